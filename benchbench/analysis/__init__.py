@@ -1,0 +1,1 @@
+"""Derives scores and findings from stored partitions."""

@@ -1,0 +1,83 @@
+"""A problem's trials with their scores: what analyses and reports start from."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchbench.graphs.graph import Floats, Ints
+from benchbench.graphs.network import Network
+
+_CELLS_PER_BLOCK = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """All the trials of one algorithm on one problem. Its arrays are orders × seeds."""
+
+    label: str
+    """Such as `walktrap[steps=2]`."""
+    name: str
+    parameters: dict[str, Any]
+    """Those that the config set."""
+    exact: bool
+    baseline: bool
+    ignored: list[str]
+    """Which of "weights", "direction" and "resolution" it could not use."""
+    skipped: str
+    """Why it could not run; empty if it ran. A skipped series has empty arrays."""
+    seeds: list[int] | None
+    """None for an algorithm that takes no seed, whose arrays have one column."""
+    orders: list[str]
+    """The name of each row's node order: its number, or "reversed"."""
+    all_orders: bool
+    """Whether the rows are every possible order."""
+    status: Ints
+    """Positions in `STATUSES`."""
+    partition: Ints
+    """Rows of the problem's `partitions`, or -1 where the trial gave none."""
+    seconds: Floats
+    messages: dict[int, str]
+    """Why a trial failed, by its position in the flattened arrays."""
+    hierarchy: list[tuple[int, float]]
+    """The number of groups and Q after each step of the first trial, on small graphs, for an
+    algorithm that can list its steps."""
+
+    STATUSES = ("ok", "error", "timeout", "crashed", "not_run")
+
+    def counts(self) -> tuple[Ints, Ints]:
+        """The distinct partitions it found, and how many trials found each."""
+        return np.unique(self.partition[self.partition >= 0], return_counts=True)
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredProblem:
+    """One graph at one resolution, with every partition found for it."""
+
+    network: Network
+    resolution: float
+    series: list[Series]
+    partitions: pd.DataFrame
+    """A row per distinct partition, best first, so that row 0 is the reference: `partition`
+    (its id), `modularity`, `gap`, `hit`, `communities`, then a column per metric. It is empty
+    if neither the solver nor any trial gave a partition."""
+    q_reference: float
+    q_upper: float
+    proven: bool
+    solver: str
+    """The solver that proved the optimum or gave the bound; empty if none did."""
+    q_truth: float | None
+    """Q of the ground truth, where it covers every node."""
+    labels: Callable[[Ints], Ints]
+    """Reads these rows of `partitions` from the store, as a rows × nodes array of canonical
+    labels. It works while the run's analyses and reports do."""
+
+    def blocks(self, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """Yield `rows` in pieces that fit in memory, each with its labels."""
+        graph = self.network.graph
+        size = max(1, _CELLS_PER_BLOCK // (graph.n_nodes + graph.n_edges))
+        for start in range(0, len(rows), size):
+            piece = rows[start : start + size]
+            yield piece, self.labels(piece)

@@ -1,0 +1,30 @@
+"""The errors a user or a plugin author meets."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place, the value and the fix; `bench` exits 2."""
+
+
+class Skip(Exception):
+    """Raised by an algorithm that cannot run on this graph at all, with the reason."""
+
+
+class CertificateError(Exception):
+    """Raised by a verifier when a certificate does not prove what it claims."""
+
+
+def did_you_mean(value: object, choices: Iterable[str]) -> str:
+    """Word the fix for an unknown name: the nearest choice, or else all of them."""
+    known = sorted(choices)
+    if nearest := difflib.get_close_matches(str(value).lower(), known, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    return f"choose from {', '.join(known)}" if known else "remove it"
+
+
+def describe(error: BaseException) -> str:
+    """Put an exception on one line of bounded length."""
+    text = " ".join(str(error).split())[:300]
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__

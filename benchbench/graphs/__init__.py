@@ -1,0 +1,1 @@
+"""Graphs, partitions and modularity: the values that every other part passes around."""

@@ -1,0 +1,44 @@
+"""A loaded graph with all that algorithms must not see: names, ground truth and provenance."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from benchbench.graphs.graph import Graph, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A checked graph, ready to run on."""
+
+    label: str
+    """Its name in every output, such as `karate` or `lfr[mu=0.3,seed=1]`."""
+    graph: Graph
+    names: list[str]
+    truth: Ints | None = None
+    """Each node's true group as a position in `truth_names`, or -1 where it is not known."""
+    truth_names: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    named_notices: list[str] = field(default_factory=list)
+    """Notices that name nodes, which anonymized outputs leave out."""
+    facts: dict[str, float] = field(default_factory=dict)
+    origin: str = ""
+    """The dataset's or file's name, shared by all the graphs of one sweep."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """The dataset parameters that the config set. Graphs that differ only in `seed` are
+    instances of one family."""
+
+    def describe(self) -> str:
+        """State what was read, in one line."""
+        graph = self.graph
+        parts = [
+            f"{graph.n_nodes:,} nodes",
+            f"{graph.n_edges:,} {'arcs' if graph.directed else 'edges'}",
+            "directed" if graph.directed else "undirected",
+            "weighted" if graph.weighted else "unweighted",
+        ]
+        if self.truth is not None:
+            known = int((self.truth >= 0).sum())
+            coverage = f" (scored on the {known:,} nodes that have one)"
+            partial = known < graph.n_nodes
+            parts.append(f"{len(self.truth_names):,} true groups{coverage if partial else ''}")
+        return ", ".join(parts)

@@ -1,0 +1,1 @@
+"""Turns a dataset, a file or a library graph into a checked `Network`."""

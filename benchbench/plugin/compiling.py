@@ -1,0 +1,39 @@
+"""Compiles kernels with numba, caching them where the install allows."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numba
+from numba.core import event
+
+from benchbench.plugin.kinds import F
+from benchbench.plugin.progress import progress
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    announced = False
+
+    def on_start(self, _: Any) -> None:
+        if not self.announced:
+            self.announced = True
+            progress("Compiling, which only the first run after installing does.", keep=True)
+
+    def on_end(self, _: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+def kernel(**options: Any) -> Callable[[F], F]:
+    """`numba.njit(**options)` with an on-disk cache, and without the checks on division."""
+
+    def compile_lazily(function: F) -> F:
+        compiled = numba.njit(**{"error_model": "numpy", "nogil": True, **options})(function)
+        try:
+            compiled.enable_caching()
+        except RuntimeError:  # Neither the install nor the user's cache folder is writable.
+            pass
+        return cast(F, compiled)
+
+    return compile_lazily

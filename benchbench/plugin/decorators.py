@@ -1,0 +1,74 @@
+"""The short form of the registration hooks: one decorator for each kind of plugin."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar, overload
+
+from benchbench.plugin.kinds import Algorithm, Dataset, Function, Metric, Plugin, Reader, Report
+
+P = TypeVar("P", bound=Plugin)
+
+
+class Decorator(Generic[P]):
+    """Makes a plugin of a function, bare or with options. `name` defaults to the function's."""
+
+    def __init__(self, kind: type[P], doc: str) -> None:
+        self._kind = kind
+        self.__doc__ = doc
+
+    @overload
+    def __call__(self, function: Function, /, **options: Any) -> P: ...
+    @overload
+    def __call__(self, /, **options: Any) -> Callable[[Function], P]: ...
+    def __call__(self, function: Function | None = None, /, **options: Any) -> Any:
+        if function is None:
+            return lambda function: self(function, **options)
+        if isinstance(options.get("requires"), str):
+            options["requires"] = (options["requires"],)
+        name = options.pop("name", None) or function.__name__
+        return self._kind(function, name, **options)
+
+
+algorithm = Decorator(
+    Algorithm,
+    """Register `function(graph, ...)`, which returns a label per node, node sets or a `Result`.
+
+    The signature asks for `seed`, `resolution`, `k`, `time_limit`, `explain` (true when
+    `Result.steps` is wanted) or `folder` (the config's); its other arguments are parameters.
+    Options: `weighted`, `directed`, `exact`, `baseline`, `max_nodes`, `requires`, and `warm_up`,
+    a function that each worker calls once, off the clock.
+    """,
+)
+
+dataset = Decorator(
+    Dataset,
+    """Register `function(**params)`, which returns `GraphData` or a networkx or igraph graph.""",
+)
+
+reader = Decorator(
+    Reader,
+    """Register `function(path, **options)`, which returns what a dataset does.
+
+    `patterns` are the file names it reads, such as "*.gml"; the longest match wins. With
+    `reads="nodes"` it reads node tables and ground truth, and returns a `NodeTable`.
+    """,
+)
+
+metric = Decorator(
+    Metric,
+    """Register `function(labels, ...)`, which returns a number for one partition.
+
+    The signature asks for `truth`, `reference` (the best partition known), `graph` or
+    `resolution`. Where the truth covers only some nodes, a metric that takes `truth` sees only
+    those; if it also takes `graph` it sees all, with -1 for an unknown group. With `batch=True`,
+    `labels` is a partitions × nodes array and the function returns a number per row.
+    """,
+)
+
+report = Decorator(
+    Report,
+    """Register `function(results)`, which returns the content of `file`.
+
+    Content is text, bytes or an iterable of pieces of text. Without `file`, the function returns
+    text for the terminal, or a mapping from file names to content.
+    """,
+)

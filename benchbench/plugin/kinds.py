@@ -1,0 +1,138 @@
+"""The five kinds of plugin. Each wraps a function whose signature says what it needs."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from typing import Any, ClassVar, Literal, TypeVar
+
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+
+@dataclass(eq=False)
+class Plugin:
+    """A named function. Calling the plugin calls the function."""
+
+    kind: ClassVar[str]
+    supplied: ClassVar[frozenset[str]] = frozenset()
+    """Arguments that the framework fills in."""
+    leading: ClassVar[int] = 1
+    """How many arguments are passed by position."""
+
+    function: Function
+    name: str
+    requires: Sequence[str] = ()
+    """Modules it imports. Without one of them it is listed as unavailable."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
+
+    @cached_property
+    def arguments(self) -> Mapping[str, inspect.Parameter]:
+        """The function's arguments, after those passed by position."""
+        return dict(list(inspect.signature(self.function).parameters.items())[self.leading :])
+
+    @property
+    def parameters(self) -> dict[str, inspect.Parameter]:
+        """The arguments that a config may set."""
+        return {
+            name: argument
+            for name, argument in self.arguments.items()
+            if name not in self.supplied
+            and argument.kind not in (argument.VAR_KEYWORD, argument.VAR_POSITIONAL)
+        }
+
+    @property
+    def summary(self) -> str:
+        """The first line of the docstring."""
+        return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+    @property
+    def unavailable(self) -> str:
+        """Why it cannot run here; empty when it can."""
+        missing = [name for name in self.requires if not find_spec(name.partition(".")[0])]
+        return f"needs the package {missing[0]}, which is not installed" if missing else ""
+
+    def takes(self, argument: str) -> bool:
+        """Whether the function declares this argument."""
+        return argument in self.arguments
+
+
+@dataclass(eq=False)
+class Algorithm(Plugin):
+    """`function(graph, ...)` returns a partition. See `benchbench.algorithm`."""
+
+    kind = "algorithm"
+    supplied = frozenset({"seed", "resolution", "explain", "folder"})
+
+    weighted: bool = False
+    directed: bool = False
+    exact: bool = False
+    baseline: bool = False
+    max_nodes: int | None = None
+    warm_up: Callable[[], object] | None = None
+    batch_form: Function | None = None
+    check_certificate: Function | None = None
+    list_dependencies: Function | None = None
+
+    def batch(self, function: F) -> F:
+        """Add the batch form `function(graph, seeds, orders, **params)`.
+
+        Trial t has the seed `seeds[t]` and presents node `orders[t, i]` as node i. Row t of the
+        returned trials × nodes array is what the plain form returns on
+        `graph.reordered(orders[t])`, so its entry i labels node `orders[t, i]`.
+        """
+        self.batch_form = function
+        return function
+
+    def verifier(self, function: F) -> F:
+        """Add `function(graph, resolution, labels, certificate)` for `bench verify`.
+
+        It raises `CertificateError` unless the certificate proves that `labels` is optimal.
+        """
+        self.check_certificate = function
+        return function
+
+    def depends_on(self, function: F) -> F:
+        """Add `function(**params)`, which lists the files whose content decides the answers."""
+        self.list_dependencies = function
+        return function
+
+
+@dataclass(eq=False)
+class Dataset(Plugin):
+    """`function(**params)` returns a graph. See `benchbench.dataset`."""
+
+    kind = "dataset"
+    leading = 0
+
+
+@dataclass(eq=False)
+class Reader(Plugin):
+    """`function(path, **options)` reads a file. See `benchbench.reader`."""
+
+    kind = "reader"
+
+    patterns: Sequence[str] = ()
+    reads: Literal["graph", "nodes"] = "graph"
+
+
+@dataclass(eq=False)
+class Metric(Plugin):
+    """`function(labels, ...)` scores a partition. See `benchbench.metric`."""
+
+    kind = "metric"
+    supplied = frozenset({"truth", "reference", "graph", "resolution"})
+
+    batch: bool = False
+
+
+@dataclass(eq=False)
+class Report(Plugin):
+    """`function(results)` returns text or files. See `benchbench.report`."""
+
+    kind = "report"
+
+    file: str | None = None

@@ -1,0 +1,116 @@
+"""Checks a config's values against a plugin's signature, and expands lists into sweeps."""
+
+import inspect
+import itertools
+import json
+import math
+import reprlib
+import types
+import typing
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from benchbench import limits
+from benchbench.errors import InputError, did_you_mean
+from benchbench.plugin.kinds import Plugin
+
+_TYPE_OF_DEFAULT = {
+    bool: bool,
+    int: int | float,
+    float: float,
+    str: str,
+    list: list,
+    tuple: list,
+}
+
+
+def sweep(plugin: Plugin, given: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Every combination of the given values. A parameter that is a list takes a list whole."""
+    choices = {}
+    for name, value in given.items():
+        whole = _list_depth(_annotation(plugin, name)) if name in plugin.parameters else 0
+        choices[name] = list(value) if _value_depth(value) > whole else [value]
+        if not choices[name]:
+            raise InputError(f"{name}: [] has no value to run; give at least one")
+    count = math.prod(map(len, choices.values()))
+    limits.SWEEP.check(count)
+    return [
+        dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
+    ]
+
+
+def checked(plugin: Plugin, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The given values, as the plugin's signature wants them; `InputError` if one is wrong."""
+    open_ended = any(each.kind is each.VAR_KEYWORD for each in plugin.arguments.values())
+    values = {}
+    for name, value in given.items():
+        if name in plugin.parameters:
+            values[name] = _converted(name, value, _annotation(plugin, name))
+        elif open_ended and name not in plugin.supplied:
+            values[name] = value
+        else:
+            fix = did_you_mean(name, plugin.parameters)
+            raise InputError(f"{plugin.name} has no parameter {name!r}; {fix}")
+    for name, parameter in plugin.parameters.items():
+        if parameter.default is parameter.empty and name not in values:
+            raise InputError(f"{plugin.name} needs the parameter {name!r}; add `{name}: VALUE`")
+    return values
+
+
+def label_of(name: str, parameters: Mapping[str, Any]) -> str:
+    """A plugin's name with the parameters that were set, such as `walktrap[steps=2]`."""
+    settings = ",".join(f"{key}={_spelt(value)}" for key, value in parameters.items())
+    return f"{name}[{settings}]" if settings else name
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"({' '.join(map(_spelt, value))})"
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
+
+
+def _annotation(plugin: Plugin, name: str) -> Any:
+    parameter = plugin.parameters[name]
+    annotation = parameter.annotation
+    if annotation is parameter.empty:
+        return _TYPE_OF_DEFAULT.get(type(parameter.default), Any)
+    if isinstance(annotation, str):
+        try:
+            return eval(annotation, inspect.unwrap(plugin.function).__globals__)
+        except NameError:  # A name imported only for type checkers.
+            return Any
+    return annotation
+
+
+def _list_depth(annotation: Any) -> int:
+    origin, inner = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+    if origin is Annotated:
+        return _list_depth(inner[0])
+    if origin in (typing.Union, types.UnionType):
+        return max(map(_list_depth, inner))
+    if origin in (list, tuple, Sequence):
+        return 1 + max(map(_list_depth, inner), default=0)
+    return 0
+
+
+def _value_depth(value: Any) -> int:
+    if isinstance(value, list | tuple | range):
+        return 1 + max(map(_value_depth, value), default=0)
+    return 0
+
+
+def _converted(name: str, value: Any, annotation: Any) -> Any:
+    if annotation is Any:
+        return value
+    from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+    adapter = TypeAdapter(annotation, config=ConfigDict(arbitrary_types_allowed=True))
+    try:
+        try:
+            # JSON's strict mode takes text for a path and a list for a tuple, as YAML needs.
+            return adapter.validate_json(json.dumps(value), strict=True)
+        except TypeError:
+            return adapter.validate_python(value)
+    except ValidationError as error:
+        rule = error.errors()[0]["msg"].replace("Input", "it", 1)
+        raise InputError(f"{name}: {reprlib.repr(value)} is not allowed; {rule}") from None

@@ -1,0 +1,145 @@
+"""Loads plugins through pluggy and looks them up by name."""
+
+import traceback
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import pluggy
+
+from benchbench.errors import InputError, describe, did_you_mean
+from benchbench.plugin import hooks
+from benchbench.plugin.kinds import Algorithm, Dataset, Metric, Plugin, Reader, Report
+from benchbench.plugin.sources import (
+    FileSource,
+    ObjectSource,
+    Source,
+    file_sources,
+    installed_sources,
+    submodules,
+)
+
+KINDS: tuple[type[Plugin], ...] = (Algorithm, Dataset, Reader, Metric, Report)
+P = TypeVar("P", bound=Plugin)
+
+
+class Registry:
+    """Every plugin from the given sources. A source that fails to load is noted in `broken`."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.broken: dict[Source, str] = {}
+        self._manager = pluggy.PluginManager("benchbench")
+        self._manager.add_hookspecs(hooks)
+        self._plugins: dict[type[Plugin], dict[str, Any]] = {kind: {} for kind in KINDS}
+        self._sources: dict[Plugin, Source] = {}
+        for source in dict.fromkeys(sources):
+            self._add(source)
+
+    @classmethod
+    def discover(cls, extra: Iterable[Path | Plugin] = ()) -> "Registry":
+        """Load installed plugins, `./plugins/*.py`, and the given files, folders and objects."""
+        wanted = list(extra)
+        drop_in = [Path("plugins")] if Path("plugins").is_dir() else []
+        files = file_sources(drop_in + [item for item in wanted if isinstance(item, Path)])
+        objects = [ObjectSource(item) for item in wanted if isinstance(item, Plugin)]
+        return cls([*installed_sources(), *files, *objects])
+
+    def all(self, kind: type[P]) -> list[P]:
+        """The plugins of one kind, in the order they were registered."""
+        return list(self._plugins[kind].values())
+
+    def get(self, kind: type[P], name: str) -> P:
+        """The plugin of this name; `InputError` with a suggestion if there is none."""
+        known: dict[str, P] = self._plugins[kind]
+        if name in known:
+            return known[name]
+        fix = did_you_mean(name, known)
+        for source, reason in self.broken.items():
+            fix += f"\nIt may be in {source}, which failed to load: {reason}"
+        raise InputError(f"unknown {kind.kind} {name!r}; {fix}")
+
+    def source_of(self, plugin: Plugin) -> Source:
+        """Where a plugin came from."""
+        return self._sources[plugin]
+
+    def defaults(self, n_nodes: int, n_edges: int) -> hooks.Defaults:
+        """What runs on a graph of this size where the config does not say."""
+        chosen: hooks.Defaults = self._manager.hook.benchbench_defaults(
+            n_nodes=n_nodes, n_edges=n_edges
+        )
+        return chosen
+
+    def _add(self, source: Source) -> None:
+        before = self._manager.get_plugins()
+        try:
+            loaded = source.load()
+            offered = self._register(loaded, others=before)
+        except (Exception, SystemExit) as error:
+            for added in self._manager.get_plugins() - before:
+                self._manager.unregister(added)
+            self.broken[source] = _where(error, source) + describe(error)
+            return
+        for plugin in offered:
+            self._enter(plugin, source)
+        for submodule in submodules(loaded):
+            self._add(submodule)
+
+    def _register(self, loaded: object, others: set[Any]) -> list[Plugin]:
+        """Register a module's hooks and decorated functions, and return the plugins they offer."""
+        decorated = [value for value in vars(loaded).values() if isinstance(value, Plugin)]
+        short_form = {
+            _hook_name(kind): _offering([item for item in decorated if isinstance(item, kind)])
+            for kind in KINDS
+        }
+        for holder in (loaded, SimpleNamespace(**short_form)):
+            self._manager.register(_Hooks(holder))
+        self._manager.check_pending()
+        return [
+            plugin
+            for kind in KINDS
+            for offered in self._manager.subset_hook_caller(_hook_name(kind), others)()
+            for plugin in offered
+        ]
+
+    def _enter(self, plugin: Plugin, source: Source) -> None:
+        rival = self._plugins[type(plugin)].setdefault(plugin.name, plugin)
+        # A module may import a plugin from another, which offers the same one again.
+        if rival is not plugin and _definition(rival) != _definition(plugin):
+            raise InputError(
+                f"two {plugin.kind}s are named {plugin.name!r}, in {self._sources[rival]} and in "
+                f"{source}; rename one"
+            )
+        self._sources.setdefault(rival, source)
+
+
+class _Hooks:
+    """The hook functions of a module, without the rest of its names for pluggy to inspect."""
+
+    def __init__(self, holder: object) -> None:
+        for name, value in vars(holder).items():
+            if callable(value) and "benchbench_impl" in getattr(value, "__dict__", ()):
+                setattr(self, name, value)
+
+
+def _hook_name(kind: type[Plugin]) -> str:
+    return f"benchbench_{kind.kind}s"
+
+
+def _offering(plugins: list[Plugin]) -> Callable[[], list[Plugin]]:
+    return hooks.hookimpl(lambda: plugins)
+
+
+def _definition(plugin: Plugin) -> object:
+    code = getattr(plugin.function, "__code__", None)
+    if code is None or plugin.function.__closure__:
+        return plugin.function
+    return code, Path(code.co_filename).resolve()
+
+
+def _where(error: BaseException, source: Source) -> str:
+    if isinstance(source, FileSource):
+        frames = traceback.extract_tb(error.__traceback__)
+        if lines := [frame.lineno for frame in frames if frame.filename == str(source.path)]:
+            return f"line {lines[-1]}: "
+    return ""

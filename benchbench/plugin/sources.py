@@ -1,0 +1,91 @@
+"""The places plugins come from: installed packages, files, and objects handed in from Python."""
+
+import hashlib
+import importlib
+import pkgutil
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+
+from benchbench.errors import InputError
+from benchbench.plugin.kinds import Plugin
+
+
+@dataclass(frozen=True)
+class ModuleSource:
+    """One module of an installed package."""
+
+    module: str
+
+    def __str__(self) -> str:
+        return self.module
+
+    def load(self) -> object:
+        return importlib.import_module(self.module)
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A Python file, which may import the modules beside it."""
+
+    path: Path
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def load(self) -> object:
+        # The prefix keeps a file named, say, random.py from replacing a library.
+        name = f"benchbench_file_{hashlib.sha256(bytes(self.path)).hexdigest()[:12]}"
+        module = module_from_spec(spec_from_file_location(name, self.path))  # type: ignore[arg-type]
+        sys.modules[name] = module
+        if str(self.path.parent) not in sys.path:
+            sys.path.append(str(self.path.parent))
+        # Python's bytecode cache misses a same-length edit made within a second.
+        exec(compile(self.path.read_bytes(), self.path, "exec"), vars(module))
+        return module
+
+
+@dataclass(frozen=True)
+class ObjectSource:
+    """A plugin defined in a notebook or script."""
+
+    plugin: Plugin
+
+    def __str__(self) -> str:
+        return f"the {self.plugin.kind} {self.plugin.name!r} passed from Python"
+
+    def load(self) -> object:
+        return SimpleNamespace(plugin=self.plugin)
+
+
+Source = ModuleSource | FileSource | ObjectSource
+
+
+def installed_sources() -> list[Source]:
+    """The modules named by entry points of the group `benchbench`."""
+    return [ModuleSource(entry.module) for entry in entry_points(group="benchbench")]
+
+
+def submodules(loaded: object) -> Iterator[Source]:
+    """A package's public modules, each of which may hold plugins."""
+    if isinstance(loaded, ModuleType):
+        for found in pkgutil.iter_modules(getattr(loaded, "__path__", [])):
+            if not found.name.startswith("_"):
+                yield ModuleSource(f"{loaded.__name__}.{found.name}")
+
+
+def file_sources(paths: Iterable[Path]) -> Iterator[Source]:
+    """The named files, and the plugin files directly inside the named folders."""
+    for path in paths:
+        if path.is_dir():
+            for file in sorted(path.glob("*.py")):
+                if not file.name.startswith(("_", ".", "test_", "conftest")):
+                    yield FileSource(file.resolve())
+        elif path.is_file() and path.suffix == ".py":
+            yield FileSource(path.resolve())
+        else:
+            raise InputError(f"plugins: {str(path)!r} is not a .py file or a folder; fix the path")
