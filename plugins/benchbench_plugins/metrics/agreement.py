@@ -1,0 +1,65 @@
+"""How close a partition is to the ground truth, or to the best partition known.
+
+Each function takes a partitions × nodes array and returns a score per row.
+"""
+
+import numpy as np
+
+from benchbench import Floats, Ints, metric
+from benchbench_plugins.metrics._chance import expected_log_sums
+from benchbench_plugins.metrics._overlaps import Overlaps, overlaps
+
+
+@metric(batch=True)
+def nmi(labels: Ints, truth: Ints) -> Floats:
+    """Mutual information over the arithmetic mean of the two entropies, from 0 to 1.
+
+    Equal partitions score 1, trivial ones too. Many small groups score well by chance.
+
+    >>> nmi(np.array([[0, 0, 1, 1, 2, 2, 3, 3]]), np.repeat([0, 1], 4)).round(4).tolist()
+    [0.6667]
+    """
+    table = overlaps(labels, truth)
+    cells, found, known = table.log_sums
+    whole = len(truth) * np.log(len(truth))
+    one_group = (table.groups.count == 1) | (len(table.known_sizes) == 1)
+    information = np.where(one_group, 0, np.maximum(0, whole + cells - found - known))
+    return _ratio(table, information, whole - (found + known) / 2)
+
+
+@metric(batch=True)
+def ami(labels: Ints, truth: Ints) -> Floats:
+    """NMI adjusted for chance: 1 if equal, about 0 for random groups of the same sizes.
+
+    Vinh, Epps and Bailey (2010), with the arithmetic mean of the entropies.
+    """
+    table = overlaps(labels, truth)
+    by_group = expected_log_sums(table.groups.sizes, table.known_sizes, len(truth))
+    return _adjusted(table, *table.log_sums, expected=table.groups.total(by_group))
+
+
+@metric(batch=True)
+def ari(labels: Ints, truth: Ints) -> Floats:
+    """Agreement on pairs of nodes, adjusted for chance: 1 if equal, about 0 at random.
+
+    The adjusted Rand index of Hubert and Arabie (1985).
+
+    >>> (11 * ari(np.array([[0, 0, 1, 1, 2, 2, 3, 3]]), np.repeat([0, 1], 4))).round(4).tolist()
+    [4.0]
+    """
+    table = overlaps(labels, truth)
+    cells, found, known = table.sums(lambda sizes: sizes * (sizes - 1.0))
+    all_pairs = max(1, len(truth) * (len(truth) - 1))
+    return _adjusted(table, cells, found, known, expected=found * known / all_pairs)
+
+
+def _adjusted(
+    table: Overlaps, cells: Floats, found: Floats, known: float, expected: Floats
+) -> Floats:
+    above_chance = np.where(table.no_better_than_chance, 0, cells - expected)
+    return _ratio(table, above_chance, (found + known) / 2 - expected)
+
+
+def _ratio(table: Overlaps, above: Floats, below: Floats) -> Floats:
+    """Divide, with exactly 1 for equal partitions, the only ones that can give 0/0."""
+    return np.asarray(np.divide(above, below, out=np.ones(len(above)), where=~table.identical))
