@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from numpy.typing import ArrayLike
 
@@ -10,7 +11,8 @@ from numpy.typing import ArrayLike
 class GraphData:
     """A graph as its source has it. Repeats and bad weights are dealt with afterwards."""
 
-    names: Sequence[str]
+    names: Sequence[str] | range
+    """The nodes, in the order that trials call order 0. A range stands for numbered nodes."""
     sources: ArrayLike
     """Each edge's first end, as a position in `names`."""
     targets: ArrayLike
@@ -18,8 +20,8 @@ class GraphData:
     directed: bool = False
     attributes: Mapping[str, Sequence[object]] = field(default_factory=dict)
     """Node attributes in the order of `names`, with None for a missing value."""
-    truth: str | None = None
-    """The attribute that is the ground truth unless the user names another."""
+    truth: str | Path | None = None
+    """The attribute, or the file, that is the ground truth unless the user names another."""
     notices: list[str] = field(default_factory=list)
     """What the user should know about the reading. These must not name nodes."""
     named_notices: list[str] = field(default_factory=list)
@@ -28,6 +30,10 @@ class GraphData:
     """Figures to report beside the graph, such as a generator's realised mixing."""
     place_of_edge: Callable[[int], str] | None = None
     """Says where an edge stands in the source, such as "line 7", for error messages."""
+    edge_attributes: Mapping[str, Sequence[object]] = field(default_factory=dict)
+    """What the option `weight` chooses from, with None for a missing value."""
+    weight: str = "weight"
+    """The edge attribute that holds the weights, if it exists and `weights` is None."""
 
 
 @dataclass
@@ -37,3 +43,5 @@ class NodeTable:
     names: Sequence[str] | None
     """None when the file lists values by position alone."""
     attributes: Mapping[str, Sequence[object]]
+    notices: list[str] = field(default_factory=list)
+    """What the user should know about the reading. These must not name nodes."""

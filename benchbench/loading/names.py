@@ -1,0 +1,81 @@
+"""Gives every node one name of its own, and keeps track of nodes as they are renumbered."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from benchbench.errors import InputError
+from benchbench.graphs.data import GraphData
+
+_MOST_LISTED = 10
+
+
+def text_of(value: object) -> str:
+    """A name or a group as text: composed, without surrounding spaces, and empty if missing.
+
+    >>> text_of(" 007 "), text_of(7.0), text_of(float("nan"))
+    ('007', '7', '')
+    """
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).strip()
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else str(value).removesuffix(".0")
+    return "" if value is None or repr(value) in ("<NA>", "NaT") else text_of(str(value))
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(map(repr, names[:_MOST_LISTED])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, such as "1 edge" or "2,000 edges"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tidy_names(data: GraphData) -> None:
+    """Merge the spellings of one name, and tell apart nodes that the source named alike."""
+    if isinstance(data.names, range):
+        data.names = list(map(str, data.names))
+        return
+    typed = list(data.names)
+    data.names = names = list(map(text_of, typed))
+    distinct = set(names)
+    if "" in distinct:
+        raise InputError(f"node {names.index('') + 1:,} has a blank name; name every node")
+    if len(distinct) == len(names):
+        return
+    if len(set(typed)) < len(typed):
+        _number_namesakes(data, names)
+    else:
+        rearrange(data, list(dict.fromkeys(names)))
+
+
+def rearrange(data: GraphData, names: list[str]) -> None:
+    """Renumber the nodes to follow `names`, which holds every present name and may add more."""
+    position = {name: number for number, name in enumerate(names)}
+    moved = np.array([position[str(name)] for name in data.names], np.int32)
+    origin = np.full(len(names), -1)
+    origin[moved] = np.arange(len(moved))
+    data.sources, data.targets = moved[np.asarray(data.sources)], moved[np.asarray(data.targets)]
+    data.attributes = {
+        key: [values[old] if old >= 0 else None for old in origin.tolist()]
+        for key, values in data.attributes.items()
+    }
+    data.names = names
+
+
+def _number_namesakes(data: GraphData, names: list[str]) -> None:
+    taken = Counter(names)
+    shared = [name for name, count in taken.items() if count > 1]
+    last = dict.fromkeys(shared, 0)
+    for node, name in enumerate(names):
+        while name in last and names[node] in taken:
+            last[name] += 1
+            names[node] = f"{name} ({last[name]})"
+    data.named_notices.append(
+        f"Different nodes share a name, so they are numbered (1), (2) and so on: {listed(shared)}."
+    )
