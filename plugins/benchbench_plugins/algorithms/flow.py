@@ -1,0 +1,36 @@
+"""Methods that follow what flows along the edges, and do not look at modularity."""
+
+from typing import Annotated
+
+from annotated_types import Ge
+
+from benchbench import Graph, algorithm
+
+from ._igraph import seed_igraph, weights_of
+
+
+@algorithm(weighted=True, requires="igraph")
+def label_propagation(graph: Graph, seed: int = 0) -> list[int]:
+    """Each node takes the commonest label around it, until none changes.
+
+    The seed shuffles the nodes and breaks ties.
+
+    Raghavan, Albert and Kumara (2007), Near linear time algorithm to detect community structures
+    in large-scale networks.
+    """
+    seed_igraph(seed)
+    return list(graph.igraph.community_label_propagation(weights_of(graph)).membership)
+
+
+@algorithm(weighted=True, directed=True, requires="igraph")
+def infomap(graph: Graph, seed: int = 0, attempts: Annotated[int, Ge(1)] = 1) -> list[int]:
+    """Find the groups that give a random walk its shortest description.
+
+    A trial keeps the best of `attempts` searches. The default is one, as for every other
+    algorithm here; igraph's own is 10.
+
+    Rosvall and Bergstrom (2008), Maps of random walks on complex networks reveal community
+    structure.
+    """
+    seed_igraph(seed)
+    return list(graph.igraph.community_infomap(weights_of(graph), trials=attempts).membership)

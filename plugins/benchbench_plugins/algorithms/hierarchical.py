@@ -1,0 +1,122 @@
+"""Methods that build a hierarchy of partitions, and return the one with the highest Q.
+
+Given `k`, they return the one with k groups, or the nearest that the hierarchy has: no group
+spans two components.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import numpy as np
+from annotated_types import Ge
+
+from benchbench import Graph, Modularity, Result, Step, algorithm
+
+from ._igraph import weights_of
+
+Count = Annotated[int, Ge(1)]
+_TIE = 1e-9
+"""Betweenness is a sum of fractions, so equal values can differ by rounding."""
+
+
+@algorithm(weighted=True, requires="igraph")
+def fast_greedy(graph: Graph, k: Count | None = None, explain: bool = False) -> Result:
+    """Merge the two groups that gain most, again and again (Clauset-Newman-Moore).
+
+    >>> fast_greedy(Graph.from_edges(4, [0, 1, 2], [1, 2, 3])).labels
+    [0, 0, 1, 1]
+
+    Clauset, Newman and Moore (2004), Finding community structure in very large networks.
+    """
+    return _cut(graph, graph.igraph.community_fastgreedy(weights_of(graph)), k, explain)
+
+
+@algorithm(weighted=True, max_nodes=50_000, requires="igraph")
+def walktrap(
+    graph: Graph, steps: Count = 4, k: Count | None = None, explain: bool = False
+) -> Result:
+    """Merge the groups from which short random walks lead to the same places.
+
+    `steps` is the length of a walk. The walks are computed, not drawn, so there is no seed.
+
+    Pons and Latapy (2005), Computing communities in large networks using random walks.
+    """
+    return _cut(graph, graph.igraph.community_walktrap(weights_of(graph), steps), k, explain)
+
+
+@algorithm(weighted=True, directed=True, max_nodes=1_000, requires="igraph")
+def girvan_newman(graph: Graph, k: Count | None = None, explain: bool = False) -> Result:
+    """Remove the edge that most shortest paths cross, again and again.
+
+    A tie goes to the lowest-numbered edge. Paths follow arcs and count hops; an edge's betweenness
+    is then divided by its weight, so that strong ties go last.
+
+    >>> girvan_newman(Graph.from_edges(4, [0, 1, 2], [1, 2, 3])).labels
+    [0, 0, 1, 1]
+
+    Girvan and Newman (2002), Community structure in social and biological networks; Newman (2004),
+    Analysis of weighted networks.
+    """
+    steps, hierarchy = [], {}
+    for step in _removals(graph):
+        if explain:
+            steps.append(step)
+        count = max(step.labels) + 1
+        hierarchy[count] = step.labels
+        if k and count >= k:
+            return Result(step.labels, steps=steps)
+    partitions = list(hierarchy.values())
+    if k:
+        return Result(partitions[-1], steps=steps)
+    score = Modularity(graph)
+    values = score.numerators(np.array(partitions))
+    best = partitions[np.argmax(values >= values.max() - score.tolerance)]
+    return Result(best, steps=[*steps, _keep(best)] if explain else ())
+
+
+def _removals(graph: Graph) -> Iterator[Step]:
+    # `community_edge_betweenness` does not tell what it removed, and lets rounding decide ties.
+    rest = graph.igraph.copy()
+    weights = graph.weights.tolist()
+    labels = rest.connected_components("weak").membership
+    yield Step(labels, "each component is a group")
+    while weights:
+        betweenness = rest.edge_betweenness()
+        scores = np.divide(betweenness, weights)
+        if not scores.any():  # Only self-loops are left.
+            return
+        edge = int(np.argmax(scores >= scores.max() * (1 - _TIE)))
+        figures = {"betweenness": betweenness[edge]}
+        if graph.weighted:
+            figures["per unit of weight"] = float(scores[edge])
+        tail, head = rest.es[edge].tuple
+        rest.delete_edges(edge)
+        del weights[edge]
+        if head not in rest.subcomponent(tail):
+            labels = rest.connected_components("weak").membership
+        note = "cut {} -> {}" if graph.directed else "cut {} - {}"
+        yield Step(labels, note, (tail, head), figures)
+
+
+def _cut(graph: Graph, dendrogram: Any, k: int | None, explain: bool) -> Result:
+    n_nodes, merges = graph.n_nodes, dendrogram.merges
+    count = max(min(k, n_nodes), n_nodes - len(merges)) if k else None
+    labels = dendrogram.as_clustering(count).membership
+    if not explain:
+        return Result(labels)
+    if count:
+        return Result(labels, steps=list(_merges(n_nodes, merges[: n_nodes - count])))
+    return Result(labels, steps=[*_merges(n_nodes, merges), _keep(labels)])
+
+
+def _merges(n_nodes: int, merges: list[tuple[int, int]]) -> Iterator[Step]:
+    labels = np.arange(n_nodes)
+    yield Step(labels, "every node is alone")
+    for merged, pair in enumerate(merges, start=n_nodes):
+        groups = sorted(np.flatnonzero(labels == group).tolist() for group in pair)
+        labels = np.where(np.isin(labels, pair), merged, labels)
+        yield Step(labels, "merge {} with {}", groups)
+
+
+def _keep(labels: list[int]) -> Step:
+    return Step(labels, "keep the partition with the highest Q")
