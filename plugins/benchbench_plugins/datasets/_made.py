@@ -1,20 +1,37 @@
-"""What all generated graphs share: the size limits, node names and realised figures."""
+"""What all generated graphs share: parameter types, size limits, node names and figures."""
+
+from typing import Annotated
+
+from annotated_types import Ge, Gt, Interval
 
 from benchbench import GraphData, Ints, limits
 
+Seed = Annotated[int, Ge(0)]
+Share = Annotated[float, Interval(ge=0, le=1)]
+Degree = Annotated[float, Gt(0)]
+TwoOrMore = Annotated[int, Ge(2)]
 
-def check_size(n_nodes: int, n_edges: float) -> None:
+
+def check_size(n_nodes: int, mean_degree: float) -> None:
     """Refuse a graph past the stated limits, before any of it is made."""
     limits.NODES.check(n_nodes)
-    limits.EDGES.check(round(n_edges))
+    limits.EDGES.check(round(n_nodes * min(mean_degree, n_nodes) / 2))
 
 
-def numbered(n_nodes: int, sources: Ints, targets: Ints, groups: Ints | None = None) -> GraphData:
-    """A graph whose nodes and true groups are named from 1, with its mean degree and mixing."""
+def numbered(
+    n_nodes: int, edges: tuple[Ints, Ints], groups: Ints | None = None, **requested: float
+) -> GraphData:
+    """A graph with nodes and true groups named from 1, and each `requested` figure as realised.
+
+    The figures are `degree`, the mean, and `mu`, the share of edges that join different groups.
+    """
+    sources, targets = edges
     data = GraphData(list(map(str, range(1, n_nodes + 1))), sources, targets)
-    data.facts["realised_degree"] = 2 * len(sources) / n_nodes
+    realised = {"degree": 2 * len(sources) / n_nodes}
     if groups is not None:
         data.attributes, data.truth = {"group": (groups + 1).tolist()}, "group"
-        crossing = int((groups[sources] != groups[targets]).sum())
-        data.facts["realised_mu"] = crossing / max(1, len(sources))
+        realised["mu"] = int((groups[sources] != groups[targets]).sum()) / max(1, len(sources))
+    for figure, value in requested.items():
+        data.facts[f"requested_{figure}"] = float(value)
+        data.facts[f"realised_{figure}"] = realised[figure]
     return data

@@ -1,5 +1,7 @@
 """Real networks that come with the package."""
 
+from typing import Any
+
 from benchbench import GraphData, dataset
 from benchbench_plugins.datasets._bundled import bundled
 
@@ -15,3 +17,52 @@ def karate(weighted: bool = False) -> GraphData:
     16
     """
     return bundled("karate", "faction", weighted)
+
+
+@dataset
+def dolphins() -> GraphData:
+    """62 dolphins of Doubtful Sound who often swim together (Lusseau et al. 2003).
+
+    It carries no groups: give your own with `truth: FILE`, by the dolphins' names.
+    """
+    return bundled("dolphins")
+
+
+@dataset
+def football() -> GraphData:
+    """Games between 115 US college teams in autumn 2000 (Girvan and Newman 2002).
+
+    The ground truth is `conference`, the 12 groups that published results use. Evans (2010) found
+    them to be those of 2001: `truth: conference_2000` has his corrections, with each of the eight
+    independent teams in a group of its own.
+    """
+    return bundled("football", "conference")
+
+
+@dataset
+def polbooks() -> GraphData:
+    """105 books on US politics that were often bought together (Krebs, about 2004).
+
+    The ground truth is `leaning`, which Newman judged from descriptions and reviews.
+    """
+    return bundled("polbooks", "leaning")
+
+
+@dataset
+def lesmis(weighted: bool = False) -> Any:
+    """77 characters of Les Misérables who appear together (Knuth 1993); no ground truth."""
+    import networkx
+
+    graph = networkx.les_miserables_graph()
+    if not weighted:
+        for _, _, attributes in graph.edges(data=True):
+            attributes.clear()
+    return graph
+
+
+@dataset
+def florentine() -> Any:
+    """Marriages between 15 families of Florence (Breiger and Pattison 1986); no ground truth."""
+    import networkx
+
+    return networkx.florentine_families_graph()

@@ -1,12 +1,9 @@
 """Made-up graphs that are small or regular enough to work out by hand."""
 
-from typing import Annotated
-
 import numpy as np
-from annotated_types import Ge
 
 from benchbench import GraphData, Ints, dataset
-from benchbench_plugins.datasets._made import check_size, numbered
+from benchbench_plugins.datasets._made import TwoOrMore, check_size, numbered
 
 
 @dataset
@@ -18,15 +15,13 @@ def classroom8() -> GraphData:
 
 
 @dataset
-def barbell(size: Annotated[int, Ge(2)] = 3) -> GraphData:
+def barbell(size: TwoOrMore = 3) -> GraphData:
     """Two cliques of `size` nodes joined by one edge; by default, two triangles."""
     return _linked_cliques(2, size, bridges=1)
 
 
 @dataset
-def ring_of_cliques(
-    cliques: Annotated[int, Ge(2)] = 10, size: Annotated[int, Ge(2)] = 3
-) -> GraphData:
+def ring_of_cliques(cliques: TwoOrMore = 10, size: TwoOrMore = 3) -> GraphData:
     """Cliques in a ring, each joined to the next by one edge: the resolution limit's example.
 
     The cliques are the ground truth. Fortunato and Barthélemy (2007).
@@ -39,7 +34,7 @@ def ring_of_cliques(
 
 def _linked_cliques(cliques: int, size: int, bridges: int) -> GraphData:
     n_nodes = cliques * size
-    check_size(n_nodes, n_nodes * (size - 1) // 2 + bridges)
+    check_size(n_nodes, size - 1 + 2 * bridges / n_nodes)
     firsts = size * np.arange(cliques)
     lasts = firsts[:bridges] + size - 1
 
@@ -47,5 +42,5 @@ def _linked_cliques(cliques: int, size: int, bridges: int) -> GraphData:
         return (firsts[:, None] + nodes).ravel()
 
     sources, targets = map(in_every_clique, np.triu_indices(size, 1))
-    groups = np.arange(n_nodes) // size
-    return numbered(n_nodes, np.r_[sources, lasts], np.r_[targets, (lasts + 1) % n_nodes], groups)
+    edges = np.r_[sources, lasts], np.r_[targets, (lasts + 1) % n_nodes]
+    return numbered(n_nodes, edges, np.arange(n_nodes) // size)

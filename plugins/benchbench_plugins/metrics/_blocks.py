@@ -2,35 +2,31 @@
 
 import weakref
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
 from benchbench import Floats, Ints
 
+P = ParamSpec("P")
 T = TypeVar("T")
-Other = TypeVar("Other")
 
 
-def once_per_block(build: Callable[[Ints, Other], T]) -> Callable[[Ints, Other], T]:
-    """Reuse `build(labels, other)` while metric after metric gets the same read-only block.
+def once_per_block(build: Callable[Concatenate[Ints, P], T]) -> Callable[Concatenate[Ints, P], T]:
+    """Reuse `build(labels, ...)` while metric after metric gets the same read-only block.
 
     The result is dropped with the block, so it must not hold on to it.
     """
     kept: list[tuple[weakref.ref[Ints], Any, T]] = []
 
-    @wraps(build)
-    def reusing(labels: Ints, other: Other) -> T:
-        is_array = isinstance(other, np.ndarray)
+    def reusing(labels: Ints, /, *others: P.args, **options: P.kwargs) -> T:
+        key = [other.tobytes() if isinstance(other, np.ndarray) else other for other in others]
         for block, earlier, result in kept[:]:
-            same = np.array_equal(earlier, np.asarray(other)) if is_array else earlier is other
-            if block() is labels and same:
+            if block() is labels and earlier == (key, options):
                 return result
-        result = build(labels, other)
+        result = build(labels, *others, **options)
         if not labels.flags.writeable:
-            snapshot = np.array(other) if is_array else other
-            kept[:] = [(weakref.ref(labels, lambda _: kept.clear()), snapshot, result)]
+            kept[:] = [(weakref.ref(labels, lambda _: kept.clear()), (key, options), result)]
         return result
 
     return reusing
@@ -53,6 +49,9 @@ class Groups:
     def total(self, per_group: Ints | Floats) -> Floats:
         """Add up a value per group into a value per partition."""
         return np.asarray(np.bincount(self.partition, per_group), np.float64)
+
+
+groups_of = once_per_block(Groups)
 
 
 def x_log_x(counts: Ints | Floats) -> Floats:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from benchbench import Floats, Ints
-from benchbench_plugins.metrics._blocks import Groups, once_per_block, x_log_x
+from benchbench_plugins.metrics._blocks import Groups, groups_of, once_per_block, x_log_x
 
 _DENSE_CELLS_PER_NODE = 4
 
@@ -19,7 +19,7 @@ class Overlaps:
     """
 
     def __init__(self, labels: Ints, other: Ints) -> None:
-        self.groups = groups = Groups(labels)
+        self.groups = groups = groups_of(labels)
         others = Groups(np.asarray(other)[None])
         self.known_sizes = others.sizes
         n_known = len(others.sizes)
@@ -51,13 +51,6 @@ class Overlaps:
     def log_sums(self) -> tuple[Floats, Floats, float]:
         """`sums` of x log x, from which every entropy follows."""
         return self.sums(x_log_x)
-
-    @cached_property
-    def largest_of_found(self) -> Ints:
-        """Each found group's largest cell."""
-        largest = np.zeros(len(self.groups.sizes), np.int64)
-        np.maximum.at(largest, self.found, self.counts)
-        return largest
 
 
 @once_per_block

@@ -7,6 +7,7 @@ import numpy as np
 
 from benchbench import Floats, Ints, metric
 from benchbench_plugins.metrics._chance import expected_log_sums
+from benchbench_plugins.metrics._matching import matched_nodes
 from benchbench_plugins.metrics._overlaps import Overlaps, overlaps
 
 
@@ -51,6 +52,43 @@ def ari(labels: Ints, truth: Ints) -> Floats:
     cells, found, known = table.sums(lambda sizes: sizes * (sizes - 1.0))
     all_pairs = max(1, len(truth) * (len(truth) - 1))
     return _adjusted(table, cells, found, known, expected=found * known / all_pairs)
+
+
+@metric(batch=True)
+def vi(labels: Ints, truth: Ints) -> Floats:
+    """Variation of information, in nats: a distance, 0 if equal and at most ln n (Meilă 2007)."""
+    table = overlaps(labels, truth)
+    cells, found, known = table.log_sums
+    return np.where(table.identical, 0, (found + known - 2 * cells) / len(truth))
+
+
+@metric(batch=True)
+def accuracy(labels: Ints, truth: Ints) -> Floats:
+    """The share of nodes placed right under the best one-to-one matching of groups.
+
+    >>> accuracy(np.array([[0, 0, 1, 1, 2, 2, 3, 3]]), np.repeat([0, 1], 4)).tolist()
+    [0.5]
+    """
+    return matched_nodes(overlaps(labels, truth)) / len(truth)
+
+
+@metric(batch=True)
+def purity(labels: Ints, truth: Ints) -> Floats:
+    """The share of nodes in their group's commonest true group: 1 if it only subdivides them.
+
+    >>> purity(np.array([[0, 0, 1, 1, 2, 2, 3, 3]]), np.repeat([0, 1], 4)).tolist()
+    [1.0]
+    """
+    table = overlaps(labels, truth)
+    largest = np.zeros(len(table.groups.sizes), np.int64)
+    np.maximum.at(largest, table.found, table.counts)
+    return table.groups.total(largest) / len(truth)
+
+
+@metric(batch=True)
+def reference_similarity(labels: Ints, reference: Ints) -> Floats:
+    """AMI with the best partition known, or with one of them where several tie."""
+    return np.asarray(ami(labels, reference))
 
 
 def _adjusted(

@@ -1,0 +1,96 @@
+"""What a partition looks like on its graph. These need no ground truth and ignore direction.
+
+Each function takes a partitions × nodes array and returns a score per row.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchbench import Floats, Graph, Ints, metric
+from benchbench_plugins.metrics._blocks import groups_of, once_per_block, x_log_x
+
+
+@metric(batch=True)
+def coverage(labels: Ints, graph: Graph) -> Floats:
+    """The share of the edges' weight that lies inside groups."""
+    cut, volume = _cut_and_volume(labels, graph)
+    groups = groups_of(labels)
+    return np.maximum(0, 1 - groups.total(cut) / groups.total(volume))
+
+
+@metric(batch=True)
+def conductance(labels: Ints, graph: Graph) -> Floats:
+    """How leaky the mean group is: the weight leaving it over its volume, or the rest's if less.
+
+    Lower is better. Groups without edges are left out, and a group that nothing leaves scores 0.
+    """
+    cut, volume = _cut_and_volume(labels, graph)
+    groups = groups_of(labels)
+    rest = groups.total(volume)[groups.partition] - volume
+    smaller = np.maximum(cut, np.minimum(volume, rest))
+    leaks = np.divide(cut, smaller, out=np.zeros(len(cut)), where=cut > 0)
+    return groups.total(leaks) / groups.total(np.sign(volume))
+
+
+@metric(batch=True)
+def balance(labels: Ints) -> Floats:
+    """How even the group sizes are: their entropy over its most, so 1 if all are equal.
+
+    >>> balance(np.array([[0, 0, 1, 1], [0, 1, 1, 1]])).round(2).tolist()
+    [1.0, 0.81]
+    """
+    groups = groups_of(labels)
+    n = groups.n_nodes
+    entropy = np.log(n) - groups.total(x_log_x(groups.sizes)) / n
+    uneven = groups.total(groups.sizes * groups.count[groups.partition] != n) > 0
+    return np.asarray(
+        np.divide(entropy, np.log(groups.count), out=np.ones(len(labels)), where=uneven)
+    )
+
+
+@metric(batch=True)
+def disconnected(labels: Ints, graph: Graph) -> Ints:
+    """The number of groups that fall into pieces with no edge between them."""
+    groups = groups_of(labels)
+    index = np.int32 if labels.size < 2**31 else np.int64
+    offsets = np.arange(0, labels.size, graph.n_nodes, dtype=index)
+    inside = _inside(labels, graph)
+    ends = [(offsets[:, None] + end)[inside] for end in (graph.sources, graph.targets)]
+    pieces = np.bincount(groups.of_node.ravel()[_one_node_per_component(labels.size, *ends)])
+    return groups.total(pieces > 1).astype(np.int64)
+
+
+@once_per_block
+def _inside(labels: Ints, graph: Graph) -> NDArray[np.bool_]:
+    """A partitions × edges array: whether the edge has both ends in one group."""
+    return np.asarray(labels.take(graph.sources, axis=1) == labels.take(graph.targets, axis=1))
+
+
+@once_per_block
+def _cut_and_volume(labels: Ints, graph: Graph) -> tuple[Floats, Floats]:
+    """For each group, the weight of the edges that leave it and its nodes' total strength."""
+    groups = groups_of(labels)
+    weights = graph.weights / graph.weights.max()
+    partitions, edges = np.divmod(np.flatnonzero(~_inside(labels, graph)), graph.n_edges)
+    cut, strengths = np.zeros(len(groups.sizes)), np.zeros(graph.n_nodes)
+    for end in (graph.sources, graph.targets):
+        cut += np.bincount(groups.of_node[partitions, end[edges]], weights[edges], len(cut))
+        strengths += np.bincount(end, weights, graph.n_nodes)
+    return cut, np.asarray(np.bincount(groups.of_node.ravel(), np.tile(strengths, len(labels))))
+
+
+def _one_node_per_component(n_nodes: int, sources: Ints, targets: Ints) -> Ints:
+    """Each round hangs every tree under its lowest neighbour, which takes O(log n) rounds.
+
+    scipy has this too, but takes longer to import than a small run takes to score.
+    """
+    nodes = np.arange(n_nodes, dtype=sources.dtype)
+    root = nodes.copy()
+    while len(sources):
+        np.minimum.at(root, np.maximum(sources, targets), np.minimum(sources, targets))
+        while ((higher := root.take(root)) != root).any():
+            root = higher
+        sources, targets = root.take(sources), root.take(targets)
+        apart = np.flatnonzero(sources != targets)
+        sources, targets = sources.take(apart), targets.take(apart)
+    return np.flatnonzero(root == nodes)
