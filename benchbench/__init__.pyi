@@ -1,3 +1,4 @@
+from . import limits as limits
 from .analysis.results import ProblemResults as ProblemResults
 from .analysis.results import Results as Results
 from .analysis.scored import ScoredProblem as ScoredProblem

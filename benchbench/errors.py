@@ -1,7 +1,8 @@
 """The errors a user or a plugin author meets."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -14,6 +15,23 @@ class Skip(Exception):
 
 class CertificateError(Exception):
     """Raised by a verifier when a certificate does not prove what it claims."""
+
+
+class Contradiction(RuntimeError):
+    """A partition beats a solver's proof or bound, so no figure of the run can be trusted."""
+
+
+class SolverFailed(RuntimeError):
+    """The solver gave no partition."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put a place before the message of any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
 
 
 def did_you_mean(value: object, choices: Iterable[str]) -> str:

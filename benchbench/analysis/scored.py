@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchbench.graphs.graph import Floats, Ints
+from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.network import Network
 
 _CELLS_PER_BLOCK = 4_000_000
@@ -72,12 +72,14 @@ class ScoredProblem:
     """Q of the ground truth, where it covers every node."""
     labels: Callable[[Ints], Ints]
     """Reads these rows of `partitions` from the store, as a rows × nodes array of canonical
-    labels. It works while the run's analyses and reports do."""
+    labels."""
 
     def blocks(self, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Yield `rows` in pieces that fit in memory, each with its labels."""
-        graph = self.network.graph
-        size = max(1, _CELLS_PER_BLOCK // (graph.n_nodes + graph.n_edges))
-        for start in range(0, len(rows), size):
-            piece = rows[start : start + size]
-            yield piece, self.labels(piece)
+        return ((piece, self.labels(piece)) for piece in pieces(rows, self.network.graph))
+
+
+def pieces(rows: Ints, graph: Graph) -> Iterator[Ints]:
+    """Cut a list of partitions into pieces small enough to score at once on this graph."""
+    size = max(1, _CELLS_PER_BLOCK // (graph.n_nodes + graph.n_edges))
+    return (rows[start : start + size] for start in range(0, len(rows), size))

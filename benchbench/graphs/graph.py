@@ -1,27 +1,16 @@
 """The graph an algorithm sees: numbered nodes and weighted edges, with no names or truth."""
 
 import hashlib
-import time
-from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from benchbench.clock import clock
+
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
-
-
-def _off_the_clock(build: Callable[["Graph"], Any]) -> Callable[["Graph"], Any]:
-    @wraps(build)
-    def timed(graph: "Graph") -> Any:
-        began = time.perf_counter()
-        view = build(graph)
-        graph.view_seconds += time.perf_counter() - began
-        return view
-
-    return timed
 
 
 class Graph:
@@ -37,15 +26,22 @@ class Graph:
     """
 
     def __init__(
-        self, n_nodes: int, sources: Ints, targets: Ints, weights: Floats, directed: bool
+        self,
+        n_nodes: int,
+        sources: Ints,
+        targets: Ints,
+        weights: Floats,
+        directed: bool,
+        given: Ints | None = None,
     ) -> None:
         """Wrap arrays that already keep the rules above. `from_edges` takes any others."""
         self.n_nodes = n_nodes
         self.n_edges = len(sources)
         self.sources, self.targets, self.weights = sources, targets, weights
         self.directed = directed
-        self.view_seconds = 0.0
-        for array in (sources, targets, weights):
+        self.given = np.arange(n_nodes) if given is None else given
+        """Each node's number in the graph as given, before any reordering."""
+        for array in (sources, targets, weights, self.given):
             array.setflags(write=False)
 
     @classmethod
@@ -56,6 +52,7 @@ class Graph:
         targets: ArrayLike,
         weights: ArrayLike | None = None,
         directed: bool = False,
+        given: Ints | None = None,
     ) -> "Graph":
         """Build a graph from edges in any order, summing the weights of repeats."""
         tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
@@ -73,11 +70,15 @@ class Graph:
             firsts = np.flatnonzero(np.r_[True, ~repeated])
             pairs, values = pairs[firsts], np.add.reduceat(values, firsts)
         tails, heads = np.divmod(pairs, n_nodes)
-        return cls(n_nodes, tails.astype(np.int32), heads.astype(np.int32), values, directed)
+        return cls(n_nodes, tails.astype(np.int32), heads.astype(np.int32), values, directed, given)
+
+    def __copy__(self) -> "Graph":
+        """The same edges, with views of its own."""
+        return Graph(*self.__reduce__()[1])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Copies and pickles leave the views behind.
-        return Graph, (self.n_nodes, self.sources, self.targets, self.weights, self.directed)
+        edges = self.sources, self.targets, self.weights
+        return Graph, (self.n_nodes, *edges, self.directed, self.given)
 
     def __repr__(self) -> str:
         return f"Graph({self.n_nodes} nodes, {self.n_edges} edges, directed={self.directed})"
@@ -97,10 +98,9 @@ class Graph:
 
     @cached_property
     def isolated(self) -> Ints:
-        """The nodes with no edge to another node."""
-        links = self.sources != self.targets
+        """The nodes with no edge."""
         alone = np.ones(self.n_nodes, bool)
-        alone[self.sources[links]] = alone[self.targets[links]] = False
+        alone[self.sources] = alone[self.targets] = False
         return np.flatnonzero(alone)
 
     def reordered(self, order: Ints) -> "Graph":
@@ -108,22 +108,24 @@ class Graph:
         position = np.empty(self.n_nodes, np.int64)
         position[order] = np.arange(self.n_nodes)
         weights = self.weights if self.weighted else None
-        return Graph.from_edges(
-            self.n_nodes, position[self.sources], position[self.targets], weights, self.directed
-        )
+        ends = position[self.sources], position[self.targets]
+        return Graph.from_edges(self.n_nodes, *ends, weights, self.directed, self.given[order])
 
     def undirected(self) -> "Graph":
         """The graph without direction: opposite arcs are summed."""
         if not self.directed:
             return self
-        return Graph.from_edges(self.n_nodes, self.sources, self.targets, self.weights)
+        return Graph.from_edges(
+            self.n_nodes, self.sources, self.targets, self.weights, False, self.given
+        )
 
     def unweighted(self) -> "Graph":
         """The graph with every weight 1."""
-        return Graph(self.n_nodes, self.sources, self.targets, np.ones(self.n_edges), self.directed)
+        ones = np.ones(self.n_edges)
+        return Graph(self.n_nodes, self.sources, self.targets, ones, self.directed, self.given)
 
     @cached_property
-    @_off_the_clock
+    @clock.paused()
     def igraph(self) -> Any:
         """An `igraph.Graph`, with weights under "weight"."""
         import igraph
@@ -134,7 +136,7 @@ class Graph:
         return view
 
     @cached_property
-    @_off_the_clock
+    @clock.paused()
     def networkx(self) -> Any:
         """A `networkx.Graph` or `DiGraph`, with weights under "weight"."""
         import networkx
@@ -147,7 +149,7 @@ class Graph:
         return view
 
     @cached_property
-    @_off_the_clock
+    @clock.paused()
     def csr(self) -> Any:
         """The weighted adjacency matrix as a `scipy.sparse.csr_array`.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -77,7 +77,7 @@ def _labels_of_groups(groups: list[Any], n_nodes: int) -> Ints:
         if not isinstance(group, Iterable):
             raise NotAPartition(f"group {number} is {group!r}; make each group a set of nodes")
         for node in group:
-            if not (type(node) is int or isinstance(node, Integral)) or not 0 <= node < n_nodes:
+            if not isinstance(node, int | np.integer) or not 0 <= node < n_nodes:
                 raise NotAPartition(
                     f"group {number} holds {node!r}; nodes are numbered 0 to {n_nodes - 1}"
                 )

@@ -1,11 +1,13 @@
 """Compiles kernels with numba, caching them where the install allows."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, cast
 
 import numba
 from numba.core import event
 
+from benchbench.clock import clock
 from benchbench.plugin.kinds import F
 from benchbench.plugin.progress import progress
 
@@ -22,7 +24,16 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         pass
 
 
+class _OffTheClock(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: Any) -> None:
+        clock.pause()
+
+    def on_end(self, _: Any) -> None:
+        clock.resume()
+
+
 event.register("numba:compile", _Announcer())
+event.register("numba:compiler_lock", _OffTheClock())  # Held while loading from the cache too.
 
 
 def kernel(**options: Any) -> Callable[[F], F]:
@@ -30,10 +41,8 @@ def kernel(**options: Any) -> Callable[[F], F]:
 
     def compile_lazily(function: F) -> F:
         compiled = numba.njit(**{"error_model": "numpy", "nogil": True, **options})(function)
-        try:
+        with suppress(RuntimeError):  # Neither the install nor the user's cache is writable.
             compiled.enable_caching()
-        except RuntimeError:  # Neither the install nor the user's cache folder is writable.
-            pass
         return cast(F, compiled)
 
     return compile_lazily

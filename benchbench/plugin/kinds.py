@@ -7,6 +7,8 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, ClassVar, Literal, TypeVar
 
+from benchbench.graphs.graph import Graph
+
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
@@ -45,6 +47,11 @@ class Plugin:
         }
 
     @property
+    def open_ended(self) -> bool:
+        """Whether it takes parameters of any name."""
+        return any(each.kind is each.VAR_KEYWORD for each in self.arguments.values())
+
+    @property
     def summary(self) -> str:
         """The first line of the docstring."""
         return (inspect.getdoc(self.function) or "").partition("\n")[0]
@@ -76,6 +83,21 @@ class Algorithm(Plugin):
     batch_form: Function | None = None
     check_certificate: Function | None = None
     list_dependencies: Function | None = None
+
+    def ignored(self, graph: Graph, resolution: float) -> list[str]:
+        """What it cannot use of this problem."""
+        lacks = {
+            "weights": graph.weighted and not self.weighted,
+            "direction": graph.directed and not self.directed,
+            "resolution": resolution != 1 and not self.takes("resolution"),
+        }
+        return [feature for feature, lacking in lacks.items() if lacking]
+
+    def usable(self, graph: Graph) -> Graph:
+        """The graph without what it cannot use."""
+        if not self.directed:
+            graph = graph.undirected()
+        return graph.unweighted() if graph.weighted and not self.weighted else graph
 
     def batch(self, function: F) -> F:
         """Add the batch form `function(graph, seeds, orders, **params)`.

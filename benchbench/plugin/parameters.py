@@ -39,20 +39,23 @@ def sweep(plugin: Plugin, given: Mapping[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def checked(plugin: Plugin, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The given values, as the plugin's signature wants them; `InputError` if one is wrong."""
-    open_ended = any(each.kind is each.VAR_KEYWORD for each in plugin.arguments.values())
+def checked(plugin: Plugin, given: Mapping[str, Any], apart: Sequence[str] = ()) -> dict[str, Any]:
+    """The given values, as the plugin's signature wants them; `InputError` if one is wrong.
+
+    The parameters in `apart` are the caller's to check and fill in.
+    """
     values = {}
     for name, value in given.items():
         if name in plugin.parameters:
-            values[name] = _converted(name, value, _annotation(plugin, name))
-        elif open_ended and name not in plugin.supplied:
+            if name not in apart:
+                values[name] = _converted(name, value, _annotation(plugin, name))
+        elif plugin.open_ended and name not in plugin.supplied:
             values[name] = value
         else:
             fix = did_you_mean(name, plugin.parameters)
             raise InputError(f"{plugin.name} has no parameter {name!r}; {fix}")
     for name, parameter in plugin.parameters.items():
-        if parameter.default is parameter.empty and name not in values:
+        if parameter.default is parameter.empty and name not in {*values, *apart}:
             raise InputError(f"{plugin.name} needs the parameter {name!r}; add `{name}: VALUE`")
     return values
 

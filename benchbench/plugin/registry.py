@@ -1,7 +1,9 @@
 """Loads plugins through pluggy and looks them up by name."""
 
+import sys
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -37,11 +39,13 @@ class Registry:
             self._add(source)
 
     @classmethod
-    def discover(cls, extra: Iterable[Path | Plugin] = ()) -> "Registry":
+    def discover(cls, extra: Iterable[str | Path | Plugin] = ()) -> "Registry":
         """Load installed plugins, `./plugins/*.py`, and the given files, folders and objects."""
         wanted = list(extra)
         drop_in = [Path("plugins")] if Path("plugins").is_dir() else []
-        files = file_sources(drop_in + [item for item in wanted if isinstance(item, Path)])
+        files = file_sources(
+            drop_in + [Path(item) for item in wanted if not isinstance(item, Plugin)]
+        )
         objects = [ObjectSource(item) for item in wanted if isinstance(item, Plugin)]
         return cls([*installed_sources(), *files, *objects])
 
@@ -59,6 +63,12 @@ class Registry:
             fix += f"\nIt may be in {source}, which failed to load: {reason}"
         raise InputError(f"unknown {kind.kind} {name!r}; {fix}")
 
+    @property
+    def scoring_files(self) -> list[Path]:
+        """The plugin files that hold metrics or reports."""
+        sources = [self._sources[each] for each in (*self.all(Metric), *self.all(Report))]
+        return [each.path for each in dict.fromkeys(sources) if isinstance(each, FileSource)]
+
     def source_of(self, plugin: Plugin) -> Source:
         """Where a plugin came from."""
         return self._sources[plugin]
@@ -73,7 +83,8 @@ class Registry:
     def _add(self, source: Source) -> None:
         before = self._manager.get_plugins()
         try:
-            loaded = source.load()
+            with redirect_stdout(sys.stderr):  # Standard output is for results.
+                loaded = source.load()
             offered = self._register(loaded, others=before)
         except (Exception, SystemExit) as error:
             for added in self._manager.get_plugins() - before:

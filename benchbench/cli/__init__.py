@@ -1,0 +1,37 @@
+"""The `bench` command. Each subcommand imports its work only when it runs."""
+
+import io
+import sys
+
+import typer
+
+from benchbench.cli import listing, optimum, report, run, verify
+from benchbench.errors import Contradiction, InputError, SolverFailed
+from benchbench.workflows.terminal import Terminal
+
+app = typer.Typer(
+    help="Score community detection against the proven optimum, across seeds and node orders.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for name, module in {
+    "run": run,
+    "optimum": optimum,
+    "verify": verify,
+    "report": report,
+    "list": listing,
+}.items():
+    app.command(name)(module.command)
+
+
+def main() -> None:
+    """Exit 0 when done, 1 when done with failures, and 2 on bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app()
+    except (InputError, Contradiction, SolverFailed) as error:
+        Terminal().warn(f"error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,80 @@
+"""`bench run`."""
+
+import os
+import textwrap
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from benchbench.cli.options import Anonymize, Output, Plugins, Quiet, given, with_graph_options
+from benchbench.workflows.terminal import Terminal, printable
+
+if TYPE_CHECKING:
+    from benchbench.workflows.publish import Published
+
+
+@with_graph_options
+def command(
+    target: Annotated[str, Argument(help="A config, a dataset's name or a graph file.")],
+    *,
+    output: Output = None,
+    workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
+    seeds: Annotated[str | None, Option(metavar="N", help="A count, or a list: '[3, 9]'.")] = None,
+    orders: Annotated[str | None, Option(metavar="N", help="A count, a list or `all`.")] = None,
+    algorithm: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Such as 'walktrap[steps=2]'. Repeatable.")
+    ] = None,
+    resolution: Annotated[list[float] | None, Option(metavar="R", help="Default: 1. Repeatable.")] = None,
+    optimum: Annotated[bool | None, Option(help="Whether to run the exact solver.")] = None,
+    time_limit: Annotated[float | None, Option(help="Seconds for the solver.")] = None,
+    timeout: Annotated[float | None, Option(help="Seconds for one trial.")] = None,
+    memory: Annotated[str | None, Option(metavar="SIZE", help="For a worker, such as 2GB.")] = None,
+    significance: Annotated[
+        int | None, Option(metavar="N", help="Rewirings to test the groups against; 0 for none.")
+    ] = None,
+    plugins: Plugins = None,
+    anonymize: Anonymize = None,
+    fresh: Annotated[bool, Option("--fresh", help="Reuse no stored trial.")] = False,
+    retry_failed: Annotated[bool, Option("--retry-failed", help="Rerun failed trials.")] = False,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on Dask.")] = None,
+    quiet: Quiet = False,
+    graph_options: dict[str, Any],
+) -> None:
+    """Run a benchmark, or resume one, and write its tables and report."""
+    from benchbench.config.request import read_request
+    from benchbench.config.strict_yaml import parse_yaml
+    from benchbench.workflows.run import run_request
+
+    limited = {"time_limit": time_limit} if time_limit is not None else optimum
+    keys = {
+        "seeds": seeds and parse_yaml(seeds),
+        "orders": orders and parse_yaml(orders),
+        "algorithms": algorithm,
+        "resolution": resolution,
+        "optimum": False if optimum is False else limited,
+        "timeout": timeout,
+        "memory": memory,
+        "significance": significance,
+        "plugins": plugins,
+        "anonymize": anonymize,
+    }
+    request, terminal = read_request(target, given(keys), graph_options), Terminal(quiet)
+    try:
+        published = run_request(request, terminal, output, workers, scheduler, fresh, retry_failed)
+    except KeyboardInterrupt:
+        resume = "the same command without --fresh" if fresh else "the same command"
+        terminal.warn(f"Stopped. Finished trials are stored, and {resume} resumes.")
+        raise Exit(130) from None
+    show(published)
+
+
+def show(published: "Published") -> None:
+    """Print a run's findings and where its files are, and exit 1 if anything failed."""
+    results = published.results
+    where = min(os.path.relpath(results.folder), str(results.folder), key=len)
+    files = textwrap.fill(
+        ", ".join(published.files), 78, initial_indent="  ", subsequent_indent="  "
+    )
+    print(printable("\n\n".join([*map(str.rstrip, published.text), f"Wrote to {where}:\n{files}"])))
+    if results.failed or published.faults:
+        raise Exit(1)

@@ -1,0 +1,19 @@
+"""`bench verify`."""
+
+from typer import Exit
+
+from benchbench.cli.options import Folder, Plugins
+from benchbench.workflows.terminal import printable
+
+
+def command(folder: Folder, plugins: Plugins = None) -> None:
+    """Recheck a run's optimality certificates."""
+    from benchbench.workflows.verify import verify
+
+    verdicts = verify(folder, plugins=plugins or [])
+    for verdict in verdicts:
+        print(printable(f"{verdict.outcome:<9}  {verdict.subject}: {verdict.detail}"))
+    outcomes = [verdict.outcome for verdict in verdicts]
+    print(f"{outcomes.count('verified')} verified, {outcomes.count('FAILED')} failed.")
+    if "FAILED" in outcomes:
+        raise Exit(1)

@@ -1,0 +1,133 @@
+"""The config's keys and the values each allows."""
+
+import reprlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ByteSize,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
+
+from benchbench import limits
+from benchbench.errors import InputError, did_you_mean
+
+T = TypeVar("T")
+
+
+def _plain(value: Any) -> Any:
+    """Python callers pass ranges, tuples and numpy values where YAML has lists and numbers."""
+    if isinstance(value, range):
+        limits.TRIALS.check(len(value))
+    if isinstance(value, range | tuple):
+        return list(value)
+    return value.tolist() if type(value).__module__ == "numpy" else value
+
+
+def _listed(value: Any) -> list[Any]:
+    value = _plain(value)
+    return value if isinstance(value, list) else [value]
+
+
+def _in_bytes(size: Any) -> int:
+    return int(TypeAdapter(ByteSize).validate_python(size))
+
+
+def _distinct(values: list[T]) -> list[T]:
+    if len(set(values)) < len(values):
+        raise ValueError("repeated")
+    return values
+
+
+Several = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
+Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
+Count = Annotated[int, Field(ge=1, le=limits.TRIALS.most)]
+Number = Annotated[int, Field(ge=0, lt=2**32)]
+Positive = Annotated[float, Field(gt=0, le=1e9)]
+_SECONDS = "a number of seconds above 0"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
+
+
+class OptimumSettings(_Section):
+    """The `optimum` key. What is left out comes from the plugins' defaults."""
+
+    solver: str | None = Field(default=None, description="the name of an exact algorithm")
+    time_limit: Positive | None = Field(default=None, description=_SECONDS)
+
+
+class Config(_Section):
+    """A checked config. Entries of `graphs` and `algorithms` are checked against the plugins."""
+
+    graphs: Entries = Field(description="a list of datasets or files")
+    algorithms: Entries | None = Field(None, description="a list of algorithms")
+    seeds: Annotated[Count | Several[Number] | None, BeforeValidator(_plain)] = Field(
+        None,
+        description=f"a count from 1 to {limits.TRIALS.most:,}, or a list of different whole "
+        "numbers from 0 to 2^32 - 1",
+    )
+    orders: Annotated[
+        Count | Literal["all"] | Several[Number | Literal["given", "reversed"]] | None,
+        BeforeValidator(_plain),
+    ] = Field(
+        None,
+        description=f"a count from 1 to {limits.TRIALS.most:,}, `all`, or a list of different "
+        "orders such as [given, reversed, 7]",
+    )
+    resolution: Annotated[Several[Positive], BeforeValidator(_listed)] = Field(
+        [1.0], description="a number above 0, or a list of different ones"
+    )
+    optimum: OptimumSettings | bool = Field(
+        True, description="false, or a mapping such as {time_limit: 60}"
+    )
+    timeout: Positive = Field(60.0, description=_SECONDS)
+    memory: Annotated[int, Field(ge=50_000_000), BeforeValidator(_in_bytes)] | None = Field(
+        None, description="a size of at least 50MB with its unit, such as 2GB"
+    )
+    significance: Annotated[int, Field(ge=0, le=100_000)] | Literal[False] | None = Field(
+        None, description="a number of rewirings up to 100,000, or false"
+    )
+    anonymize: bool = Field(False, description="true or false")
+    plugins: Annotated[list[Any], BeforeValidator(_listed)] = Field(
+        [], description="a list of files or folders"
+    )
+    name: Annotated[str, Field(pattern=r"^\w[\w .+-]{0,99}$")] | None = Field(
+        None, description="letters, digits, spaces and dashes, to name the results folder"
+    )
+
+    def plugin_paths(self, folder: Path) -> list[Path]:
+        """The files and folders under `plugins`."""
+        return [folder / item for item in self.plugins if isinstance(item, str | Path)]
+
+
+def check_config(keys: Mapping[Any, Any]) -> Config:
+    """Check a config's keys and values, or raise `InputError` for the first that is wrong."""
+    keys = dict(keys)
+    if isinstance(keys.get("optimum"), Mapping):
+        keys["optimum"] = _checked(OptimumSettings, keys["optimum"], "optimum: ")
+    return _checked(Config, keys, "")
+
+
+S = TypeVar("S", bound=_Section)
+
+
+def _checked(section: type[S], keys: Mapping[Any, Any], place: str) -> S:
+    fields = section.model_fields
+    for key in keys:
+        if key not in fields:
+            raise InputError(f"{place}unknown key {key!r}; {did_you_mean(key, fields)}")
+    try:
+        return section.model_validate(dict(keys))
+    except ValidationError as error:
+        key = str(error.errors()[0]["loc"][0])
+        fault = f"{reprlib.repr(keys[key])} is not allowed" if key in keys else "missing"
+        raise InputError(f"{place}{key}: {fault}; give {fields[key].description}") from None

@@ -1,0 +1,1 @@
+"""Runs trials in supervised worker processes, here or on a cluster."""

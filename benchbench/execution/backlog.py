@@ -1,0 +1,89 @@
+"""The trials of one series that are still to run, handed out in jobs of a useful size."""
+
+from collections import deque
+
+import numpy as np
+
+from benchbench.execution.jobs import Job, Outcome
+from benchbench.graphs.graph import Ints
+from benchbench.planning.plan import Call, ProblemPlan
+from benchbench.store.blocks import Grid, Status
+
+_SECONDS_PER_JOB = 0.25
+_CELLS_PER_JOB = 1_000_000
+_MOST_GROWTH = 64
+_SECONDS_FOR_STEPS = 10.0
+
+
+class Backlog:
+    """Trials go out one at a time until one of the first succeeds, then in growing jobs."""
+
+    def __init__(self, problem: ProblemPlan, grid: Grid, call: Call, needs_steps: bool) -> None:
+        self.problem, self.plan, self.call = problem, grid.plan, call
+        missing = grid.distinct[grid.status[grid.distinct] == Status.NOT_RUN]
+        self.remaining = 0 if grid.given_up else len(missing)
+        self.running = 0
+        self.started = False
+        self.seconds_per_trial: float | None = None
+        self.cleared = bool((grid.status[grid.probes] == Status.OK).any())
+        self._probes = 0 if self.cleared else int(np.isin(grid.probes, missing).sum())
+        self._waiting = deque([(missing, False)] if self.remaining else [])
+        self._needs_steps = needs_steps
+        self._size = 1
+        self._seeds = np.array(self.plan.seeds or [0], np.int64)
+
+    @property
+    def ready(self) -> bool:
+        """Whether it has a job to hand out now."""
+        if self.cleared:
+            return bool(self._waiting) or self._needs_steps
+        return self._probes > 0
+
+    def take(self, slots: int) -> tuple[Job, Ints]:
+        """The next job, and its trials' places in the plan."""
+        self.running += 1
+        self.started = True
+        if self.cleared and self._needs_steps:
+            self._needs_steps = False
+            first = np.zeros(1, np.int64)
+            limit = min(self.plan.timeout, _SECONDS_FOR_STEPS)
+            return self._job(first, limit, explain=True), first
+        self._probes -= not self.cleared
+        trials, one_by_one = self._waiting.popleft()
+        size = min(self._size, max(self.remaining // slots, 1)) if self.cleared else 1
+        if size < len(trials):
+            self._waiting.appendleft((trials[size:], one_by_one))
+        return self._job(trials[:size], self.plan.timeout, one_by_one=one_by_one), trials[:size]
+
+    def settle(self, job: Job, trials: Ints, outcome: Outcome) -> None:
+        """Take note of how a job ended."""
+        self.running -= 1
+        if job.explain:
+            return
+        finished = len(outcome.finished)
+        self.remaining -= finished
+        if finished < len(trials):
+            rest = np.delete(trials, outcome.finished)
+            self._waiting.appendleft((rest, job.one_by_one or not finished))
+        if outcome.wall_seconds:
+            self.seconds_per_trial = outcome.wall_seconds / finished
+            affordable = min(_SECONDS_PER_JOB, job.timeout / 4) / self.seconds_per_trial
+            most = _CELLS_PER_JOB // self.plan.orders.n_nodes
+            self._size = max(int(min(affordable, finished * _MOST_GROWTH, most)), 1)
+        self.cleared |= any(block.status is Status.OK for block in outcome.blocks)
+        if not (self.ready or self.running):
+            self.remaining = 0
+
+    def _job(self, trials: Ints, timeout: float, **options: bool) -> Job:
+        rows, columns = np.divmod(trials, len(self._seeds))
+        return Job(
+            self.call.arguments,
+            self.problem.resolution,
+            self.plan.orders,
+            rows,
+            self.plan.orders.digests[rows],
+            self._seeds[columns],
+            timeout,
+            self.plan.memory,
+            **options,
+        )

@@ -1,0 +1,98 @@
+"""Runs one job at a time in worker processes, and turns a worker's death into a failed trial."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from benchbench.execution.jobs import Job, Outcome
+from benchbench.execution.supervisor import (
+    CallFailed,
+    Crashed,
+    Notify,
+    OutOfMemory,
+    TimedOut,
+    Worker,
+)
+from benchbench.execution.trials import run_job
+from benchbench.graphs.graph import Graph
+from benchbench.planning.shipment import Shipment
+from benchbench.store.blocks import Status
+
+_WORKERS_KEPT = 3
+
+
+@dataclass
+class _Host:
+    """A worker, and what it has been sent."""
+
+    worker: Worker = field(default_factory=Worker)
+    algorithms: set[str] = field(default_factory=set)
+    graph: str = ""
+
+
+class Runner:
+    """Serves one core. It keeps a worker for each of the plugin homes it ran last."""
+
+    def __init__(self) -> None:
+        self._hosts: dict[str, _Host] = {}
+        self._closed = False
+
+    def run(
+        self, job: Job, shipment: Shipment, graph: Graph, notify: Notify | None = None
+    ) -> Outcome:
+        """Run a job. Whatever the plugin does, this returns."""
+        host = self._host(shipment.home)
+        fresh = not host.algorithms
+        try:
+            outcome = host.worker.call(
+                run_job,
+                job,
+                shipment.fingerprint,
+                None if shipment.fingerprint in host.algorithms else shipment,
+                None if graph.digest == host.graph else graph,
+                memory=job.memory,
+                notify=notify,
+            )
+        except CallFailed as failure:
+            host.worker.close()
+            trial = host.worker.trial
+            if shipment.batches and not job.one_by_one and len(job.seeds) > 1:
+                return Outcome()
+            if isinstance(failure, Crashed | OutOfMemory) and not (fresh and trial == 0):
+                # An earlier trial, or someone else, may have done the harm: try it alone.
+                alone = self.run(job.only(trial), shipment, graph, notify)
+                return replace(alone, finished=[trial])
+            return _failed(job, trial, failure)
+        host.algorithms.add(shipment.fingerprint)
+        host.graph = graph.digest
+        return outcome
+
+    def close(self) -> None:
+        """End every worker. Another thread's running job then fails at once."""
+        self._closed = True
+        for host in list(self._hosts.values()):
+            host.worker.close()
+
+    def _host(self, home: str) -> _Host:
+        host = self._hosts.get(home)
+        if host is None or not host.worker.alive:
+            if host:
+                host.worker.close()
+            host = _Host()
+        self._hosts = {name: kept for name, kept in self._hosts.items() if name != home} | {
+            home: host
+        }
+        if len(self._hosts) > _WORKERS_KEPT:
+            self._hosts.pop(next(iter(self._hosts))).worker.close()
+        if self._closed:
+            host.worker.close()
+            raise RuntimeError("the run has ended")
+        return host
+
+
+def _failed(job: Job, trial: int, failure: CallFailed) -> Outcome:
+    if isinstance(failure, TimedOut):
+        status, message, seconds = Status.TIMEOUT, job.timeout_message, job.timeout
+    else:
+        died = isinstance(failure, Crashed | OutOfMemory)
+        status, message, seconds = Status.CRASHED if died else Status.ERROR, str(failure), math.nan
+    return Outcome([trial], [job.block(status, [trial], seconds, message=message, log=failure.log)])

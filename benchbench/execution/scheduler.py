@@ -1,0 +1,123 @@
+"""Keeps a pool busy with whatever the store lacks, and stores each outcome as it arrives."""
+
+from collections import Counter, deque
+from collections.abc import Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from typing import Protocol
+
+from benchbench.execution.backlog import Backlog
+from benchbench.execution.jobs import Job, Outcome
+from benchbench.execution.supervisor import Notify
+from benchbench.graphs.graph import Graph, Ints
+from benchbench.planning.plan import Call, Plan, SeriesPlan
+from benchbench.planning.shipment import Shipment
+from benchbench.store.blocks import Status
+from benchbench.store.database import Store
+
+_SERIES_AT_ONCE = 32
+
+
+class Pool(Protocol):
+    """Where jobs run."""
+
+    @property
+    def slots(self) -> int: ...
+    def submit(
+        self, job: Job, shipment: Shipment, graph: Graph, notify: Notify
+    ) -> Future[Outcome]: ...
+    def close(self) -> None: ...
+
+
+class Watcher(Protocol):
+    """Who is told how the run is getting on."""
+
+    def advance(self, done: int, total: int, seconds_left: float | None) -> None: ...
+    def note(self, who: str, text: str, keep: bool) -> None: ...
+
+
+class Scheduler:
+    """The work that a plan still needs."""
+
+    def __init__(self, plan: Plan, calls: Mapping[SeriesPlan, Call], store: Store) -> None:
+        self._store = store
+        self.reused = 0
+        backlogs: dict[tuple[str, float], Backlog] = {}
+        for problem in plan.problems:
+            for series in problem.all_series:
+                # The solver may also be listed, and two entries may resolve to one.
+                if not series.skipped and (series.key, series.timeout) not in backlogs:
+                    grid = store.grid(series)
+                    self.reused += int((grid.status != Status.NOT_RUN).sum())
+                    needs_steps = series.explains and store.note(series.steps_key) is None
+                    backlog = Backlog(problem, grid, calls[series], needs_steps)
+                    backlogs[series.key, series.timeout] = backlog
+        self._later = deque(backlog for backlog in backlogs.values() if backlog.ready)
+        self._active: list[Backlog] = []
+        self.total = sum(backlog.remaining for backlog in self._later)
+        self._warm: set[str] = set()
+        self._left: Counter[str] = Counter()
+        self._pace: dict[str, float] = {}
+        for backlog in self._later:
+            self._left[backlog.plan.label] += backlog.remaining
+
+    @property
+    def idle(self) -> bool:
+        """Whether the store already has everything."""
+        return not (self._later or self._active)
+
+    def run(self, pool: Pool, watcher: Watcher) -> None:
+        """Run until nothing is left."""
+        running: dict[Future[Outcome], tuple[Backlog, Job, Ints]] = {}
+        while True:
+            slots = pool.slots
+            while len(running) <= slots and (backlog := self._next(spare=len(running) < slots)):
+                job, trials = backlog.take(slots)
+                notify = partial(watcher.note, backlog.plan.label)
+                graph = backlog.problem.network.graph
+                future = pool.submit(job, backlog.call.shipment, graph, notify)
+                running[future] = backlog, job, trials
+            if not running:
+                return
+            for future in wait(running, timeout=0.25, return_when=FIRST_COMPLETED).done:
+                backlog, job, trials = running.pop(future)
+                self._settle(backlog, job, trials, future.result())
+                watcher.note(backlog.plan.label, "", False)
+            self._store.commit(when_due=True)
+            left = sum(self._left.values())
+            watcher.advance(self.total - left, self.total, self._seconds_left(slots))
+
+    def _next(self, spare: bool) -> Backlog | None:
+        """New series come first, since their pace is needed to tell the time left."""
+        self._active = [each for each in self._active if each.ready or each.running]
+        while self._later and (
+            len(self._active) < _SERIES_AT_ONCE or not any(each.ready for each in self._active)
+        ):
+            self._active.append(self._later.popleft())
+        ready = [each for each in self._active if each.ready]
+        # Until an algorithm has answered once it may be compiling, which is best done once.
+        warming = {each.plan.name for each in self._active if each.running} - self._warm
+        sure = [each for each in ready if each.plan.name not in warming]
+        candidates = sure or (ready if spare else [])
+        return min(candidates, key=lambda each: each.started, default=None)
+
+    def _settle(self, backlog: Backlog, job: Job, trials: Ints, outcome: Outcome) -> None:
+        if job.explain:
+            self._store.put_note(backlog.plan.steps_key, outcome.hierarchy)
+        else:
+            self._store.add(backlog.plan.key, outcome.blocks, outcome.partitions)
+        before = backlog.remaining
+        backlog.settle(job, trials, outcome)
+        self._left[backlog.plan.label] -= before - backlog.remaining
+        self._warm.add(backlog.plan.name)
+        if backlog.seconds_per_trial:
+            self._pace[backlog.plan.label] = backlog.seconds_per_trial
+
+    def _seconds_left(self, slots: int) -> float | None:
+        """Algorithms differ a thousandfold, so each one's trials count at its own latest pace."""
+        if not self._pace:
+            return None
+        usual = sum(self._pace.values()) / len(self._pace)
+        return (
+            sum(left * self._pace.get(label, usual) for label, left in self._left.items()) / slots
+        )

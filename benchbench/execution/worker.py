@@ -1,0 +1,83 @@
+"""A worker process: it answers pickled calls on a private channel until the channel closes."""
+
+import builtins
+import faulthandler
+import mmap
+import os
+import pickle
+import sys
+import threading
+import traceback
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from benchbench.clock import clock
+from benchbench.errors import InputError, describe
+from benchbench.plugin.progress import listeners
+
+CLOCK_FILE = "clock"
+
+
+def shared_clock(folder: str) -> Any:
+    """The two numbers that a worker and its supervisor both see."""
+    with Path(folder, CLOCK_FILE).open("r+b") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0)).cast("d")
+
+
+def _keep_imports_off_the_clock() -> None:
+    plain_import = builtins.__import__
+    importing = False
+
+    def unclocked_import(name: str, *args: Any, **kwargs: Any) -> Any:
+        nonlocal importing
+        if importing or threading.current_thread() is not threading.main_thread():
+            return plain_import(name, *args, **kwargs)
+        importing = True
+        clock.pause()
+        try:
+            module = plain_import(name, *args, **kwargs)
+            numba = sys.modules.get("numba")
+            if numba and not getattr(numba.__spec__, "_initializing", False):
+                plain_import("benchbench.plugin.compiling")  # It stops the clock while compiling.
+            return module
+        finally:
+            clock.resume()
+            importing = False
+
+    builtins.__import__ = unclocked_import
+
+
+def main(folder: str) -> None:
+    """Serve calls. Plugins get an empty stdin, and their stdout joins stderr."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    faulthandler.enable()
+    clock.shared = shared_clock(folder)
+    _keep_imports_off_the_clock()
+    pid, sending = os.getpid(), threading.Lock()
+
+    def send(*message: Any) -> None:
+        if os.getpid() == pid:  # Not from a plugin's forked child.
+            with sending:
+                replies.write(cloudpickle.dumps(message))
+                replies.flush()
+
+    listeners.append(lambda text, keep: send("note", str(text)[:200], keep))
+    while requests.peek():
+        try:
+            function, args = pickle.loads(pickle.load(requests))
+            send("returned", function(*args))
+        except InputError as error:
+            send("refused", str(error))
+        except BaseException as error:
+            send("raised", describe(error), traceback.format_exc())
+        if os.getpid() != pid:
+            break
+    os._exit(0)  # A plugin's threads must not keep the process alive.
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,173 @@
+"""An algorithm packed for a worker, with a fingerprint of the code that decides its answers."""
+
+import ast
+import dis
+import hashlib
+import io
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from benchbench.errors import InputError, describe
+from benchbench.planning.imports import (
+    Dependencies,
+    imported_names,
+    is_library,
+    library_version,
+    module_file,
+    package_of,
+    parsed,
+)
+from benchbench.plugin.kinds import Algorithm, Plugin
+from benchbench.plugin.sources import FileSource, ModuleSource, ObjectSource, Source
+
+_ALWAYS_USED = ("benchbench", "numpy")
+_VIEW_LIBRARIES = ("igraph", "networkx", "scipy", "numba")
+
+
+@dataclass(frozen=True)
+class Shipment:
+    """All that a worker, here or on another machine, needs to load one algorithm."""
+
+    name: str
+    origin: ModuleSource | FileSource | bytes
+    """Where to load it from, or the pickled algorithm."""
+    text: bytes
+    """The content of the origin's file when the run was planned."""
+    modules: dict[str, tuple[str, bytes]]
+    """The file name and content of each module of its own that it imports."""
+    search_path: list[str]
+    versions: dict[str, str]
+    fingerprint: str
+    batches: bool
+    """Whether it has a batch form."""
+
+    @property
+    def home(self) -> str:
+        """Algorithms with one home may share a process. Others cannot disturb each other."""
+        if isinstance(self.origin, ModuleSource):
+            return self.origin.module.partition(".")[0]
+        return str(self.origin) if isinstance(self.origin, FileSource) else self.fingerprint
+
+
+def pack(algorithm: Algorithm, source: Source) -> Shipment:
+    """Pack an algorithm that was loaded from `source`."""
+    needs = Dependencies(source.module.split(".")[0] if isinstance(source, ModuleSource) else "")
+    origin: ModuleSource | FileSource | bytes
+    if isinstance(source, ObjectSource):
+        origin, text = _pickled(algorithm, needs), b""
+        code = origin
+    else:
+        origin = source
+        file = source.path if isinstance(source, FileSource) else module_file(source.module)
+        assert file is not None
+        text = file.read_bytes()
+        tree = _without_other_functions(parsed(file), algorithm)
+        code = ast.dump(tree).encode() if tree.body else text
+        package = package_of(source.module, file) if isinstance(source, ModuleSource) else ""
+        needs.follow([*imported_names(tree, package), *filter(None, [package])])
+    needs.follow(algorithm.requires)
+    modules = {name: (file.name, file.read_bytes()) for name, file in sorted(needs.modules.items())}
+    versions = versions_of(sorted({*_ALWAYS_USED, *_VIEW_LIBRARIES, *needs.libraries}))
+    fingerprint = hashlib.sha256(repr((algorithm.name, code, modules, versions)).encode())
+    search_path = [str(Path(entry).resolve()) for entry in sys.path]
+    return Shipment(
+        algorithm.name,
+        origin,
+        text,
+        modules,
+        search_path,
+        versions,
+        fingerprint.hexdigest(),
+        algorithm.batch_form is not None,
+    )
+
+
+def versions_of(libraries: list[str]) -> dict[str, str]:
+    """The versions of Python and of these libraries on this machine."""
+    versions = {name: library_version(name) for name in libraries if name != "python"}
+    return {"python": ".".join(platform.python_version_tuple()[:2]), **versions}
+
+
+def _without_other_functions(tree: ast.Module, algorithm: Algorithm) -> ast.Module:
+    """Leave out the file's other plugins unless this one uses them, so each reruns alone."""
+    scope = getattr(algorithm.function, "__globals__", {})
+
+    def owner(statement: ast.stmt) -> str | None:
+        """The other plugin that a statement defines, or decorates a function with."""
+        if not isinstance(statement, ast.FunctionDef):
+            return None
+        decorators = [getattr(each, "value", None) for each in statement.decorator_list]
+        for name in (statement.name, *(each.id for each in decorators if type(each) is ast.Name)):
+            if isinstance(scope.get(name), Plugin) and scope[name] is not algorithm:
+                return name
+        return None
+
+    owners = [owner(statement) for statement in tree.body]
+    used: set[str | None] = {None}
+    while True:
+        kept = [each for each, name in zip(tree.body, owners, strict=True) if name in used]
+        named = {node.id for each in kept for node in ast.walk(each) if type(node) is ast.Name}
+        if named & set(owners) <= used:
+            return ast.Module(kept, [])
+        used |= named
+
+
+class _NotingPickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """Notes the modules that the pickled code refers to."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.modules: set[str] = set()
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, ModuleType):
+            self.modules.add(value.__name__)
+        elif isinstance(value, CodeType):
+            base = ""
+            for step in dis.get_instructions(value):
+                if step.opname == "IMPORT_NAME":
+                    self.modules.add(base := step.argval)
+                elif step.opname == "IMPORT_FROM":
+                    self.modules.add(f"{base}.{step.argval}")
+        elif isinstance(value, FunctionType | type):
+            self.modules.add(value.__module__ or "")
+        return super().reducer_override(value)
+
+
+def _pickled(algorithm: Algorithm, needs: Dependencies) -> bytes:
+    module = getattr(algorithm.function, "__module__", None) or "__main__"
+    buffer = io.BytesIO()
+    pickler = _NotingPickler(buffer)
+    try:
+        with _by_value(module):
+            pickler.dump(replace(algorithm))  # A copy has none of the cached properties.
+    except Exception as error:
+        raise InputError(
+            f"{algorithm.name} cannot be sent to a worker ({describe(error)}); create that object "
+            "inside the function, or put the plugin in a file and list it under `plugins`"
+        ) from None
+    by_value = {"__main__"} if is_library(module.partition(".")[0]) else {"__main__", module}
+    needs.follow(sorted(name for name in pickler.modules - by_value if name[:1].isidentifier()))
+    return buffer.getvalue()
+
+
+@contextmanager
+def _by_value(name: str) -> Iterator[None]:
+    """Pickle the user's own module by value, since a worker may be unable to import it."""
+    module = sys.modules.get(name)
+    if module is None or is_library(name.partition(".")[0]):
+        yield
+        return
+    cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        cloudpickle.unregister_pickle_by_value(module)

@@ -1,0 +1,156 @@
+"""Trials as they are stored: blocks that share a status, and the grid they fill in a series."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchbench.graphs.graph import Floats, Graph, Ints
+from benchbench.planning.plan import TRIALS_BEFORE_GIVING_UP, SeriesPlan
+
+
+class Status(IntEnum):
+    """How a trial ended. Stored by number."""
+
+    OK = 0
+    ERROR = 1
+    TIMEOUT = 2
+    CRASHED = 3
+    NOT_RUN = 4
+    SKIPPED = 5
+
+
+@dataclass(frozen=True)
+class Block:
+    """Trials of one series that ended alike. The arrays have an entry for each."""
+
+    status: Status
+    seeds: NDArray[np.int64]
+    orders: NDArray[np.uint64]
+    """The digests of their permutations."""
+    partitions: NDArray[np.int64]
+    seconds: Floats
+    timeout: float
+    memory: int | None
+    message: str = ""
+    log: str = ""
+    """The traceback, and the last of the worker's output."""
+    upper_bound: float | None = None
+    proven: bool = False
+    certificate: bytes | None = None
+
+    def still_holds(self, plan: SeriesPlan) -> NDArray[np.bool_]:
+        """Which of these trials would end the same way under the plan's limits."""
+        if self.status is Status.OK and not plan.exact:
+            return self.seconds <= plan.timeout
+        if self.status is Status.CRASHED:
+            holds = self.memory == plan.memory
+        elif self.status is Status.TIMEOUT or (self.status is Status.OK and not self.proven):
+            holds = self.timeout >= plan.timeout
+        else:
+            holds = True
+        return np.full(len(self.seeds), holds)
+
+
+def encode_partitions(graph: Graph, labels: Ints) -> tuple[NDArray[np.int64], dict[int, bytes]]:
+    """Each row's id, and the bytes to store for each id. `labels` are canonical."""
+    narrow = labels.astype(_label_type(graph.n_nodes))
+    rows = narrow.view(f"V{narrow.itemsize * graph.n_nodes}").ravel().tolist()
+    salt = graph.digest.encode()
+    ids = {
+        row: int.from_bytes(hashlib.blake2b(row, digest_size=8, key=salt).digest(), signed=True)
+        for row in set(rows)
+    }
+    return np.array([ids[row] for row in rows], np.int64), {id_: row for row, id_ in ids.items()}
+
+
+def decode_partitions(stored: list[bytes], n_nodes: int) -> Ints:
+    """The rows × nodes labels of stored partitions."""
+    narrow = np.frombuffer(b"".join(stored), _label_type(n_nodes))
+    labels = narrow.reshape(len(stored), n_nodes).astype(np.int32)
+    labels.setflags(write=False)
+    return labels
+
+
+def _label_type(n_nodes: int) -> str:
+    return "u1" if n_nodes <= 2**8 else "<u2" if n_nodes <= 2**16 else "<u4"
+
+
+@dataclass
+class Grid:
+    """What is known of a series' trials, as flat arrays in plan order."""
+
+    plan: SeriesPlan
+    status: NDArray[np.int8]
+    partitions: NDArray[np.int64]
+    seconds: Floats
+    twins: Ints
+    """For each trial, the first with the same seed and permutation. Tiny graphs repeat some."""
+    block: NDArray[np.int32]
+    """Each trial's position in `blocks`, or -1."""
+    blocks: list[Block] = field(default_factory=list)
+
+    @classmethod
+    def fill(cls, plan: SeriesPlan, blocks: Iterable[Block]) -> "Grid":
+        """Place the stored trials that the plan asks for. Later blocks win."""
+        n_orders, n_seeds = plan.shape
+        digests = plan.orders.digests[:n_orders]
+        known, first_row, row_twins = np.unique(digests, return_index=True, return_inverse=True)
+        seeds = np.array(plan.seeds or [0])
+        by_seed = seeds.argsort()
+        size = n_orders * n_seeds
+        twins = (first_row[row_twins][:, None] * n_seeds + np.arange(n_seeds)).ravel()
+        status, source = np.full(size, Status.NOT_RUN, np.int8), np.full(size, -1, np.int32)
+        partitions, seconds = np.zeros(size, np.int64), np.full(size, np.nan)
+        kept = list(blocks) if size else []
+        for number, block in enumerate(kept):
+            row = known.searchsorted(block.orders).clip(max=len(known) - 1)
+            column = by_seed[seeds.searchsorted(block.seeds, sorter=by_seed).clip(max=n_seeds - 1)]
+            wanted = (known[row] == block.orders) & (seeds[column] == block.seeds)
+            wanted &= block.still_holds(plan)
+            cells = (first_row[row] * n_seeds + column)[wanted]
+            status[cells], source[cells] = block.status, number
+            partitions[cells], seconds[cells] = block.partitions[wanted], block.seconds[wanted]
+        grid = cls(
+            plan, status[twins], partitions[twins], seconds[twins], twins, source[twins], kept
+        )
+        if grid.given_up:
+            later = twins > grid.probes[-1]
+            grid.status[later], grid.block[later], grid.seconds[later] = Status.NOT_RUN, -1, np.nan
+        return grid
+
+    @property
+    def distinct(self) -> Ints:
+        """The trials that need running: the first of each set of twins."""
+        return np.flatnonzero(self.twins == np.arange(len(self.twins)))
+
+    @property
+    def probes(self) -> Ints:
+        """The first trials. If they all fail, the rest are not run."""
+        return self.distinct[:TRIALS_BEFORE_GIVING_UP]
+
+    @property
+    def given_up(self) -> bool:
+        """Whether the first trials have all failed."""
+        first = self.status[self.probes]
+        return len(first) > 0 and not np.isin(first, (Status.OK, Status.NOT_RUN)).any()
+
+    @property
+    def declined(self) -> bool:
+        """Whether the algorithm itself said, at its first trial, that it cannot run."""
+        return len(self.status) > 0 and self.status[0] == Status.SKIPPED
+
+    @property
+    def failed(self) -> Ints:
+        """The trials that ran and gave no partition."""
+        ran = (self.status != Status.OK) & (self.status != Status.NOT_RUN)
+        return np.flatnonzero(ran & (not self.declined))
+
+    @property
+    def solution(self) -> Block | None:
+        """The one trial of an exact algorithm, if it gave a partition."""
+        solved = self.plan.exact and len(self.status) and self.status[0] == Status.OK
+        return self.blocks[self.block[0]] if solved else None

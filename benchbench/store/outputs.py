@@ -1,0 +1,73 @@
+"""Writes a run's files, and never over a file that a run did not write or that has been edited."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from benchbench.errors import InputError
+from benchbench.store.database import FILE, Store
+
+Content = str | bytes | Iterable[str]
+_PARTIAL = ".benchbench-partial"
+
+
+class Outputs:
+    """The files in a store's folder. The store remembers the hash of each one written."""
+
+    def __init__(self, store: Store) -> None:
+        self.written: list[str] = []
+        self._store = store
+        self._hashes: dict[str, list[str]] = store.note("outputs") or {}
+
+    def check(self, name: str) -> None:
+        """Raise `InputError` if writing this file would destroy someone's work."""
+        path = self._store.folder / name
+        if not path.resolve().is_relative_to(self._store.folder) or name.startswith(FILE):
+            raise InputError(f"a report cannot write {name!r}; keep to a new file in the folder")
+        if os.path.lexists(path) and not self._is_ours(name):
+            fault = "was edited after a run wrote it" if name in self._hashes else "already exists"
+            raise InputError(f"{path} {fault}; move or delete it, or choose another --output")
+
+    def write(self, name: str, content: Content) -> None:
+        """Replace a file in one step, so that it is never seen half written."""
+        self.check(name)
+        path, partial = self._store.folder / name, self._store.folder / _PARTIAL
+        digest = hashlib.sha256()
+        try:
+            partial.unlink(missing_ok=True)
+            with partial.open("xb") as file:
+                for piece in [content] if isinstance(content, str | bytes) else content:
+                    data = piece.encode(errors="replace") if isinstance(piece, str) else piece
+                    digest.update(data)
+                    file.write(data)
+            # Both hashes count until the new file is in place, in case the run dies between.
+            self._hashes.setdefault(name, []).append(digest.hexdigest())
+            self._store.put_note("outputs", self._hashes)
+            self._store.commit()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.replace(path)
+        except OSError as error:
+            raise InputError(
+                f"{path}: {error.strerror}; fix that, and the same command will resume"
+            ) from None
+        finally:
+            partial.unlink(missing_ok=True)
+        self._hashes[name] = [digest.hexdigest()]
+        self.written.append(name)
+
+    def remove_stale(self) -> None:
+        """Delete what earlier runs wrote and this one did not, since it describes other trials."""
+        for name in self._hashes.keys() - set(self.written):
+            if self._is_ours(name):
+                (self._store.folder / name).unlink()
+            del self._hashes[name]
+        self._store.put_note("outputs", self._hashes)
+
+    def _is_ours(self, name: str) -> bool:
+        path: Path = self._store.folder / name
+        inside = path.resolve().is_relative_to(self._store.folder)
+        if name not in self._hashes or path.is_symlink() or not (inside and path.is_file()):
+            return False
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() in self._hashes[name]

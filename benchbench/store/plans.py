@@ -1,0 +1,101 @@
+"""Saves a plan with its graphs, so that reports and proofs need nothing but the store."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from benchbench.config.recording import jsonable
+from benchbench.errors import InputError
+from benchbench.graphs.graph import Graph
+from benchbench.graphs.network import Network
+from benchbench.planning.orders import Orders
+from benchbench.planning.plan import Plan, ProblemPlan, SeriesPlan
+from benchbench.store.database import FILE, Store
+
+Purpose = Literal["run", "optimum"]
+"""A folder keeps the last plan of each command."""
+
+_EDGE_TYPES = ("<i4", "<i4", "<f8")
+
+
+def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
+    """Keep a plan in place of the last one."""
+    networks = {problem.network.label: problem.network for problem in plan.problems}
+    series = [each for problem in plan.problems for each in problem.series if each.seeds]
+    record = {
+        "name": plan.name,
+        "config": plan.config,
+        # Series share one list of seeds, which may be long; an exact one takes its first.
+        "seeds": max((each.seeds or [] for each in series), key=len, default=[]),
+        "networks": [_network_record(store, network) for network in networks.values()],
+        "problems": [
+            {
+                "network": problem.network.label,
+                "resolution": problem.resolution,
+                "series": [_series_record(each) for each in problem.series],
+                "solver": problem.solver and _series_record(problem.solver),
+            }
+            for problem in plan.problems
+        ],
+    }
+    store.put_note(f"plan {purpose}", record)
+    store.commit()
+
+
+def load_plan(store: Store, purpose: Purpose) -> Plan | None:
+    """The plan that `save_plan` kept, if any."""
+    record = store.note(f"plan {purpose}")
+    if record is None:
+        return None
+    networks = {each["label"]: _network(store, each) for each in record["networks"]}
+    shared: dict[Orders, Orders] = {}
+
+    def series(saved: dict[str, Any], network: Network) -> SeriesPlan:
+        choice = tuple(saved["orders"]) if isinstance(saved["orders"], list) else saved["orders"]
+        orders = Orders(network.graph.n_nodes, choice)
+        seeds = record["seeds"] if saved["seeds"] == "all" else saved["seeds"]
+        saved.update(orders=shared.setdefault(orders, orders), seeds=seeds)
+        return SeriesPlan(**saved)
+
+    problems = []
+    for saved in record["problems"]:
+        network = networks[saved["network"]]
+        solver = saved["solver"] and series(saved["solver"], network)
+        listed = [series(each, network) for each in saved["series"]]
+        problems.append(ProblemPlan(network, saved["resolution"], listed, solver))
+    return Plan(record["name"], problems, record["config"])
+
+
+def _series_record(plan: SeriesPlan) -> dict[str, Any]:
+    seeds = "all" if plan.seeds and not plan.exact else plan.seeds
+    return vars(plan) | {"orders": plan.orders.choice, "seeds": seeds}
+
+
+def _network_record(store: Store, network: Network) -> dict[str, Any]:
+    graph = network.graph
+    columns = zip((graph.sources, graph.targets, graph.weights), _EDGE_TYPES, strict=True)
+    store.put_edges(graph.digest, (column.astype(kind).tobytes() for column, kind in columns))
+    return vars(network) | {
+        "graph": {"digest": graph.digest, "directed": graph.directed},
+        "truth": None if network.truth is None else network.truth.tolist(),
+        "parameters": jsonable(network.parameters),
+    }
+
+
+def _network(store: Store, record: dict[str, Any]) -> Network:
+    digest, directed = record["graph"]["digest"], record["graph"]["directed"]
+    columns = zip(store.edges(digest) or (b"",) * 3, _EDGE_TYPES, strict=True)
+    sources, targets, weights = (np.frombuffer(column, kind) for column, kind in columns)
+    graph = Graph(len(record["names"]), sources, targets, weights, directed)
+    truth = None if record["truth"] is None else np.array(record["truth"])
+    if graph.digest != digest:
+        raise ChangedGraph(
+            f"{store.folder / FILE}: the graph {record['label']} has changed since it was "
+            "stored; run it again"
+        )
+    record.update(graph=graph, truth=truth)
+    return Network(**record)
+
+
+class ChangedGraph(InputError):
+    """A stored graph is not the one that its trials and proofs were made on."""

@@ -1,0 +1,67 @@
+"""The steps that `run` and `optimum` share: plan, say what was read, and fill the store."""
+
+from contextlib import closing
+from pathlib import Path
+
+from benchbench.errors import InputError
+from benchbench.execution.cluster import ClusterPool
+from benchbench.execution.local import LocalPool
+from benchbench.execution.scheduler import Pool, Scheduler
+from benchbench.planning.plan import Plan
+from benchbench.planning.planner import Calls
+from benchbench.plugin.registry import Registry
+from benchbench.store.database import Store
+from benchbench.workflows.terminal import Terminal
+
+_GRAPHS_DESCRIBED = 8
+
+
+def report_broken(registry: Registry, terminal: Terminal) -> None:
+    """Name the plugin files that did not load."""
+    for source, reason in registry.broken.items():
+        terminal.warn(f"{source} failed to load, so its plugins are missing: {reason}")
+
+
+def describe_graphs(plan: Plan, terminal: Terminal) -> None:
+    """State what was read. In a long sweep, only the graphs with a notice."""
+    networks = list(dict.fromkeys(problem.network for problem in plan.problems))
+    many = len(networks) > _GRAPHS_DESCRIBED
+    if many:
+        sizes = [network.graph.n_nodes for network in networks]
+        terminal.say(f"{len(networks)} graphs of {min(sizes):,} to {max(sizes):,} nodes")
+    for network in networks:
+        notices = network.notices + ([] if plan.config["anonymize"] else network.named_notices)
+        if not (many and network.parameters) or notices:
+            terminal.say("\n  ".join([f"{network.label}: {network.describe()}", *notices]))
+
+
+def output_folder(plan: Plan, output: str | Path | None) -> Path:
+    """Where a run's files go."""
+    return Path("results", plan.name) if output is None else Path(output)
+
+
+def fill_store(
+    plan: Plan,
+    calls: Calls,
+    store: Store,
+    terminal: Terminal,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> None:
+    """Run whatever the store lacks of the plan."""
+    work = Scheduler(plan, calls, store)
+    if work.reused:
+        terminal.say(f"Reused {work.reused:,} stored trials; {work.total:,} to run.")
+    if work.idle:
+        return
+    shipments = [call.shipment for call in calls.values()]
+    pool: Pool = ClusterPool(scheduler, shipments) if scheduler else LocalPool(workers)
+    with closing(pool), terminal.bar():
+        work.run(pool, terminal)
+    store.commit()
+
+
+def check_workers(workers: object) -> None:
+    """Refuse a worker count that makes no sense."""
+    if workers is not None and not (type(workers) is int and 1 <= workers <= 1024):
+        raise InputError(f"workers: {workers!r} is not allowed; give a number from 1 to 1,024")
