@@ -1,0 +1,1 @@
+"""Methods that group nodes by the eigenvectors of the graph Laplacian."""

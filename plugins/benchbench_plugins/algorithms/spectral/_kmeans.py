@@ -1,0 +1,71 @@
+"""k-means, with all its restarts run side by side as arrays."""
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from benchbench import Floats, Ints
+
+_RESTARTS = 10
+_MOST_ROUNDS = 100
+_CELLS_AT_ONCE = 1_000_000
+
+
+def kmeans_runs(points: Floats, k: int, rng: np.random.Generator) -> Ints:
+    """Ten runs of Lloyd's method from greedy k-means++ starts: a row each, the tightest first."""
+    points = points - points.mean(axis=0)
+    together = max(1, _CELLS_AT_ONCE // (len(points) * k))
+    starts = _starts(points, k, rng)
+    runs = [_lloyd(points, starts[at : at + together]) for at in range(0, _RESTARTS, together)]
+    labels, explained = (np.concatenate(parts) for parts in zip(*runs, strict=True))
+    return np.asarray(labels[np.argsort(-explained, kind="stable")])
+
+
+def _starts(points: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Restarts × k centres. Each next one is the best of a few points drawn by squared distance."""
+    n, runs = len(points), np.arange(_RESTARTS)
+    squares, ones = np.einsum("ij,ij->i", points, points)[:, None], np.ones((n, 1))
+    # With these two, one matrix product gives squared distances.
+    left, right = np.hstack([-2 * points, squares, ones]), np.hstack([points, ones, squares]).T
+    chosen = np.empty((_RESTARTS, k), np.int64)
+    chosen[:, 0] = rng.integers(n, size=_RESTARTS)
+    nearest = left[chosen[:, 0]] @ right
+    for centre in range(1, k):
+        running = np.maximum(nearest, 0).cumsum(axis=1)
+        draws = rng.random((_RESTARTS, 2 + int(np.log(k)))) * running[:, -1:]
+        tried = np.array(list(map(np.searchsorted, running, draws)))
+        distances = (left[tried.ravel()] @ right).reshape(*tried.shape, n)
+        np.minimum(distances, nearest[:, None], out=distances)
+        best = distances.sum(axis=2).argmin(axis=1)
+        chosen[:, centre], nearest = tried[runs, best], distances[runs, best]
+    return points[chosen]
+
+
+def _lloyd(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """Improve runs × k centres; return each run's labels and the sum of squares it explains."""
+    runs, k, _ = centres.shape
+    n = len(points)
+    labels = np.full((n, runs), -1)
+    for _ in range(_MOST_ROUNDS):
+        before, labels = labels, _nearest(points, centres)
+        if (labels == before).all():
+            break
+        groups = (labels + k * np.arange(runs)).ravel()
+        members = csc_array((np.ones(n * runs), groups, runs * np.arange(n + 1)), (runs * k, n))
+        sizes = np.bincount(groups, minlength=runs * k).reshape(runs, k, 1)
+        totals = (members @ points).reshape(centres.shape)
+        centres = np.divide(totals, sizes, out=centres.copy(), where=sizes > 0)
+    return labels.T, (sizes * centres**2).sum(axis=(1, 2))
+
+
+def _nearest(points: Floats, centres: Floats) -> Ints:
+    """A points × runs array of nearest centres."""
+    runs, k, dimensions = centres.shape
+    flat = centres.reshape(runs * k, dimensions)
+    half_squares = np.einsum("ij,ij->i", flat, flat) / 2
+    rows = max(1, _CELLS_AT_ONCE // len(flat))
+    parts = []
+    for start in range(0, len(points), rows):
+        closeness = points[start : start + rows] @ flat.T
+        closeness -= half_squares
+        parts.append(closeness.reshape(-1, runs, k).argmax(axis=2))
+    return np.concatenate(parts)
