@@ -1,0 +1,120 @@
+"""Ranks algorithms across graphs, with independent graphs as the sample."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from benchbench.analysis.scored import ScoredProblem
+from benchbench.graphs.graph import Floats
+
+_DECIMALS = 9
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Mean ranks, and tests of them where there are enough samples."""
+
+    FEWEST_SAMPLES = 6
+    """With fewer, no two-sided paired test can reach p < 0.05."""
+
+    samples: int
+    ranks: pd.DataFrame
+    """`algorithm`, `mean_rank` (1 is best), `mean` of what was ranked, `samples`, `friedman_p`."""
+    comparisons: pd.DataFrame
+    """For each pair: `algorithm` (the higher ranked), `rival`, `wins`, `ties`, `losses`, `p` from
+    Wilcoxon's signed-rank test, and `p_holm`."""
+    friedman_p: float
+    """NaN with too few samples, or fewer than three algorithms."""
+    left_out: list[str]
+    """Algorithms that lack a result on some problem."""
+
+
+def rank(problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool) -> Ranking:
+    """Rank by `values`, which has an entry for each series of each problem, in order.
+
+    Baselines and exact solvers are left out: their places are known, and would make any
+    Friedman test significant.
+    """
+    entries = [
+        (number, sample, series.label, series.baseline or series.exact)
+        for number, (problem, sample) in enumerate(zip(problems, _samples(problems), strict=True))
+        for series in problem.series
+    ]
+    table = pd.DataFrame(entries, columns=["problem", "sample", "algorithm", "fixed"])
+    table = table.assign(value=values.to_numpy(float))[~table["fixed"].astype(bool)]
+    wide = table.pivot(index=["sample", "problem"], columns="algorithm", values="value")
+    wide = wide[table["algorithm"].unique()].dropna(how="all")
+    means = wide.dropna(axis=1).groupby("sample").mean().round(_DECIMALS)
+    places = means.rank(axis=1, ascending=lower_is_better).mean().sort_values(kind="stable")
+    means = means[places.index]
+    enough = len(means) >= Ranking.FEWEST_SAMPLES
+    friedman_p = _friedman(means.to_numpy()) if enough and len(places) > 2 else np.nan
+    ranks = pd.DataFrame(
+        {"algorithm": places.index, "mean_rank": places.to_numpy(), "mean": means.mean().to_numpy()}
+    ).assign(samples=len(means), friedman_p=friedman_p)
+    return Ranking(
+        len(means),
+        ranks,
+        _comparisons(-means if lower_is_better else means, enough),
+        friedman_p,
+        [label for label in wide if label not in means],
+    )
+
+
+def _samples(problems: list[ScoredProblem]) -> list[int]:
+    """Number the independent samples: one for each dataset or file, and for each generator seed.
+
+    Resolutions and other swept parameters vary one source, so they do not add to the evidence.
+    Nor does the same graph under another name.
+    """
+    by_source: dict[tuple[str, str], int] = {}
+    by_content: dict[str, int] = {}
+    numbers = []
+    for problem in problems:
+        network = problem.network
+        source = network.origin or network.label, repr(network.parameters.get("seed"))
+        digest = network.graph.digest
+        number = by_source.setdefault(source, by_content.get(digest, len(by_source)))
+        by_content.setdefault(digest, number)
+        numbers.append(number)
+    return numbers
+
+
+def _friedman(values: Floats) -> float:
+    from scipy.stats import friedmanchisquare
+
+    all_tied = (values == values[:, :1]).all()
+    return 1.0 if all_tied else float(friedmanchisquare(*values.T).pvalue)
+
+
+def _comparisons(scores: pd.DataFrame, tested: bool) -> pd.DataFrame:
+    columns = {label: column.to_numpy() for label, column in scores.items()}
+    rows = []
+    for label, rival in combinations(columns, 2):
+        lead = (columns[label] - columns[rival]).round(_DECIMALS)
+        outcomes = (lead > 0).sum(), (lead == 0).sum(), (lead < 0).sum()
+        rows.append((label, rival, *outcomes, _signed_rank(lead) if tested else np.nan))
+    table = pd.DataFrame(rows, columns=["algorithm", "rival", "wins", "ties", "losses", "p"])
+    return table.assign(p_holm=holm(table["p"].to_numpy(float)))
+
+
+def _signed_rank(lead: Floats) -> float:
+    from scipy.stats import wilcoxon
+
+    untied = lead[lead != 0]
+    return float(wilcoxon(untied).pvalue) if len(untied) > 1 else 1.0
+
+
+def holm(p_values: Floats) -> Floats:
+    """Holm's correction for testing several things at once.
+
+    >>> holm(np.array([0.04, 0.01, 0.03])).tolist()
+    [0.06, 0.03, 0.06]
+    """
+    ascending = np.argsort(p_values)
+    corrected = np.empty(len(p_values))
+    scaled = p_values[ascending] * np.arange(len(p_values), 0, -1)
+    corrected[ascending] = np.maximum.accumulate(scaled).clip(max=1)
+    return corrected

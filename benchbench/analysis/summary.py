@@ -1,0 +1,119 @@
+"""A row for each algorithm on a problem, and what it costs to restart it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchbench.analysis import rates
+from benchbench.analysis.scored import ScoredProblem, Series
+
+OK, NOT_RUN = Series.STATUSES.index("ok"), Series.STATUSES.index("not_run")
+
+_RESTARTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000)
+
+
+def summarise(problem: ScoredProblem, metrics: list[str]) -> pd.DataFrame:
+    """A row per algorithm, in the order of `problem.series`."""
+    columns = [
+        *("graph", "resolution", "algorithm", "nodes", "edges"),
+        *("trials", "failed", "skipped", "ignored", "q_reference", "q_upper", "proven"),
+        *("q_best", "q_mean", "q_std", "q_worst", "gap_mean"),
+        *("hit_rate", "hit_low", "hit_high", "restarts_99"),
+        *("instability", "seed_instability", "order_instability"),
+        *("distinct_partitions", "modal_share", "communities_mean"),
+        *(f"{metric}_mean" for metric in metrics),
+        *("seconds_mean", "seconds_99", "hits", "effective_trials", "not_run"),
+    ]
+    scores = {name: column.to_numpy() for name, column in problem.partitions.items()}
+    rows = [
+        _what_ran(problem, series) | _quality(series, scores, metrics) | _rates(problem, series)
+        for series in problem.series
+    ]
+    table = {name: [row.get(name, np.nan) for row in rows] for name in columns}
+    return pd.DataFrame(table | {"restarts_99": pd.array(table["restarts_99"], "Int64")})
+
+
+def _what_ran(problem: ScoredProblem, series: Series) -> dict[str, Any]:
+    ran = int((series.status != NOT_RUN).sum())
+    return {
+        "graph": problem.network.label,
+        "resolution": problem.resolution,
+        "algorithm": series.label,
+        "nodes": problem.network.graph.n_nodes,
+        "edges": problem.network.graph.n_edges,
+        "trials": ran,
+        "failed": ran - int((series.status == OK).sum()),
+        "not_run": series.status.size - ran,
+        "skipped": series.skipped,
+        "ignored": ", ".join(series.ignored),
+        "q_reference": problem.q_reference,
+        "q_upper": problem.q_upper,
+        "proven": problem.proven,
+    }
+
+
+def _quality(series: Series, scores: dict[str, Any], metrics: list[str]) -> dict[str, Any]:
+    rows, counts = series.counts()
+    if not len(rows):
+        return {"distinct_partitions": 0}
+    shares = counts / counts.sum()
+
+    def mean(column: str) -> float:
+        values = scores[column][rows].astype(float)
+        return float(values[0] + shares @ (values - values[0]))  # Exact when all are equal.
+
+    q = scores["modularity"][rows]
+    squares = counts @ np.square(q - mean("modularity"))
+    steadiness = rates.instability(series.partition)
+    return {
+        "q_best": q.max(),
+        "q_mean": mean("modularity"),
+        "q_std": np.sqrt(squares / (counts.sum() - 1)) if counts.sum() > 1 else np.nan,
+        "q_worst": q.min(),
+        "instability": steadiness.overall,
+        "seed_instability": steadiness.seed,
+        "order_instability": steadiness.order,
+        "distinct_partitions": len(rows),
+        "modal_share": shares.max(),
+        "seconds_mean": series.seconds[series.status == OK].mean(),
+        **{f"{column}_mean": mean(column) for column in ("gap", "communities", *metrics)},
+    }
+
+
+def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
+    ran = series.status != NOT_RUN
+    if not ran.any():
+        return {"hits": 0}
+    # A trial without a partition has row -1, which is the miss appended here.
+    hits = np.append(problem.partitions["hit"].to_numpy(bool), False)[series.partition]
+    rate = float(hits.sum() / ran.sum())
+    count = rates.effective_trials(hits, ran)
+    low, high = (rate, rate) if is_census(series) else rates.wilson(rate, count)
+    row = {"hits": int(hits.sum()), "hit_rate": rate, "hit_low": low, "hit_high": high}
+    if problem.proven and rate > 0:
+        row["restarts_99"] = rates.restarts_for_99(rate)
+        row["seconds_99"] = row["restarts_99"] * _seconds_per_attempt(series)
+    return row | {"effective_trials": count}
+
+
+def is_census(series: Series) -> bool:
+    """Whether every possible trial ran, so that rates are exact."""
+    return series.all_orders and series.seeds is None and bool((series.status != NOT_RUN).all())
+
+
+def _seconds_per_attempt(series: Series) -> float:
+    """Failed trials count, since whoever restarts waits for those too."""
+    return float(np.nanmean(series.seconds[series.status != NOT_RUN]))
+
+
+def restart_curves(summary: pd.DataFrame) -> pd.DataFrame:
+    """The chance of reaching a proven optimum within so many runs, and the time they take."""
+    hitting = summary[summary["restarts_99"].notna()]
+    rows = hitting.iloc[np.repeat(np.arange(len(hitting)), len(_RESTARTS))].reset_index(drop=True)
+    restarts = np.tile(_RESTARTS, len(hitting))
+    return rows[["graph", "resolution", "algorithm"]].assign(
+        restarts=restarts,
+        chance=1 - (1 - rows["hit_rate"]) ** restarts,
+        seconds=rows["seconds_99"] / rows["restarts_99"].astype(float) * restarts,
+    )
