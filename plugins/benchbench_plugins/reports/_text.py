@@ -1,0 +1,51 @@
+"""Lays out plain text within the terminal's 80 columns, whatever the script."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Console
+from rich.text import Text
+
+from benchbench_plugins.reports.wording import printable
+
+WIDTH = 80
+_WIDEST_CELL = 38
+
+
+def paragraph(text: str, bullet: str = "") -> str:
+    """Wrap text, with a hanging indent after the bullet."""
+    lines = Text(printable(text)).wrap(Console(), WIDTH - len(bullet))
+    return bullet + f"\n{' ' * len(bullet)}".join(line.plain.rstrip() for line in lines)
+
+
+def table(columns: Mapping[str, Sequence[str]]) -> str:
+    """Set columns side by side, leaving out empty ones. Those that do not fit go below."""
+    first, *others = (
+        [chop_cells(printable(cell), _WIDEST_CELL) or [""] for cell in (header, *cells)]
+        for at, (header, cells) in enumerate(columns.items())
+        if any(cells) or not at
+    )
+    tight = sum(_width(column) + 1 for column in others) + _width(first)
+    gap = 1 if tight <= WIDTH < tight + len(others) else 2
+    blocks = [[first]]
+    for column in others:
+        if sum(_width(placed) + gap for placed in blocks[-1]) + _width(column) > WIDTH:
+            blocks.append([first])
+        blocks[-1].append(column)
+    return "\n\n".join("\n".join(_lines(block, gap)) for block in blocks)
+
+
+def _width(column: list[list[str]]) -> int:
+    return max(cell_len(line) for cell in column for line in cell)
+
+
+def _lines(columns: list[list[list[str]]], gap: int) -> Iterator[str]:
+    widths = [_width(column) for column in columns]
+    for number, row in enumerate(zip(*columns, strict=True)):
+        for depth in range(max(map(len, row))):
+            texts = [cell[depth] if depth < len(cell) else "" for cell in row]
+            pads = [" " * (width - cell_len(t)) for width, t in zip(widths, texts, strict=True)]
+            right = [pad + text for pad, text in zip(pads[1:], texts[1:], strict=True)]
+            yield (" " * gap).join([texts[0] + pads[0], *right]).rstrip()
+        if number == 0:
+            yield "-" * (sum(widths) + gap * (len(widths) - 1))

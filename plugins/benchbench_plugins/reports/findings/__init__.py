@@ -1,0 +1,60 @@
+"""A run's findings in plain sentences, for the terminal and the page.
+
+Sentences hold the user's names as they are, so each format must escape them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from benchbench_plugins.reports.findings import _across, _groups, _search, _shortfalls, _truth
+
+if TYPE_CHECKING:
+    from benchbench import ProblemResults, Results
+
+
+class Finding(NamedTuple):
+    """A few sentences on one topic."""
+
+    topic: str
+    text: str
+
+
+def problem_findings(problem: ProblemResults) -> list[Finding]:
+    """What there is to say about one graph at one resolution, the weightiest first."""
+    topics = {
+        "best": _search.best(problem),
+        "hits": _search.hits(problem),
+        "causes": _search.causes(problem),
+        "cost": _search.cost(problem),
+        "significance": _groups.significance(problem),
+        "stability": _groups.stability(problem),
+        "truth": _truth.agreement(problem),
+        "misplaced": _truth.misplaced(problem),
+        "limit": _truth.resolution_limit(problem),
+        "choices": _groups.choices(problem),
+        "shortfalls": _shortfalls.shortfalls([problem]),
+    }
+    return _said(topics)
+
+
+def run_findings(results: Results) -> list[Finding]:
+    """What there is to say about a whole run. With one problem, that is all about it."""
+    curves = [Finding("sweep", text) for text in _across.curves(results)]
+    if len(results.problems) == 1:
+        return problem_findings(results.problems[0]) + curves
+    topics = {
+        "best": _across.proofs(results),
+        "hits": _across.hits(results),
+        "ranking": _across.ranking(results),
+        "significance": _across.significance(results),
+        "truth": _across.truth(results),
+        "shortfalls": _shortfalls.shortfalls(results.problems),
+    }
+    return _said(topics) + curves
+
+
+def _said(topics: dict[str, Iterator[str]]) -> list[Finding]:
+    joined = (Finding(topic, " ".join(sentences)) for topic, sentences in topics.items())
+    return [finding for finding in joined if finding.text]

@@ -1,0 +1,85 @@
+"""Findings on how one problem's partitions stand to the true groups."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from benchbench_plugins.reports.findings._search import heuristics
+from benchbench_plugins.reports.wording import counted, fixed, listed, target
+
+if TYPE_CHECKING:
+    from benchbench import ProblemResults
+
+_RELATIONS = {
+    "equals": "is exactly the {}",
+    "ties": "differs from the {}, but they have the same Q",
+    "subdivides": "only subdivides the {}, and mixes none of them",
+    "merges": "merges some of the {}, and splits none",
+    "crosses": "cuts across the {}",
+}
+_CLEARLY = 0.01
+_MOST_NAMED = 6
+
+
+def agreement(problem: ProblemResults) -> Iterator[str]:
+    row, scored = problem.overview, problem.scored
+    if not row["relation"]:
+        return
+    which = "The best partition" if row["tied_partitions"] == 1 else "One best partition"
+    verdict = _RELATIONS[row["relation"]].format(counted(row["true_groups"], "true group"))
+    partial = row["truth_nodes"] < row["nodes"]
+    where = f", on the {row['truth_nodes']:,} of {row['nodes']:,} nodes that have one"
+    yield f"{which}{'' if scored.proven else ' found'} {verdict}{where if partial else ''}."
+    if scored.q_truth is not None and row["relation"] not in ("equals", "ties"):
+        above = ", higher than any run reached" if scored.q_truth > scored.q_reference else ""
+        yield f"The true groups have Q = {fixed(scored.q_truth, 4)}{above}."
+    if "ari" not in problem.metrics:
+        return
+    at_best = scored.partitions["ari"][scored.partitions["hit"]].max()
+    closer = [r for r in heuristics(problem) if r.gap_mean > 0 and r.ari_mean > at_best + _CLEARLY]
+    if closer:
+        closest = max(closer, key=lambda row: row.ari_mean)
+        yield (
+            f"A higher Q is not always closer to the truth: {closest.algorithm} averages "
+            f"Q = {fixed(closest.q_mean, 4)} and ARI {fixed(closest.ari_mean, 2)}, against ARI "
+            f"{fixed(at_best, 2)} at {target(scored.proven)}."
+        )
+
+
+def usually_misplaced(problem: ProblemResults) -> dict[str, list[str]]:
+    """For each algorithm, the nodes that most of its trials put with another true group."""
+    wrong = problem.placements[problem.placements["misplaced"] > 0.5]
+    return {
+        label: nodes.tolist() for label, nodes in wrong.groupby("algorithm", sort=False)["node"]
+    }
+
+
+def misplaced(problem: ProblemResults) -> Iterator[str]:
+    by_nodes: dict[tuple[str, ...], list[str]] = {}
+    for label, nodes in usually_misplaced(problem).items():
+        by_nodes.setdefault(tuple(nodes), []).append(label)
+    cases = [
+        f"{listed(nodes) if len(nodes) <= _MOST_NAMED else counted(len(nodes), 'node')} "
+        f"by {listed(labels, most=4)}"
+        for nodes, labels in by_nodes.items()
+    ]
+    if cases:
+        rest = "; and others by further algorithms" if len(cases) > _MOST_NAMED else ""
+        yield f"Usually placed with another true group: {'; '.join(cases[:_MOST_NAMED])}{rest}."
+
+
+def resolution_limit(problem: ProblemResults) -> Iterator[str]:
+    row = problem.overview
+    measure = "strength" if row["weighted"] else "degree"
+    limit = f"the resolution limit, a total {measure} of {row['resolution_limit']:.3g}"
+    if row["true_groups_below_limit"] > 0:
+        yield (
+            f"Below {limit}, Q tends to merge groups whatever the algorithm; that holds for "
+            f"{row['true_groups_below_limit']:,} of the {row['true_groups']:,} true groups."
+        )
+    elif row["groups_near_limit"] > 0 and row["truth_nodes"] < row["nodes"]:
+        yield (
+            f"Groups under twice {limit}, may hide smaller ones that Q cannot tell apart; the "
+            f"best partition has {row['groups_near_limit']:,} of those."
+        )

@@ -1,0 +1,53 @@
+"""The run's tables as CSV files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from benchbench import report
+
+if TYPE_CHECKING:
+    from benchbench import Results
+
+
+@report(file="summary.csv")
+def summary(results: Results) -> Iterator[str]:
+    """A row per problem and algorithm."""
+    from benchbench_plugins.reports._csv import table_csv
+
+    return table_csv(results.summary)
+
+
+@report(file="trials.csv")
+def trials(results: Results) -> Iterator[str]:
+    """A row per trial."""
+    from benchbench_plugins.reports._csv import factored_csv
+
+    return factored_csv(results.trial_columns, results.factored_trials())
+
+
+@report(file="nodes.csv")
+def nodes(results: Results) -> Iterator[str]:
+    """A row per problem and node."""
+    from benchbench_plugins.reports._csv import table_csv
+
+    return table_csv(results.nodes)
+
+
+@report
+def details(results: Results) -> dict[str, Iterator[str]]:
+    """The further tables, from overview.csv to comparisons.csv."""
+    from benchbench_plugins.reports._csv import table_csv
+
+    tables = {
+        "overview": results.overview,
+        "placements": results.placements,
+        "landscape": results.landscape,
+        "restarts": results.restarts,
+        "families": results.families,
+        "sweeps": results.sweeps,
+        "ranks": results.ranking.ranks,
+        "comparisons": results.ranking.comparisons,
+    }
+    return {f"{name}.csv": table_csv(table) for name, table in tables.items()}
