@@ -1,0 +1,134 @@
+"""Builds the triangle model with PuLP, runs CBC on it and reads the answer with care."""
+
+import re
+import subprocess
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pulp
+
+from benchbench import Graph, Ints, Result, Skip, canonical, progress
+
+from ._objective import Objective, Problem, connected
+
+MOST_ROWS = 300_000
+_OVERTIME = 3.0
+"""Seconds that CBC gets past its own limit, which it looks at only now and then."""
+
+
+def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
+    deadline = time.monotonic() + time_limit
+    problem = Problem.of(graph, resolution)
+    whole = problem.objective
+    _refuse_if_large(whole)
+    labels, bound, proven = np.arange(whole.size), whole.ceiling, True
+    for members, part in whole.components():
+        found, part_bound = _solve_component(part, problem.step or 1, deadline)
+        labels[members] = members[np.unique(found, return_index=True)[1]][found]
+        bound -= part.ceiling - part_bound
+        proven &= part_bound <= part.value(found) + problem.allowance(part.size)
+    bound = whole.value(labels) if proven else bound
+    return Result(canonical(labels), problem.modularity(bound), proven)
+
+
+def triangles(part: Objective) -> Ints:
+    """Rows (hub, a, b) for `x[hub, a] + x[hub, b] - x[a, b] <= 1`.
+
+    Those in which the hub has a positive gain with a or b are enough, if the groups are read
+    off the chosen positive pairs (Miyauchi and Sukegawa 2015).
+    """
+    positive = part.gains() > 0
+    hubs, tips = np.nonzero(positive)
+    others = np.arange(part.size)
+    wanted = (others != hubs[:, None]) & (~positive[hubs] | (others > tips[:, None]))
+    pair, other = np.nonzero(wanted)
+    return np.stack([hubs[pair], tips[pair], other], axis=1)
+
+
+def _refuse_if_large(whole: Objective) -> None:
+    component = connected(whole.size, whole.firsts, whole.seconds)
+    ends = np.r_[whole.firsts, whole.seconds][np.tile(whole.link_gains > 0, 2)]
+    degrees = np.bincount(ends, minlength=whole.size)
+    thirds = np.bincount(component)[component] - 2
+    rows = int((degrees * thirds - degrees * (degrees - 1) // 2).sum())
+    if rows > MOST_ROWS:
+        raise Skip(f"its model needs {rows:,} rows, but the limit is {MOST_ROWS:,}; use exact")
+
+
+def _solve_component(part: Objective, unit: float, deadline: float) -> tuple[Ints, float]:
+    """The best partition found and a bound on the value, which meet if CBC finished."""
+    positive = part.link_gains > 0
+    firsts, seconds = part.firsts[positive], part.seconds[positive]
+    together = connected(part.size, firsts, seconds)
+    best = max(together, np.arange(part.size), key=part.value)
+    if part.value(best) >= part.ceiling or time.monotonic() >= deadline:
+        return best, part.ceiling
+    progress(f"CBC is solving {part.size} nodes")
+    model, names = _model(part, unit)
+    with tempfile.TemporaryDirectory() as folder:
+        model.writeMPS(str(Path(folder, "model.mps")))
+        log, solution = _run_cbc(Path(folder), deadline - time.monotonic())
+    # A stop can leave fractions here. Any rounding is still a partition, and is scored afresh.
+    values = dict(re.findall(r"(x\d+_\d+) +(\S+)", solution))
+    chosen = np.array([float(values.get(name, 0)) > 0.5 for name in names[firsts, seconds]], bool)
+    best = max(connected(part.size, firsts[chosen], seconds[chosen]), best, key=part.value)
+    value = part.value(best)
+    # The whole line: a stop on a gap adds words to it.
+    if "Result - Optimal solution found" in map(str.strip, log.splitlines()):
+        return best, value
+    return best, max(value, min(part.ceiling, _bound_in(log) * unit))
+
+
+def _model(part: Objective, unit: float) -> tuple[pulp.LpProblem, np.ndarray]:
+    """The model, and a matrix of its variables' names."""
+    # Minimised, and in whole numbers where possible: CBC mistakes small coefficients for zero.
+    model = pulp.LpProblem("modularity", pulp.LpMinimize)
+    gains = (part.gains() / unit).tolist()
+    names = np.empty((part.size, part.size), object)
+    x = {}
+    for j in range(part.size):
+        for i in range(j):
+            names[i, j] = f"x{i}_{j}"
+            x[i, j] = x[j, i] = model.add_variable(names[i, j], 0, 1, cat="Integer")
+    model += pulp.lpSum(-gains[i][j] * pair for (i, j), pair in x.items() if i < j)
+    for hub, a, b in triangles(part).tolist():
+        model += x[hub, a] + x[hub, b] - x[a, b] <= 1
+    return model, names
+
+
+def _run_cbc(folder: Path, seconds: float) -> tuple[str, str]:
+    """CBC's log and solution file, either of which may be empty after a stop.
+
+    PuLP's own call cannot be stopped, and fails on a temporary folder with a space in its path.
+    """
+    if seconds <= 0:
+        return "", ""
+    import cbcbox
+
+    options = f"-sec {seconds} -timeMode elapsed -ratio 0 -allow 0 -solve -solution solution.txt"
+    command = [cbcbox.cbc_bin_path(), "model.mps", *options.split()]
+    log, solution = folder / "cbc.log", folder / "solution.txt"
+    with log.open("wb") as output, suppress(subprocess.TimeoutExpired):
+        subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            timeout=seconds + _OVERTIME,
+            check=True,
+        )
+        return log.read_text(errors="replace"), solution.read_text() if solution.exists() else ""
+    return "", ""
+
+
+def _bound_in(log: str) -> float:
+    """The bound that CBC states after a stop, widened by what its printing may have cut off."""
+    stated = re.search(r"^Lower bound: +(-?[\d.]+(?:e[+-]\d+)?)\s*$", log, re.MULTILINE)
+    if stated is None:
+        return np.inf
+    bound = -float(stated[1])
+    return bound + 1e-5 * abs(bound) + 1e-3
