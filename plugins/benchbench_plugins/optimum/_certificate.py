@@ -1,0 +1,62 @@
+"""Writes a proof down, in the format that docs/exact-solver.md describes."""
+
+import math
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from benchbench import Floats, Ints
+
+from ._rows import Rows
+
+_HEADER = b"benchbench exact certificate 1\n"
+
+Path = tuple[tuple[int, int, int], ...]
+"""The choices that lead to a branch: nodes i < j, then 1 for together or 0 for apart."""
+
+
+class Multipliers(NamedTuple):
+    """What proves a bound: rows with their duals, and a nodes × rank factor of a PSD matrix."""
+
+    rows: Rows
+    factor: Floats
+
+
+def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[bytes, Multipliers]:
+    """A leaf's record, and the multipliers as it has them after rounding to whole numbers."""
+    rows, factor = multipliers.rows.active(), multipliers.factor
+    squares = np.repeat(rows.duals, np.diff(rows.start)) * rows.numbers * rows.numbers
+    diagonal = np.bincount(rows.nodes, squares, len(factor)) + (factor**2).sum(axis=1)
+    # As fine a grid as leaves the checker's sums room in 64 bits.
+    bits = min(100, 60 - math.frexp(diagonal.max() / scale)[1])
+    grid = scale * 2.0**-bits
+    duals, roots = np.rint(rows.duals / grid), np.rint(factor / math.sqrt(grid))
+    record = _arrays(
+        (path, "<u2"),
+        ([bits], "<i2"),
+        (np.diff(rows.start), "u1"),
+        (rows.nodes, "<u2"),
+        (rows.numbers, "i1"),
+        (duals, "<i8"),
+        (roots.T, "<i4"),
+    )
+    return record, Multipliers(rows._replace(duals=duals * grid), roots * math.sqrt(grid))
+
+
+def write_component(first: int, merges: Ints, ratios: Floats, leaves: Sequence[bytes]) -> bytes:
+    """The record of the component whose lowest node is `first`, with leaves in path order."""
+    head = _arrays(([first, len(leaves)], "<u4"), (merges, "<u2"), (ratios, "<f8"))
+    return b"".join([head, *leaves])
+
+
+def write_certificate(components: Iterable[bytes]) -> bytes:
+    body = b"".join(components)
+    return _HEADER + zlib.crc32(body).to_bytes(4, "little") + body
+
+
+def _arrays(*typed: tuple[ArrayLike, str]) -> bytes:
+    arrays = (np.asarray(values).astype(kind) for values, kind in typed)
+    return b"".join(array.size.to_bytes(4, "little") + array.tobytes() for array in arrays)
