@@ -6,7 +6,10 @@ unsigned, which spares numba's test for negative ones.
 
 from typing import Any, NamedTuple
 
-import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy import int64, uint32, uint64
 from numpy.typing import NDArray
 
@@ -15,6 +18,7 @@ from benchbench import kernel
 Array = NDArray[Any]
 
 _ZERO, _ONE, _HALF_WORD = uint64(0), uint64(1), uint64(32)
+_NEAR, _FAR, _PER_CACHE_LINE = uint64(4), uint64(8), uint64(8)
 _UNKNOWN = -(2**61)
 """A lead too low to prove anything, whatever is added to it."""
 
@@ -51,9 +55,8 @@ class Scratch(NamedTuple):
     """At most a node's links to its own group, less its links to any one other group."""
     links: Array
     """From the node in hand to each group. All zero between nodes."""
-    touched: Array
-    touched_links: Array
     gains: Array
+    """For each link of the node in hand."""
     numbers: Array
     first_members: Array
     next_members: Array
@@ -106,6 +109,23 @@ def _shuffle(items: Array, count: Any, state: Any) -> Any:
     return state
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
+    """Ask the processor for `array[index]` ahead of its use. Any index is harmless."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        offset = context.cast(builder, arguments[1], index, types.uint64)
+        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
+        values = [address, *map(cgutils.int32_t, (0, 3, 1))]  # To read, to keep near, as data.
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), values
+        )
+
+    return types.void(array, index), emit
+
+
 @kernel(no_cpython_wrapper=True)
 def _move_nodes(
     level: Level, size: Any, gain: Gain, scratch: Scratch, log: Array, moves: Any
@@ -113,58 +133,61 @@ def _move_nodes(
     """Sweep until nothing moves. Returns `moves` plus the number made."""
     starts, neighbours, weights, outs, ins = level
     per_link, per_pair, tie, directed = gain
-    visits, groups, group_outs, group_ins, leads, links, touched, touched_links, gains = scratch[:9]
-    for place in range(size):
-        node = visits[place]
+    visits, groups, group_outs, group_ins, leads, links, gains = scratch[:7]
+    for node in range(size):
         group_outs[groups[node]], group_ins[groups[node]] = outs[node], ins[node]
         leads[node] = _UNKNOWN
 
-    last_mover, place, tracking = _ZERO, _ZERO, False
+    # Nearly every node moves in the first sweep, so leads are only kept from the second on.
+    last_mover, place, keeping_leads = _ZERO, _ZERO, False
     while True:
+        if place + _FAR < size:
+            later, soon = visits[place + _FAR], starts[visits[place + _NEAR]]
+            _prefetch(starts, later)
+            _prefetch(groups, later)
+            _prefetch(outs, later)
+            _prefetch(leads, later)
+            _prefetch(neighbours, soon)
+            _prefetch(weights, soon)
+            _prefetch(weights, soon + _PER_CACHE_LINE)
         node = visits[place]
-        own, out_strength, in_strength = groups[node], outs[node], ins[node]
+        own, out_strength, in_strength = groups[node], outs[node], ins[node] if directed else 0
         cost_out, cost_in = per_pair * out_strength, per_pair * in_strength
+        rest_outs = group_outs[own] - out_strength
         if directed:
-            own_cost = cost_out * (group_ins[own] - in_strength)
-            own_cost += cost_in * (group_outs[own] - out_strength)
+            own_cost = cost_out * (group_ins[own] - in_strength) + cost_in * rest_outs
         else:
-            own_cost = cost_out * (group_outs[own] - out_strength)
+            own_cost = cost_out * rest_outs
 
         # A node whose lead covers the cost of its group would stay even if the others were free.
         if per_link * leads[node] < own_cost:
-            count = _ZERO
-            for link in range(starts[node], starts[node + _ONE]):
-                group = groups[neighbours[link]]
-                touched[count] = group
-                count += uint64(links[group] == 0)
-                links[group] += weights[link]
+            start, end = starts[node], starts[node + _ONE]
+            for link in range(start, end):
+                links[groups[neighbours[link]]] += weights[link]
             own_links = links[own]
             links[own] = 0
-
-            best, most, second = -np.inf, 0, 0
-            for slot in range(count):
-                group = touched[slot]
+            best = staying = per_link * own_links - own_cost
+            most = 0
+            for link in range(start, end):
+                # A group met again has no links left, so it cannot outdo its first showing.
+                group = groups[neighbours[link]]
                 weight = links[group]
                 links[group] = 0
                 if directed:
                     cost = cost_out * group_ins[group] + cost_in * group_outs[group]
                 else:
                     cost = cost_out * group_outs[group]
-                value = per_link * weight - cost
-                gains[slot], touched_links[slot] = value, weight
+                value = gains[link - start] = per_link * weight - cost
                 best = value if value > best else best
-                lesser = weight if weight < most else most
-                second = lesser if lesser > second else second
                 most = weight if weight > most else most
 
-            margin = tie * (out_strength + in_strength)
-            if best - margin > per_link * own_links - own_cost:
-                lowest = ~_ZERO
-                for slot in range(count):
-                    key = uint64(touched[slot]) << _HALF_WORD | slot
-                    key |= _ZERO - uint64(gains[slot] < best - margin)
-                    lowest = key if key < lowest else lowest
-                target = uint32(lowest >> _HALF_WORD)
+            good_enough = best - tie * (out_strength + in_strength)
+            if good_enough > staying:
+                target = uint32(size)
+                for link in range(start, end):
+                    all_ones_if_worse = _ZERO - uint64(gains[link - start] < good_enough)
+                    group = uint32(groups[neighbours[link]] | all_ones_if_worse)
+                    target = group if group < target else target
                 groups[node] = target
                 group_outs[own] -= out_strength
                 group_outs[target] += out_strength
@@ -175,21 +198,20 @@ def _move_nodes(
                     log[moves, 0], log[moves, 1], log[moves, 2] = size, node, target
                 moves += 1
                 last_mover = place
-                if tracking:
-                    weight = touched_links[uint32(lowest)]
-                    rival = second if weight == most else most
-                    leads[node] = weight - (rival if rival > own_links else own_links)
-                    for link in range(starts[node], starts[node + _ONE]):
+                if keeping_leads:
+                    leads[node] = _UNKNOWN
+                    for link in range(start, end):
+                        # At worst: +1 for the group joined, −2 for the one left, −1 for any other.
                         other = neighbours[link]
                         change = 2 * int64(groups[other] == target) - int64(groups[other] == own)
                         leads[other] += (change - 1) * weights[link]
-            elif tracking:
+            elif keeping_leads:
                 leads[node] = own_links - most
 
         place += _ONE
         if place == size:
-            place, tracking = _ZERO, True
-        if place == last_mover:
+            place, keeping_leads = _ZERO, True
+        if place == last_mover:  # Every node has stayed since, so a further sweep moves none.
             return moves
 
 
@@ -240,6 +262,7 @@ def run_trials(
     seeds: Array,
     orders: Array,
     shuffled: bool,
+    founding_numbers: Array,
     levels: int,
     spare: Level,
     other_spare: Level,
@@ -249,15 +272,17 @@ def run_trials(
 ) -> int:
     """Fill `labels` with a row per trial, and return the number of moves.
 
+    A node's first group has its entry in `founding_numbers`, or if that is empty, its position.
     `log` gets a row per move while it has room: the level's size, the node and its new group.
     """
     visits, groups = scratch.visits, scratch.groups
     n_nodes, moves = uint64(orders.shape[1]), int64(0)
     for trial in range(len(seeds)):
-        # The graph is not reordered: each node's group is numbered by where it is presented.
+        # The graph is not reordered: an order only sets the visits and the groups' numbers.
         for place in range(n_nodes):
             node = uint32(orders[trial, place])
-            visits[place], groups[node], labels[trial, place] = node, place, node
+            visits[place] = labels[trial, place] = node
+            groups[node] = founding_numbers[node] if len(founding_numbers) else place
         level, size, state = graph, n_nodes, uint64(seeds[trial])
         for depth in range(levels):
             if shuffled:

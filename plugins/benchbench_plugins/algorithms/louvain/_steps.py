@@ -7,10 +7,10 @@ import numpy as np
 from benchbench import Ints, Step
 
 
-def steps_of(log: Ints, n_nodes: int) -> Iterator[Step]:
-    """A step for each move and each new level, of a trial on the order as given."""
-    holders = np.arange(n_nodes)  # For each node of the graph, the level's node that holds it.
-    groups = np.arange(n_nodes)
+def steps_of(log: Ints, founding_numbers: Ints) -> Iterator[Step]:
+    """A step for each move and each new level, of a trial on the graph as it stands."""
+    groups = founding_numbers.copy()
+    holders = np.arange(len(groups))  # The level's node that holds each node of the graph.
     level = 1
     yield Step(groups.copy(), "level 1: every node is alone")
     for size, mover, target in log.tolist():

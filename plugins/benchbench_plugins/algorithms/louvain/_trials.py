@@ -20,9 +20,13 @@ def run_trials(
     orders: Ints,
     resolution: float,
     levels: int | None,
+    founding_numbers: Ints | None = None,
     log: Ints | None = None,
 ) -> tuple[Ints, int]:
-    """Labels for each trial, and the number of moves. Without seeds nothing is shuffled."""
+    """Labels for each trial, and the number of moves. Without seeds nothing is shuffled.
+
+    `founding_numbers` number each node's first group, in place of its position in the order.
+    """
     orders = np.require(orders, np.int32, "CW")
     shuffled = seeds is not None
     seeds = np.zeros(len(orders), np.int64) if seeds is None else np.array(seeds, np.int64)
@@ -41,6 +45,7 @@ def run_trials(
         seeds,
         orders,
         shuffled,
+        np.array([] if founding_numbers is None else founding_numbers, np.uint32),
         min(levels or graph.n_nodes, graph.n_nodes),
         spares[0],
         spares[1],
@@ -81,6 +86,8 @@ def _empty_level(graph: Graph) -> Level:
 
 
 def _scratch(n_nodes: int) -> Scratch:
-    sums = dict.fromkeys(("group_outs", "group_ins", "leads", "links", "touched_links"), np.int64)
-    types = {**sums, "gains": np.float64}
-    return Scratch(*(np.zeros(n_nodes + 1, types.get(name, np.uint32)) for name in Scratch._fields))
+    sums = ("group_outs", "group_ins", "leads", "links")
+    arrays = {
+        name: np.zeros(n_nodes, np.int64 if name in sums else np.uint32) for name in Scratch._fields
+    }
+    return Scratch(**{**arrays, "gains": np.empty(2 * n_nodes)})  # Arcs can link a pair twice.

@@ -1,0 +1,76 @@
+"""Our Louvain against igraph's `community_multilevel` and NetworKit's PLM, one thread each.
+
+Each side runs the same number of trials on the graph as given, and the best of three rounds is
+reported per trial. The peers get their graph ready built, without weights where it has none, and
+are not charged for turning their answer into a list. Our time is one batch call, which includes building
+the adjacency lists. PLM runs without refinement and with its faster ("turbo") bookkeeping. The
+note compares the mean Q of those trials. The real graphs are left out where ../shared is absent.
+"""
+
+import random
+
+import networkit
+import numpy as np
+
+from benchbench import Graph, Modularity, canonical
+from benchbench.loading.load import load_network
+from benchbench.loading.source import GraphSource
+from benchbench.plugin.registry import Registry
+from benchbench_plugins.algorithms.louvain import louvain
+from benchmarks.measure import Row, best_time
+from support import SHARED, shared_graph
+
+
+def dataset(name, **parameters) -> Graph:
+    source = GraphSource(name, dataset=name, parameters=parameters)
+    return load_network(source, Registry.discover()).graph
+
+
+def cases():
+    yield "karate", dataset("karate"), 5000
+    yield "LFR, 1,000 nodes", dataset("lfr", n=1000, mu=0.3), 100
+    yield "LFR, 100,000 nodes", dataset("lfr", n=100_000, mu=0.3), 3
+    if SHARED.is_dir():
+        yield "pgp", shared_graph("pgp"), 20
+        yield "cora_full", shared_graph("cora_full"), 10
+
+
+def time_ours(graph, trials):
+    orders = np.tile(np.arange(graph.n_nodes, dtype=np.int32), (trials, 1))
+    return best_time(lambda: louvain.batch_form(graph, np.arange(trials), orders))
+
+
+def time_igraph(graph, trials):
+    view, weights = graph.igraph, "weight" if graph.weighted else None
+    random.seed(0)
+    seconds, found = best_time(lambda: [view.community_multilevel(weights) for _ in range(trials)])
+    return seconds, [each.membership for each in found]
+
+
+def time_plm(graph, trials):
+    networkit.setNumberOfThreads(1)
+    view = networkit.Graph(graph.n_nodes, weighted=graph.weighted)
+    for edge in zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights, strict=True):
+        view.addEdge(*edge)
+    seconds, found = best_time(
+        lambda: [networkit.community.PLM(view, turbo=True).run() for _ in range(trials)]
+    )
+    return seconds, [each.getPartition().getVector() for each in found]
+
+
+def compare(case, graph, trials):
+    def per_trial(timer):
+        seconds, labels = timer(graph, trials)
+        return seconds / trials, Modularity(graph)(canonical(labels)).mean()
+
+    ours, our_q = per_trial(time_ours)
+    for peer, timer, target in (("igraph", time_igraph, 8), ("NetworKit PLM", time_plm, 2)):
+        theirs, their_q = per_trial(timer)
+        note = f"mean Q {our_q:.4f} against {their_q:.4f}"
+        yield Row(f"One trial, {case}", ours, peer, theirs, target, note)
+
+
+def measure():
+    louvain.warm_up()
+    for case in cases():
+        yield from compare(*case)
