@@ -1,9 +1,11 @@
 """Small graphs and slow, plain oracles that many tests share."""
 
 import random
+import time
 from fractions import Fraction
 from pathlib import Path
 
+import psutil
 import pytest
 
 from benchbench import Graph
@@ -11,6 +13,23 @@ from benchbench import Graph
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared/data is absent")
+QUICK = {"optimum": False, "significance": 0, "quiet": True}
+"""Arguments for a `benchbench.run` that needs only its trials."""
+
+
+def running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def wait_until(condition, seconds=60):
+    """Poll until another process has made the condition true."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
 
 
 def graph_of(edges, directed=False, nodes=None):

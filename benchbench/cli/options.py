@@ -9,12 +9,13 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 GraphArgument = Annotated[
-    str, Argument(help="A graph file, or a dataset such as karate or 'ring_of_cliques[n=9]'.")
+    str, Argument(help="A graph file, or a dataset such as karate or 'lfr[mu=0.3]'.")
 ]
 Folder = Annotated[Path, Argument(metavar="DIR", help="A folder that `bench run` wrote.")]
 Output = Annotated[Path | None, Option(metavar="DIR", help="Default: results/<name>.")]
 Plugins = Annotated[
-    list[Path] | None, Option("--plugin", metavar="PATH", help="A plugin file or folder. Repeatable.")
+    list[Path] | None,
+    Option("--plugin", metavar="PATH", help="A plugin file or folder. Repeatable."),
 ]
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]
 Anonymize = Annotated[bool | None, Option(help="Replace node names in every output but the store.")]

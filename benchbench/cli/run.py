@@ -24,7 +24,9 @@ def command(
     algorithm: Annotated[
         list[str] | None, Option(metavar="NAME", help="Such as 'walktrap[steps=2]'. Repeatable.")
     ] = None,
-    resolution: Annotated[list[float] | None, Option(metavar="R", help="Default: 1. Repeatable.")] = None,
+    resolution: Annotated[
+        list[float] | None, Option(metavar="R", help="Default: 1. Repeatable.")
+    ] = None,
     optimum: Annotated[bool | None, Option(help="Whether to run the exact solver.")] = None,
     time_limit: Annotated[float | None, Option(help="Seconds for the solver.")] = None,
     timeout: Annotated[float | None, Option(help="Seconds for one trial.")] = None,

@@ -20,6 +20,10 @@ from benchbench.store.blocks import Status
 _WORKERS_KEPT = 3
 
 
+class RunnerClosed(Exception):
+    """A job was cut short because the run has ended, which says nothing about its trials."""
+
+
 @dataclass
 class _Host:
     """A worker, and what it has been sent."""
@@ -54,6 +58,8 @@ class Runner:
             )
         except CallFailed as failure:
             host.worker.close()
+            if self._closed:
+                raise RunnerClosed from None
             trial = host.worker.trial
             if shipment.batches and not job.one_by_one and len(job.seeds) > 1:
                 return Outcome()
@@ -78,14 +84,13 @@ class Runner:
             if host:
                 host.worker.close()
             host = _Host()
-        self._hosts = {name: kept for name, kept in self._hosts.items() if name != home} | {
-            home: host
-        }
+        others = {name: kept for name, kept in self._hosts.items() if name != home}
+        self._hosts = others | {home: host}
         if len(self._hosts) > _WORKERS_KEPT:
             self._hosts.pop(next(iter(self._hosts))).worker.close()
         if self._closed:
             host.worker.close()
-            raise RuntimeError("the run has ended")
+            raise RunnerClosed
         return host
 
 

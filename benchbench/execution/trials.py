@@ -40,7 +40,7 @@ def run_job(job: Job, fingerprint: str, shipment: Shipment | None, graph: Graph 
     if shipment:
         _algorithms[fingerprint] = unpack(shipment)
     began = time.perf_counter()
-    trials = _Trials(job, _algorithms[fingerprint], _graphs[0])
+    trials = _Trials(job, _algorithms[fingerprint].configured(job.arguments), _graphs[0])
     outcome = trials.explain() if job.explain else trials.run()
     outcome.wall_seconds = time.perf_counter() - began
     return outcome

@@ -28,8 +28,8 @@ def unpack(shipment: Shipment) -> Algorithm:
     if isinstance(origin, ModuleSource):
         if stale or not _holds(module_file(origin.module), shipment.text):
             raise InputError(
-                f"{stale[0] if stale else origin} on a worker is not the code that this run was planned "
-                "with; install the same version everywhere, and run again"
+                f"{stale[0] if stale else origin} on a worker is not the code that this run was "
+                "planned with; install the same version everywhere, and run again"
             )
     elif stale:
         _install_copies(shipment)

@@ -69,7 +69,8 @@ def algorithm_choices(entry: Any, registry: Registry) -> list[Choice]:
             if title is None or key == "k" or any(value != each[key] for each in combinations)
         }
         label = label_of(str(title or algorithm.name), shown)
-        choices.append(Choice(algorithm, label, parameters, _values(algorithm, parameters)))
+        values = _values(algorithm, parameters)
+        choices.append(Choice(algorithm.configured(values), label, parameters, values))
     return choices
 
 

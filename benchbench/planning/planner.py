@@ -83,7 +83,7 @@ class _Planner:
     def __init__(self, request: Request, registry: Registry) -> None:
         self.calls: Calls = {}
         self._request, self._config, self._registry = request, request.config, registry
-        self._shipments: dict[Algorithm, Shipment] = {}
+        self._shipments: dict[str, Shipment] = {}
         self._orders: dict[Orders, Orders] = {}
         self._trials = 0
         seeds = self._config.seeds
@@ -112,9 +112,9 @@ class _Planner:
         arguments = choice.arguments(network, resolution, self._request.folder)
         if algorithm.takes("time_limit"):
             arguments["time_limit"] = limit
-        if algorithm not in self._shipments:
-            self._shipments[algorithm] = pack(algorithm, self._registry.source_of(algorithm))
-        call = Call(self._shipments[algorithm], arguments)
+        if algorithm.name not in self._shipments:
+            self._shipments[algorithm.name] = pack(algorithm.name, self._registry)
+        call = Call(self._shipments[algorithm.name], arguments)
         seeds = self._seeds if algorithm.takes("seed") else None
         with at(self._request.place("algorithms")), at(choice.label):
             key = "" if skipped else _key(algorithm, call, network, resolution)
@@ -142,7 +142,7 @@ class _Planner:
 
     def _time_limit(self, choice: Choice) -> float:
         optimum, limit = self._config.optimum, self._config.timeout
-        if self._solver and choice.algorithm is self._solver.algorithm:
+        if self._solver and choice.algorithm.name == self._solver.algorithm.name:
             assert isinstance(optimum, OptimumSettings) and optimum.time_limit
             limit = optimum.time_limit
         elif (argument := choice.algorithm.arguments.get("time_limit")) and not (

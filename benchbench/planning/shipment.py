@@ -26,7 +26,8 @@ from benchbench.planning.imports import (
     parsed,
 )
 from benchbench.plugin.kinds import Algorithm, Plugin
-from benchbench.plugin.sources import FileSource, ModuleSource, ObjectSource, Source
+from benchbench.plugin.registry import Registry
+from benchbench.plugin.sources import FileSource, ModuleSource, ObjectSource
 
 _ALWAYS_USED = ("benchbench", "numpy")
 _VIEW_LIBRARIES = ("igraph", "networkx", "scipy", "numba")
@@ -57,8 +58,10 @@ class Shipment:
         return str(self.origin) if isinstance(self.origin, FileSource) else self.fingerprint
 
 
-def pack(algorithm: Algorithm, source: Source) -> Shipment:
-    """Pack an algorithm that was loaded from `source`."""
+def pack(name: str, registry: Registry) -> Shipment:
+    """Pack the algorithm of this name."""
+    algorithm = registry.get(Algorithm, name)
+    source = registry.source_of(algorithm)
     needs = Dependencies(source.module.split(".")[0] if isinstance(source, ModuleSource) else "")
     origin: ModuleSource | FileSource | bytes
     if isinstance(source, ObjectSource):

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, ClassVar, Literal, TypeVar
@@ -83,6 +83,21 @@ class Algorithm(Plugin):
     batch_form: Function | None = None
     check_certificate: Function | None = None
     list_dependencies: Function | None = None
+    list_capabilities: Function | None = None
+    unused: frozenset[str] = frozenset()
+    """Arguments in its signature that, as configured, it makes no use of."""
+
+    def takes(self, argument: str) -> bool:
+        return super().takes(argument) and argument not in self.unused
+
+    def configured(self, parameters: Mapping[str, Any]) -> "Algorithm":
+        """The algorithm with the capabilities that it has under these parameters."""
+        if self.list_capabilities is None:
+            return self
+        own = {name: value for name, value in parameters.items() if name not in self.supplied}
+        can = set(self.list_capabilities(**own))
+        unused = frozenset({"seed", "resolution"} - can)
+        return replace(self, weighted="weighted" in can, directed="directed" in can, unused=unused)
 
     def ignored(self, graph: Graph, resolution: float) -> list[str]:
         """What it cannot use of this problem."""
@@ -115,6 +130,14 @@ class Algorithm(Plugin):
         It raises `CertificateError` unless the certificate proves that `labels` is optimal.
         """
         self.check_certificate = function
+        return function
+
+    def capabilities(self, function: F) -> F:
+        """Add `function(**params)`, for an algorithm whose parameters decide what it can use.
+
+        It returns those of "weighted", "directed", "seed" and "resolution" that apply.
+        """
+        self.list_capabilities = function
         return function
 
     def depends_on(self, function: F) -> F:

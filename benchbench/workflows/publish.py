@@ -106,8 +106,7 @@ def _search(registry: Registry, graph: Graph) -> Algorithm:
 
 
 def _cache(store: Store, registry: Registry, graph: Graph) -> Callable[..., Any]:
-    search = _search(registry, graph)
-    fingerprint = pack(search, registry.source_of(search)).fingerprint
+    fingerprint = pack(_search(registry, graph).name, registry).fingerprint
     return lambda key, compute: store.cached(f"analysis {fingerprint} {key}", compute)
 
 

@@ -1,0 +1,5 @@
+"""`python -m benchbench` is `bench`."""
+
+from benchbench.cli import main
+
+main()
