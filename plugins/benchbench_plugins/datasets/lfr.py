@@ -1,5 +1,6 @@
 """The LFR benchmark. We draw the degrees and group sizes, and NetworKit wires them up."""
 
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -90,7 +91,7 @@ def _degrees(rng: np.random.Generator, n: int, mean: float, most: int, exponent:
     # One draw from each of n equally likely slices, so that small graphs keep the mean too.
     slices = (rng.permutation(n) + rng.random(n)) / n
     cumulative = np.cumsum(weights)
-    return values[np.searchsorted(cumulative, slices * cumulative[-1])]
+    return np.asarray(values[np.searchsorted(cumulative, slices * cumulative[-1])])
 
 
 def _sizes_that_hold(
@@ -139,6 +140,6 @@ def _wire(degrees: Ints, outside: Ints, sizes: Ints, seed: int) -> tuple[tuple[I
     generator.setMu((outside / degrees).tolist())
     generator.run()
     graph = generator.getGraph()
-    edges = np.fromiter(graph.iterEdges(), np.dtype((np.int32, 2)), graph.numberOfEdges())
+    edges = np.fromiter(chain.from_iterable(graph.iterEdges()), np.int32)
     groups = np.unique(generator.getPartition().getVector(), return_inverse=True)[1]
-    return (edges[:, 0], edges[:, 1]), groups
+    return (edges[::2], edges[1::2]), groups

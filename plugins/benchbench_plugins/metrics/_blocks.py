@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from benchbench import Floats, Ints
+from benchbench import Floats, Graph, Ints
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,19 +17,28 @@ def once_per_block(build: Callable[Concatenate[Ints, P], T]) -> Callable[Concate
 
     The result is dropped with the block, so it must not hold on to it.
     """
-    kept: list[tuple[weakref.ref[Ints], Any, T]] = []
+    kept: list[tuple[weakref.ref[Ints], Any, T, Any]] = []
 
     def reusing(labels: Ints, /, *others: P.args, **options: P.kwargs) -> T:
-        key = [other.tobytes() if isinstance(other, np.ndarray) else other for other in others]
-        for block, earlier, result in kept[:]:
+        key = list(map(_identity, others))
+        for block, earlier, result, _ in kept[:]:
             if block() is labels and earlier == (key, options):
                 return result
         result = build(labels, *others, **options)
         if not labels.flags.writeable:
-            kept[:] = [(weakref.ref(labels, lambda _: kept.clear()), (key, options), result)]
+            kept[:] = [
+                (weakref.ref(labels, lambda _: kept.clear()), (key, options), result, others)
+            ]
         return result
 
     return reusing
+
+
+def _identity(value: Any) -> object:
+    """Each metric gets its own copy of the graph, but the copies share their read-only arrays."""
+    if isinstance(value, Graph):
+        return id(value.sources), id(value.targets), id(value.weights)
+    return value.dtype, value.tobytes()
 
 
 class Groups:

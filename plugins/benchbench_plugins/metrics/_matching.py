@@ -64,7 +64,7 @@ def _best_rival(line: Ints, counts: Ints) -> Ints:
     is_top = counts == top[line]
     np.maximum.at(second, line[~is_top], counts[~is_top])
     alone_on_top = is_top & (np.bincount(line, is_top)[line] == 1)
-    return np.where(alone_on_top, second[line], top[line])
+    return np.asarray(np.where(alone_on_top, second[line], top[line]))
 
 
 def _assigned(rows: Ints, columns: Ints, counts: Ints) -> int:

@@ -53,11 +53,11 @@ def disconnected(labels: Ints, graph: Graph) -> Ints:
     """The number of groups that fall into pieces with no edge between them."""
     groups = groups_of(labels)
     index = np.int32 if labels.size < 2**31 else np.int64
-    offsets = np.arange(0, labels.size, graph.n_nodes, dtype=index)
+    offsets: Ints = np.arange(0, labels.size, graph.n_nodes, dtype=index)
     inside = _inside(labels, graph)
     ends = [(offsets[:, None] + end)[inside] for end in (graph.sources, graph.targets)]
     pieces = np.bincount(groups.of_node.ravel()[_one_node_per_component(labels.size, *ends)])
-    return groups.total(pieces > 1).astype(np.int64)
+    return np.bincount(groups.partition[pieces > 1], minlength=len(labels))
 
 
 @once_per_block

@@ -8,6 +8,7 @@ from benchbench import Floats, Ints
 _RESTARTS = 10
 _MOST_ROUNDS = 100
 _CELLS_AT_ONCE = 1_000_000
+_DENSE_CELLS = 20_000
 
 
 def kmeans_runs(points: Floats, k: int, rng: np.random.Generator) -> Ints:
@@ -29,10 +30,11 @@ def _starts(points: Floats, k: int, rng: np.random.Generator) -> Floats:
     chosen = np.empty((_RESTARTS, k), np.int64)
     chosen[:, 0] = rng.integers(n, size=_RESTARTS)
     nearest = left[chosen[:, 0]] @ right
+    draws = rng.random((k, _RESTARTS, 2 + int(np.log(k))))
     for centre in range(1, k):
-        running = np.maximum(nearest, 0).cumsum(axis=1)
-        draws = rng.random((_RESTARTS, 2 + int(np.log(k)))) * running[:, -1:]
-        tried = np.array(list(map(np.searchsorted, running, draws)))
+        running = np.maximum(nearest, 0).cumsum().reshape(_RESTARTS, n)
+        low = running[:, :1] - np.maximum(nearest[:, :1], 0)
+        tried = running.ravel().searchsorted(low + draws[centre] * (running[:, -1:] - low)) % n
         distances = (left[tried.ravel()] @ right).reshape(*tried.shape, n)
         np.minimum(distances, nearest[:, None], out=distances)
         best = distances.sum(axis=2).argmin(axis=1)
@@ -50,11 +52,23 @@ def _lloyd(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
         if (labels == before).all():
             break
         groups = (labels + k * np.arange(runs)).ravel()
-        members = csc_array((np.ones(n * runs), groups, runs * np.arange(n + 1)), (runs * k, n))
         sizes = np.bincount(groups, minlength=runs * k).reshape(runs, k, 1)
-        totals = (members @ points).reshape(centres.shape)
+        totals = _group_totals(points, groups.reshape(n, runs), runs * k).reshape(centres.shape)
         centres = np.divide(totals, sizes, out=centres.copy(), where=sizes > 0)
     return labels.T, (sizes * centres**2).sum(axis=(1, 2))
+
+
+def _group_totals(points: Floats, groups: Ints, n_groups: int) -> Floats:
+    """Add each point to the group it has in each run."""
+    n, runs = groups.shape
+    if n * n_groups <= _DENSE_CELLS:  # Making a sparse matrix would take longer than the product.
+        members = np.zeros((n_groups, n))
+        members[groups.T, np.arange(n)] = 1
+    else:
+        members = csc_array(
+            (np.ones(n * runs), groups.ravel(), runs * np.arange(n + 1)), (n_groups, n)
+        )
+    return members @ points
 
 
 def _nearest(points: Floats, centres: Floats) -> Ints:

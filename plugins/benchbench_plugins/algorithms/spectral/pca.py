@@ -8,6 +8,7 @@ from annotated_types import Ge, Interval
 from benchbench import Floats, Graph, Ints, Skip, algorithm, canonical
 
 _MOST_NODES_FOR_PCA = 5000
+_DENSE_NODES = 400
 _ROUNDING = 1e-12
 
 
@@ -39,6 +40,8 @@ def spectral_pca(
     count = vectors or max(1, (principal_components(graph, threshold) - 1).bit_length())
     shares = graph.csr / graph.weights.max()
     shares /= shares.sum()
+    if graph.n_nodes <= _DENSE_NODES:
+        shares = shares.toarray()  # Far quicker to cut small pieces from.
     strengths, rng = shares.sum(axis=1), np.random.default_rng(seed)
     queue = [(nodes, embed(graph, nodes, count, normalized).vectors) for nodes in components(graph)]
     groups = []
