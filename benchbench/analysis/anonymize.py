@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchbench.analysis.scored import ScoredProblem
-from benchbench.graphs.graph import Ints
+from benchbench.graphs.graph import Graph, Ints
 from benchbench.graphs.network import Network
 from benchbench.graphs.partitions import canonical
 
@@ -32,7 +32,11 @@ def anonymized(problem: ScoredProblem, secret: str) -> ScoredProblem:
 
 def _renamed(network: Network, order: Ints) -> Network:
     names = [f"node{number}" for number in range(1, len(order) + 1)]
-    hidden = replace(network, graph=network.graph.reordered(order), names=names, named_notices=[])
+    graph, position = network.graph, np.argsort(order)
+    # Not `reordered`, which remembers the order as given.
+    ends = position[graph.sources], position[graph.targets]
+    shuffled = Graph.from_edges(graph.n_nodes, *ends, graph.weights, graph.directed)
+    hidden = replace(network, graph=shuffled, names=names, named_notices=[])
     if network.truth is None:
         return hidden
     truth = network.truth[order]

@@ -75,7 +75,8 @@ def _improved(ensemble: Ensemble, now: _Candidate, tails: Ints, heads: Ints) -> 
     nodes, firmest = np.unique(tails[crossing], return_index=True)
     offered = now.labels[heads[crossing[firmest]]]
     welcome = ensemble.shares @ now.overlap.with_groups(nodes, offered) - now.sizes[offered] / 2
-    nodes, offered, welcome = (array[welcome > _NOISE] for array in (nodes, offered, welcome))
+    wanted = welcome > _NOISE
+    nodes, offered, welcome = nodes[wanted], offered[wanted], welcome[wanted]
     destinations, gains = np.arange(n_nodes) + n_nodes, -now.belonging
     destinations[nodes] = offered
     gains[nodes] += welcome

@@ -20,7 +20,10 @@ from benchbench.graphs.modularity import TOLERANCE
 
 
 class ProblemResults:
-    """One graph at one resolution. Arrays over nodes follow `network.names`."""
+    """One graph at one resolution.
+
+    Arrays follow `network.names` and number groups from 0. Tables number them from 1.
+    """
 
     def __init__(
         self, scored: ScoredProblem, metrics: list[str], significance: Significance | None
@@ -67,13 +70,13 @@ class ProblemResults:
     def nodes(self) -> pd.DataFrame:
         """A row per node."""
         network, consensus = self.network, self.consensus
-        unknown = np.full(network.graph.n_nodes, -1)
-        truth = unknown if network.truth is None else network.truth
+        unknown = pd.array([None], "Int64").repeat(network.graph.n_nodes)
+        truth = np.full(len(unknown), -1) if network.truth is None else network.truth
         columns = {
             "node": network.names,
             "truth": np.array([*network.truth_names, None], object)[truth],
-            "best": _whole(unknown if self.best is None else self.best),
-            "consensus": _whole(consensus.labels if consensus else unknown),
+            "best": unknown if self.best is None else _whole(self.best + 1),
+            "consensus": _whole(consensus.labels + 1) if consensus else unknown,
             "stability": consensus.stability if consensus else np.nan,
         }
         if self.choices:
@@ -124,7 +127,7 @@ class ProblemResults:
         if not len(rows):
             raise KeyError(f"{self.network.label} has no partition {wanted!r}")
         names = pd.Index(self.network.names, name="node")
-        return pd.Series(self.scored.labels(rows[:1])[0], names, name=wanted)
+        return pd.Series(self.scored.labels(rows[:1])[0] + 1, names, name=wanted)
 
     def _ensembles(self) -> dict[str, Ensemble]:
         return {s.label: Ensemble.of(self.scored, s) for s in pooled_series(self.scored)}
@@ -142,7 +145,7 @@ class ProblemResults:
         columns = {
             "algorithm": np.repeat(np.array(list(ensembles), object), graph.n_nodes),
             "node": self.network.names * len(each),
-            "consensus": np.ravel([consensus.labels for consensus in each]).astype(np.int64),
+            "consensus": np.ravel([consensus.labels for consensus in each]).astype(np.int64) + 1,
             "stability": np.ravel([consensus.stability for consensus in each]),
             "alone": np.ravel([ensemble.alone for ensemble in ensembles.values()]),
             "misplaced": np.nan
@@ -194,5 +197,5 @@ class ProblemResults:
 
 
 def _whole(values: Ints) -> Any:
-    """A column of integers that is empty where they are negative."""
-    return pd.arrays.IntegerArray(values.astype(np.int64), values < 0)
+    """A column that stays whole numbers beside other problems that lack it."""
+    return pd.array(values, "Int64")

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchbench.analysis._swaps import swap_ends
 from benchbench.analysis.survey import returning_arcs
-from benchbench.graphs.graph import Graph, Ints
+from benchbench.graphs.graph import Floats, Graph, Ints
 
 _ATTEMPTS_PER_TIE = 10
 
@@ -15,7 +15,8 @@ def rewirings(graph: Graph, rng: np.random.Generator) -> Iterator[Graph]:
     """Yield graphs in which each node keeps its self-loop and its number of ties of each kind.
 
     The kinds are two-way (an edge, or a pair of opposite arcs), outgoing and incoming. Weights
-    are dealt afresh among the ties of their kind, and those of opposite arcs stay a pair.
+    are dealt afresh among the ties of their kind, and those of opposite arcs stay a pair. Where
+    weights are ranks, each chooser then takes its own back, the highest for the heaviest arc dealt.
 
     Every graph is one walk of swaps away from a hub, itself one walk from the given graph. If that
     graph is random it is then exchangeable with them however slowly the walk mixes, so a p-value
@@ -40,15 +41,37 @@ def rewirings(graph: Graph, rng: np.random.Generator) -> Iterator[Graph]:
 
     hub = walk(ends, slots, neighbours)
     doubled = len(two_way) if graph.directed else 0
+    ranks = _rationed_weights(graph)
     while True:
         pairs = walk(*hub)[0].reshape(-1, 2)
         dealt = np.concatenate([rng.permutation(two_way), rng.permutation(one_way)])
         flipped = np.flatnonzero(rng.random(doubled) < 0.5)
         dealt[flipped] = returning[dealt[flipped]]
+        sources = np.concatenate([pairs[:, 0], pairs[:doubled, 1]])
+        targets = np.concatenate([pairs[:, 1], pairs[:doubled, 0]])
+        values = weights[np.concatenate([dealt, returning[dealt[:doubled]]])]
+        if ranks is not None:
+            values[np.lexsort((rng.random(len(values)), values, sources))] = ranks
         yield Graph.from_edges(
             graph.n_nodes,
-            np.concatenate([pairs[:, 0], pairs[:doubled, 1], tails[loops]]),
-            np.concatenate([pairs[:, 1], pairs[:doubled, 0], heads[loops]]),
-            weights[np.concatenate([dealt, returning[dealt[:doubled]], loops])],
+            np.concatenate([sources, tails[loops]]),
+            np.concatenate([targets, heads[loops]]),
+            np.concatenate([values, weights[loops]]),
             graph.directed,
         )
+
+
+def _rationed_weights(graph: Graph) -> Floats | None:
+    """The arcs' weights by source and size, if all choosers hand out much the same, as with ranks.
+
+    That is when their mean weights vary less than half as much as dealing would make them.
+    """
+    links = graph.sources != graph.targets
+    if not (graph.directed and graph.weighted and links.any()):
+        return None
+    choosers, weights = graph.sources[links], graph.weights[links]
+    relative = weights / weights.max()
+    made = np.bincount(choosers)
+    excess = np.bincount(choosers, relative - relative.mean())[made > 0]
+    between = (excess**2 / made[made > 0]).mean()
+    return weights[np.lexsort((weights, choosers))] if between < relative.var() / 2 else None

@@ -10,7 +10,7 @@ from benchbench.graphs.modularity import TOLERANCE, Modularity
 from benchbench.graphs.partitions import canonical
 from benchbench.plugin.kinds import Algorithm
 
-METHOD = 1
+METHOD = 2
 """Raise this when `searched_qualities` would answer differently, so that stored answers lapse."""
 
 _SMALL, _MEDIUM = 1000, 5000

@@ -89,7 +89,7 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
     hits = np.append(problem.partitions["hit"].to_numpy(bool), False)[series.partition]
     rate = float(hits.sum() / ran.sum())
     count = rates.effective_trials(hits, ran)
-    low, high = (rate, rate) if is_census(series) else rates.wilson(rate, count)
+    low, high = (rate, rate) if _is_census(series) else rates.wilson(rate, count)
     row = {"hits": int(hits.sum()), "hit_rate": rate, "hit_low": low, "hit_high": high}
     if problem.proven and rate > 0:
         row["restarts_99"] = rates.restarts_for_99(rate)
@@ -97,9 +97,10 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
     return row | {"effective_trials": count}
 
 
-def is_census(series: Series) -> bool:
+def _is_census(series: Series) -> bool:
     """Whether every possible trial ran, so that rates are exact."""
-    return series.all_orders and series.seeds is None and bool((series.status != NOT_RUN).all())
+    complete = series.exact or (series.all_orders and series.seeds is None)
+    return complete and bool((series.status != NOT_RUN).all())
 
 
 def _seconds_per_attempt(series: Series) -> float:

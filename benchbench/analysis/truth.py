@@ -35,8 +35,6 @@ def resolution_limit(graph: Graph, resolution: float) -> float:
 
     It is √(2m) without weights at resolution 1. With weights, the edge is one of mean weight.
     """
-    if resolution == 0:
-        return np.inf
     return float(graph.weights.mean() * np.sqrt(2 * graph.n_edges / resolution))
 
 

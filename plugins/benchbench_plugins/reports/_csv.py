@@ -58,7 +58,7 @@ def _rows(table: pd.DataFrame) -> NDArray[np.object_]:
 
 def _document(columns: list[str], blocks: list[list[Pieces]]) -> Iterator[str]:
     header = ",".join(map(cell, columns)) + "\n"
-    vocabulary = [[header], *(texts for block in blocks for texts, _ in block)]
+    vocabulary: list[Any] = [[header], *(texts for block in blocks for texts, _ in block)]
     # Excel reads UTF-8 only after this mark; other tools are best spared it.
     yield header if all(all(map(str.isascii, texts)) for texts in vocabulary) else "\ufeff" + header
     for block in blocks:

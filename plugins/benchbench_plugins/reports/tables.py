@@ -37,7 +37,7 @@ def nodes(results: Results) -> Iterator[str]:
 
 @report
 def details(results: Results) -> dict[str, Iterator[str]]:
-    """The further tables, from overview.csv to comparisons.csv."""
+    """The further tables, where the run has something to put in them."""
     from benchbench_plugins.reports._csv import table_csv
 
     tables = {
@@ -45,9 +45,11 @@ def details(results: Results) -> dict[str, Iterator[str]]:
         "placements": results.placements,
         "landscape": results.landscape,
         "restarts": results.restarts,
-        "families": results.families,
         "sweeps": results.sweeps,
-        "ranks": results.ranking.ranks,
-        "comparisons": results.ranking.comparisons,
     }
-    return {f"{name}.csv": table_csv(table) for name, table in tables.items()}
+    graphs = results.overview["graph"].nunique()
+    if results.overview["family"].nunique() < graphs:
+        tables["families"] = results.families
+    if graphs > 1 and len(results.ranking.ranks) > 1:
+        tables |= {"ranks": results.ranking.ranks, "comparisons": results.ranking.comparisons}
+    return {f"{name}.csv": table_csv(table) for name, table in tables.items() if len(table)}
