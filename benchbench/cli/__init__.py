@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from benchbench.cli import listing, optimum, report, run, verify
+from benchbench.cli import check, explain, init, listing, optimum, report, run, verify
 from benchbench.errors import Contradiction, InputError, SolverFailed
 from benchbench.workflows.terminal import Terminal
 
@@ -20,8 +20,11 @@ for name, module in {
     "run": run,
     "optimum": optimum,
     "verify": verify,
+    "explain": explain,
     "report": report,
     "list": listing,
+    "check": check,
+    "init": init,
 }.items():
     app.command(name)(module.command)
 

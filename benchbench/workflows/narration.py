@@ -1,0 +1,120 @@
+"""Words an explained trial for someone checking hand work."""
+
+import textwrap
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from benchbench.graphs.graph import Ints
+from benchbench.graphs.modularity import Modularity
+from benchbench.plugin.answers import Step
+from benchbench.workflows.explain import Explanation
+from benchbench.workflows.terminal import printable
+
+_WIDTH = 80
+_MOST_EDGES_FOR_FRACTIONS = 200
+_MOST_NODES_FOR_PARTITIONS = 16
+_NAMES_IN_A_MENTION = 12
+
+
+def narrate(explanation: Explanation) -> Iterator[str]:
+    """A heading, a table of the steps, and the answer."""
+    return _Narrator(explanation).lines()
+
+
+class _Narrator:
+    def __init__(self, explanation: Explanation) -> None:
+        self._trial, self._names = explanation, explanation.network.names
+        graph = explanation.network.graph
+        self._score = Modularity(graph, explanation.resolution)
+        by_hand = not graph.weighted and graph.n_edges <= _MOST_EDGES_FOR_FRACTIONS
+        self._in_fractions = by_hand and self._score.exact
+
+    def lines(self) -> Iterator[str]:
+        yield from self._heading()
+        yield ""
+        yield from self._table()
+        yield ""
+        labels = self._trial.labels
+        q, groups = self._numerator(labels), _groups(labels)
+        decimal = f" = {q / self._score.denominator:.6f}" if self._in_fractions else ""
+        yield f"Answer: Q = {self._q(q)}{decimal} with {len(groups)} group{'s' * (len(groups) > 1)}"
+        for number, group in enumerate(groups, 1):
+            yield _wrapped(f"{number}: ", self._listed(group))
+
+    def _heading(self) -> Iterator[str]:
+        trial, series = self._trial, self._trial.series
+        seed = f", seed {series.seeds[0]}" if series.seeds else ""
+        resolution = f", resolution {trial.resolution:g}" if trial.resolution != 1 else ""
+        yield _wrapped("", f"{series.label} on {trial.network.label}{seed}{resolution}")
+        if len(trial.order) <= _MOST_NODES_FOR_PARTITIONS:
+            yield _wrapped("Order: ", self._listed(trial.order.tolist()))
+        if series.ignored:
+            yield _wrapped("", f"It ignores {' and '.join(series.ignored)}; Q and gains do not.")
+
+    def _table(self) -> Iterator[str]:
+        rows = [(["Step", "Groups", "Gain", "Q"], "", "")]
+        before: Step | None = None
+        q_before = 0
+        for number, step in enumerate(self._trial.steps):
+            q = self._numerator(step.labels)
+            changed = before is not None and not np.array_equal(before.labels, step.labels)
+            gain = self._q(q - q_before, sign="+") if changed else ""
+            partition = ""
+            if changed and len(self._names) <= _MOST_NODES_FOR_PARTITIONS:
+                partition = " ".join(f"{{{self._listed(group)}}}" for group in _groups(step.labels))
+            cells = [str(number), str(step.labels.max() + 1), gain, self._q(q)]
+            rows.append((cells, self._note(step), partition))
+            before, q_before = step, q
+        widths = [max(len(cells[column]) for cells, _, _ in rows) for column in range(4)]
+        for cells, note, partition in rows:
+            figures = "".join(
+                f"{cell:>{width}}  " for cell, width in zip(cells, widths, strict=True)
+            )
+            yield _wrapped(figures, note)
+            if partition:
+                yield _wrapped(" " * (len(figures) + 2), partition)
+
+    def _note(self, step: Step) -> str:
+        first, *pieces = step.note.split("{}")
+        mentions = map(self._mention, step.mentions)
+        text = first + "".join(next(mentions, "{}") + piece for piece in pieces)
+        figures = ", ".join(f"{name} {self._figure(value)}" for name, value in step.figures.items())
+        return f"{text} ({figures})" if figures else text
+
+    def _mention(self, nodes: Any) -> str:
+        if isinstance(nodes, int):
+            return self._names[nodes]
+        more = len(nodes) - _NAMES_IN_A_MENTION
+        rest = f" and {more} more" if more > 0 else ""
+        return f"{{{self._listed(nodes[:_NAMES_IN_A_MENTION])}{rest}}}"
+
+    def _listed(self, nodes: list[int]) -> str:
+        return ", ".join(self._names[node] for node in nodes)
+
+    def _numerator(self, labels: Ints) -> Any:
+        return self._score.numerators(labels[None])[0].item()
+
+    def _q(self, numerator: Any, sign: str = "") -> str:
+        if self._in_fractions:
+            return f"{numerator:{sign}}/{self._score.denominator}"
+        return f"{numerator / self._score.denominator:{sign}z.6f}"
+
+    def _figure(self, value: float) -> str:
+        if self._in_fractions and np.isfinite(value):
+            fraction = Fraction(float(value)).limit_denominator(1000)
+            if abs(fraction - value) < 1e-11:
+                return str(fraction)
+        return f"{value:.6g}"
+
+
+def _groups(labels: Ints) -> list[list[int]]:
+    return [np.flatnonzero(labels == group).tolist() for group in range(labels.max() + 1)]
+
+
+def _wrapped(start: str, text: str) -> str:
+    indents = {"initial_indent": start, "subsequent_indent": " " * len(start)}
+    wrapper = textwrap.TextWrapper(_WIDTH, break_on_hyphens=False, **indents)  # type: ignore[arg-type]
+    return wrapper.fill(printable(text)) or start.rstrip()
