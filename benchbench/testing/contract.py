@@ -1,0 +1,190 @@
+"""The checks. Each raises `Broken` on a fault, and `Skip` where it does not apply."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+import numpy as np
+
+from benchbench.errors import Skip
+from benchbench.graphs.graph import Graph
+from benchbench.graphs.modularity import TOLERANCE, Modularity, modularity
+from benchbench.planning.orders import Orders
+from benchbench.plugin.answers import NotAPartition, Step, to_labels
+from benchbench.testing import probes
+from benchbench.testing.subject import Broken, Subject
+
+_SEEDS = range(3)
+_PROBE = "a small random graph"
+
+
+def _each(graphs: Mapping[str, Graph], test: Callable[[Graph, str], object]) -> None:
+    """Test every graph that the algorithm does not decline."""
+    declined = []
+    for where, graph in graphs.items():
+        try:
+            test(graph, where)
+        except Skip as reason:
+            declined.append(reason)
+    if len(declined) == len(graphs):
+        raise Skip(f"declines the graph: {declined[0]}")
+
+
+def _partitions(graphs: Mapping[str, Graph], subject: Subject) -> None:
+    _each(graphs, subject.labels)
+
+
+def _same_seed(subject: Subject) -> None:
+    if not subject.algorithm.takes("seed"):
+        raise Skip("takes no seed")
+
+    def test(graph: Graph, where: str) -> None:
+        first = [subject.labels(graph, where, seed) for seed in _SEEDS]
+        for seed in reversed(_SEEDS):
+            if subject.labels(graph, where, seed) != first[seed]:
+                raise Broken(
+                    f"on {where}: seed {seed} gave two different partitions; draw every random "
+                    "number from the seed, as numpy.random.default_rng(seed) does, and keep "
+                    "nothing between calls"
+                )
+
+    _each(probes.ORDINARY, test)
+
+
+def _no_hidden_randomness(subject: Subject) -> None:
+    if subject.algorithm.takes("seed"):
+        raise Skip("takes a seed")
+
+    def test(graph: Graph, where: str) -> None:
+        # Without a `seed` argument, the seed reaches only the global generators.
+        first = subject.labels(graph, where)
+        if any(subject.labels(graph, where, seed) != first for seed in range(1, 6)):
+            raise Broken(
+                f"on {where}: the partition changes from call to call; add a `seed` argument and "
+                "draw every random number from it, or its instability goes unmeasured"
+            )
+
+    _each(probes.ORDINARY, test)
+
+
+def _tells_apart(subject: Subject, pairs: Iterable[tuple[Graph, Graph]]) -> bool:
+    return any(subject.labels(one, _PROBE) != subject.labels(other, _PROBE) for one, other in pairs)
+
+
+def _uses_weights(subject: Subject) -> None:
+    if not subject.algorithm.weighted:
+        raise Skip("does not declare weights")
+    if not _tells_apart(subject, probes.differing_in_weights()):
+        raise Broken(
+            "declares weights, but changing them never changes the partition; pass "
+            '"weight" to the library that does the work, or remove weighted=True'
+        )
+
+
+def _uses_direction(subject: Subject) -> None:
+    if not subject.algorithm.directed:
+        raise Skip("does not declare direction")
+    # Turning arcs round also reorders the edges, which alone can sway a method blind to direction.
+    for both_ways in {False, subject.algorithm.weighted}:
+        if not _tells_apart(subject, probes.differing_in_direction(both_ways)):
+            raise Broken(
+                "declares direction, but turning arcs round never changes the partition; use "
+                "the direction, or remove directed=True"
+            )
+
+
+def _uses_resolution(subject: Subject) -> None:
+    if not subject.algorithm.takes("resolution"):
+        raise Skip("takes no resolution")
+    if all(
+        subject.labels(graph, where, resolution=0.1) == subject.labels(graph, where, resolution=5.0)
+        for where, graph in probes.ORDINARY.items()
+    ):
+        raise Broken(
+            "takes `resolution`, but 0.1 and 5 give the same partitions; use it, or remove the "
+            "argument"
+        )
+
+
+def _batch_equals_single(subject: Subject) -> None:
+    if not subject.algorithm.batch_form:
+        raise Skip("has no batch form")
+    seeds = np.array([0, 1, 0, 7, 2]) * subject.algorithm.takes("seed")
+
+    def test(graph: Graph, where: str) -> None:
+        orders = Orders(graph.n_nodes, 4).permutations(np.array([0, 1, 1, 2, 3]))
+        for trial, row in enumerate(subject.batch(graph, where, seeds, orders)):
+            if row != subject.labels(graph.reordered(orders[trial]), where, int(seeds[trial])):
+                raise Broken(
+                    f"on {where}: row {trial} of the batch differs from the single run; make row t "
+                    "what the function returns for seeds[t] on graph.reordered(orders[t])"
+                )
+
+    _each(probes.ORDINARY, test)
+
+
+def _steps(subject: Subject) -> None:
+    if not subject.algorithm.takes("explain"):
+        raise Skip("takes no `explain`")
+
+    def test(graph: Graph, where: str) -> None:
+        result = subject.answer(graph, where, explain=True)
+        if result.labels != subject.labels(graph, where):
+            raise Broken(f"on {where}: explain=True changes the partition; only add the steps")
+        if not result.steps:
+            raise Broken(f"on {where}: explain=True gives no steps; return Result(..., steps=...)")
+        for number, step in enumerate(result.steps):
+            if not isinstance(step, Step) or step.note.count("{}") != len(step.mentions):
+                raise Broken(
+                    f"on {where}: make step {number} a Step whose note has a {{}} for each mention"
+                )
+            try:
+                to_labels(step.labels, graph.n_nodes)
+            except NotAPartition as error:
+                raise Broken(f"on {where}: step {number}: {error}") from None
+
+    _each(probes.ORDINARY, test)
+
+
+def _proofs(subject: Subject) -> None:
+    if not subject.algorithm.exact:
+        raise Skip("is not declared exact")
+
+    def test(graph: Graph, where: str) -> None:
+        graph = subject.algorithm.usable(graph)
+        result, optimum = subject.answer(graph, where), _enumerated_optimum(graph)
+        q = modularity(graph, result.labels)
+        if result.proven and q < optimum - TOLERANCE:
+            raise Broken(
+                f"on {where}: calls Q = {q:.6f} proven, but a partition has {optimum:.6f}; set "
+                "proven=True only with a proof"
+            )
+        if result.upper_bound is not None and not result.upper_bound >= optimum - TOLERANCE:
+            raise Broken(
+                f"on {where}: its upper bound is {result.upper_bound:.6f}, but a partition has "
+                f"{optimum:.6f}; give a valid bound, or None"
+            )
+
+    _each(probes.ENUMERABLE, test)
+
+
+def _enumerated_optimum(graph: Graph) -> float:
+    partitions = [[0]]
+    for _ in range(graph.n_nodes - 1):
+        partitions = [[*each, group] for each in partitions for group in range(max(each) + 2)]
+    return float(Modularity(graph)(np.array(partitions)).max())
+
+
+CHECKS: dict[str, Callable[[Subject], None]] = {
+    "partition": partial(_partitions, probes.ORDINARY),
+    "same_seed": _same_seed,
+    "hidden_randomness": _no_hidden_randomness,
+    "weights": _uses_weights,
+    "direction": _uses_direction,
+    "resolution": _uses_resolution,
+    "isolated_nodes": partial(_partitions, probes.WITH_ISOLATED_NODES),
+    "components": partial(_partitions, probes.WITH_COMPONENTS),
+    "self_loops": partial(_partitions, probes.WITH_LOOPS),
+    "batch": _batch_equals_single,
+    "steps": _steps,
+    "proof": _proofs,
+}
