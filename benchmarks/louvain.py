@@ -2,9 +2,10 @@
 
 Each side runs the same number of trials on the graph as given, and the best of three rounds is
 reported per trial. The peers get their graph ready built, without weights where it has none, and
-are not charged for turning their answer into a list. Our time is one batch call, which includes building
-the adjacency lists. PLM runs without refinement and with its faster ("turbo") bookkeeping. The
-note compares the mean Q of those trials. The real graphs are left out where ../shared is absent.
+are not charged for turning their answer into a list. Our time is one batch call, which includes
+building the adjacency lists. PLM runs without refinement and with its faster ("turbo") bookkeeping.
+The note compares the mean Q of those trials. The real graphs are left out where ../shared is
+absent.
 """
 
 import random

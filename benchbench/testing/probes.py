@@ -24,11 +24,11 @@ def _ring(n_nodes: int) -> Edges:
     return [(node, (node + 1) % n_nodes) for node in range(n_nodes)]
 
 
-def _tangle(n_nodes: int, seed: int) -> Edges:
-    """A ring with as many chords, which has no clear groups."""
+def _tangle(n_nodes: int, seed: int, n_chords: int | None = None) -> Edges:
+    """A ring with random chords, by default one for each node. It has no clear groups."""
     ring = _ring(n_nodes)
     chords = [(a, b) for a, b in combinations(range(n_nodes), 2) if 1 < b - a < n_nodes - 1]
-    return ring + random.Random(seed).sample(chords, n_nodes)
+    return ring + random.Random(seed).sample(chords, n_chords or n_nodes)
 
 
 def _weights(count: int, seed: int) -> list[int]:
@@ -39,7 +39,7 @@ BARBELL = _graph(6, _BARBELL)
 ORDINARY = {
     "two joined triangles": BARBELL,
     "a ring of 12 nodes": _graph(12, _ring(12)),
-    "a random graph of 16 nodes": _graph(16, _tangle(16, 0)),
+    "a random graph of 14 nodes": _graph(14, _tangle(14, 0, 8)),
     "a weighted, directed graph of 12 nodes": _graph(12, _tangle(12, 1), _weights(24, 1), True),
 }
 WITH_ISOLATED_NODES = {
@@ -74,9 +74,9 @@ def differing_in_direction(both_ways: bool) -> Iterator[tuple[Graph, Graph]]:
 
     With `both_ways`, the two have the same arcs and differ in which of two opposite ones is heavy.
     """
-    for seed in range(12):
-        n_nodes = 8 + seed
-        edges, rng = _tangle(n_nodes, seed), random.Random(seed)
+    for seed in range(24):
+        n_nodes = 8 + seed // 2
+        edges, rng = _tangle(n_nodes, seed, n_nodes if seed % 2 else 3), random.Random(seed)
         pair = []
         for _ in range(2):
             arcs = [edge[:: rng.choice([1, -1])] for edge in edges]

@@ -41,15 +41,18 @@ def walktrap(
 
     Pons and Latapy (2005), Computing communities in large networks using random walks.
     """
-    return _cut(graph, graph.igraph.community_walktrap(weights_of(graph), steps), k, explain)
+    dendrogram = graph.igraph.community_walktrap(weights_of(graph), steps)
+    if (graph.sources == graph.targets).any():  # igraph then cuts by a Q that is not modularity.
+        dendrogram.optimal_count = _count_at_highest_q(graph, dendrogram.merges)
+    return _cut(graph, dendrogram, k, explain)
 
 
-@algorithm(weighted=True, directed=True, max_nodes=1_000, requires="igraph")
+@algorithm(weighted=True, max_nodes=1_000, requires="igraph")
 def girvan_newman(graph: Graph, k: Count | None = None, explain: bool = False) -> Result:
     """Remove the edge that most shortest paths cross, again and again.
 
-    A tie goes to the lowest-numbered edge. Paths follow arcs and count hops; an edge's betweenness
-    is then divided by its weight, so that strong ties go last.
+    A tie goes to the lowest-numbered edge. Paths count hops; an edge's betweenness is then
+    divided by its weight, so that strong ties go last.
 
     >>> girvan_newman(Graph.from_edges(4, [0, 1, 2], [1, 2, 3])).labels
     [0, 0, 1, 1]
@@ -78,7 +81,7 @@ def _removals(graph: Graph) -> Iterator[Step]:
     # `community_edge_betweenness` does not tell what it removed, and lets rounding decide ties.
     rest = graph.igraph.copy()
     weights = graph.weights.tolist()
-    labels = rest.connected_components("weak").membership
+    labels = rest.connected_components().membership
     yield Step(labels, "each component is a group")
     while weights:
         betweenness = rest.edge_betweenness()
@@ -93,9 +96,8 @@ def _removals(graph: Graph) -> Iterator[Step]:
         rest.delete_edges(edge)
         del weights[edge]
         if head not in rest.subcomponent(tail):
-            labels = rest.connected_components("weak").membership
-        note = "cut {} -> {}" if graph.directed else "cut {} - {}"
-        yield Step(labels, note, (tail, head), figures)
+            labels = rest.connected_components().membership
+        yield Step(labels, "cut {} - {}", (tail, head), figures)
 
 
 def _cut(graph: Graph, dendrogram: Any, k: int | None, explain: bool) -> Result:
@@ -107,6 +109,25 @@ def _cut(graph: Graph, dendrogram: Any, k: int | None, explain: bool) -> Result:
     if count:
         return Result(labels, steps=list(_merges(n_nodes, merges[: n_nodes - count])))
     return Result(labels, steps=[*_merges(n_nodes, merges), _keep(labels)])
+
+
+def _count_at_highest_q(graph: Graph, merges: list[tuple[int, int]]) -> int:
+    adjacency = graph.csr / graph.csr.sum()
+    shares = adjacency.sum(axis=1).tolist()
+    labels = np.arange(graph.n_nodes)
+    groups = [(node, [node]) for node in range(graph.n_nodes)]  # A label, and the nodes with it.
+    gains = [0.0]
+    for pair in merges:
+        (small, movers), (large, members) = sorted(
+            (groups[each] for each in pair), key=lambda group: len(group[1])
+        )
+        rows = adjacency[movers]
+        gains.append(rows.data[labels[rows.indices] == large].sum() - shares[small] * shares[large])
+        labels[movers] = large
+        shares[large] += shares[small]
+        members += movers
+        groups.append((large, members))
+    return graph.n_nodes - int(np.cumsum(gains).argmax())
 
 
 def _merges(n_nodes: int, merges: list[tuple[int, int]]) -> Iterator[Step]:
