@@ -1,7 +1,6 @@
 """Calls datasets and readers, and reports whatever goes wrong in them as one `InputError`."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -9,15 +8,6 @@ from typing import Any
 from benchbench.errors import InputError, describe, did_you_mean
 from benchbench.plugin.kinds import Plugin, Reader
 from benchbench.plugin.registry import Registry
-
-
-@contextmanager
-def at(place: object) -> Iterator[None]:
-    """Put a place before the message of any `InputError`."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error.__cause__
 
 
 def call(plugin: Plugin, *args: Any, **kwargs: Any) -> Any:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from benchbench.errors import InputError
+from benchbench.errors import InputError, at
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.network import Network
 from benchbench.loading.edges import build_graph, check_shape, choose_weights, largest_component
-from benchbench.loading.fetching import at, call, declared, reader_for
+from benchbench.loading.fetching import call, declared, reader_for
 from benchbench.loading.libraries import as_data
-from benchbench.loading.names import counted, tidy_names
+from benchbench.loading.names import counted, note_lookalikes, tidy_names
 from benchbench.loading.nodes import NodeFiles, add_node_table, numbered, true_groups
 from benchbench.loading.options import checked_options
 from benchbench.loading.source import GraphSource
@@ -27,9 +27,10 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
         data = as_data(given)
         check_shape(data)
         tidy_names(data)
+        note_lookalikes(data)
         # A plugin that takes `weight` has chosen the column, but its values are still checked.
         weight = options.get("weight")
-        choose_weights(data, None if "weight" in taken and weight is not False else weight)
+        choose_weights(data, weight if isinstance(weight, bool) or "weight" not in taken else None)
 
     files = NodeFiles(registry, source.folder, options.get("encoding"))
     if "nodes" in options:

@@ -1,7 +1,8 @@
 """Gives every node one name of its own, and keeps track of nodes as they are renumbered."""
 
+import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +11,7 @@ from benchbench.errors import InputError
 from benchbench.graphs.data import GraphData
 
 _MOST_LISTED = 10
+_MOST_TYPED_BY_HAND = 20_000
 
 
 def text_of(value: object) -> str:
@@ -52,6 +54,19 @@ def tidy_names(data: GraphData) -> None:
         _number_namesakes(data, names)
     else:
         rearrange(data, list(dict.fromkeys(names)))
+
+
+def note_lookalikes(data: GraphData) -> None:
+    """Point out names that may be one node typed in two ways. They are never merged."""
+    if len(data.names) > _MOST_TYPED_BY_HAND:
+        return
+    spellings = defaultdict(list)
+    for name in map(str, data.names):
+        spellings[re.sub(r"[\s\u200b-\u200f\ufeff]", "", name).casefold()].append(name)
+    if alike := [name for names in spellings.values() if len(names) > 1 for name in names]:
+        data.named_notices.append(
+            f"Kept apart, though they differ only in case or spacing: {listed(alike)}."
+        )
 
 
 def rearrange(data: GraphData, names: list[str]) -> None:

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from benchbench import limits
-from benchbench.errors import InputError, did_you_mean
+from benchbench.errors import InputError, at, did_you_mean
 from benchbench.graphs.data import GraphData, NodeTable
 from benchbench.graphs.graph import Ints
-from benchbench.loading.fetching import at, call, declared, reader_for
+from benchbench.loading.fetching import call, declared, reader_for
 from benchbench.loading.names import counted, listed, rearrange, text_of
 from benchbench.plugin.registry import Registry
 

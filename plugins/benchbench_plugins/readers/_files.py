@@ -1,0 +1,121 @@
+"""Turns a file, which may be gzipped, into bytes, text, lines and words."""
+
+import gzip
+import re
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from reprlib import repr as brief
+
+from benchbench import InputError
+
+MOST_BYTES = 4_000_000_000
+ALWAYS_UNPACKED_BYTES = 20_000_000
+MOST_EXPANSION = 100
+
+_GZIP_MARK = b"\x1f\x8b"
+_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+
+
+def patterns(*suffixes: str) -> list[str]:
+    """The file names that end in one of the suffixes, gzipped or not."""
+    return [f"*.{suffix}{packed}" for suffix in suffixes for packed in ("", ".gz")]
+
+
+def unpacking_limit(path: Path) -> int:
+    """How many bytes an archive may expand to."""
+    return min(max(ALWAYS_UNPACKED_BYTES, MOST_EXPANSION * path.stat().st_size), MOST_BYTES)
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content, unpacked."""
+    if (size := path.stat().st_size) > MOST_BYTES:
+        raise InputError(f"{size:,} bytes, but the limit is {MOST_BYTES:,}; use a part of it")
+    try:
+        with path.open("rb") as file:
+            if not file.peek(2).startswith(_GZIP_MARK):
+                return file.read()
+            limit = unpacking_limit(path)
+            content = gzip.GzipFile(fileobj=file).read(limit + 1)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("the gzip archive is cut short or damaged; fetch it again") from None
+    except OSError as error:
+        raise InputError(f"{error.strerror}; check the file") from None
+    if len(content) > limit:
+        raise InputError(f"it unpacks to more than {limit:,} bytes; unpack it yourself first")
+    return content
+
+
+def read_text(path: Path, encoding: str) -> str:
+    """The file as composed Unicode, with every line ended by a line feed."""
+    content = read_bytes(path)
+    try:
+        text = content.decode(encoding)
+    except LookupError:
+        raise InputError(f"encoding: {encoding!r} is unknown; give one such as cp1252") from None
+    except UnicodeDecodeError as error:
+        raise not_text(len(content[: error.start + 1].splitlines()), encoding) from None
+    del content
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:
+        raise not_text(line_at(text, text.index("\0")), encoding)
+    if not text or text.isspace():
+        raise InputError("the file is empty; give one that holds a graph")
+    return unicodedata.normalize("NFC", text if text.endswith("\n") else text + "\n")
+
+
+def not_text(line: int, encoding: str) -> InputError:
+    """The error for bytes that are not text in this encoding."""
+    return InputError(
+        f"line {line} is not {encoding} text; save the file as UTF-8, or set `encoding`, such as "
+        "cp1252 (Western Excel), cp949 (Korean Excel) or utf-16"
+    )
+
+
+def line_at(text: str, offset: int) -> int:
+    """The number of the line that holds an offset."""
+    return text.count("\n", 0, offset) + 1
+
+
+def content_lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are neither blank nor comments, without surrounding spaces."""
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line and line[0] not in comment:
+            yield number, line
+
+
+def words(line: str) -> list[str]:
+    """Split at white space, except inside double quotes.
+
+    >>> words('1 "Ann Lee"  2')
+    ['1', 'Ann Lee', '2']
+    """
+    if '"' not in line:
+        return line.split()
+    return [bare or quoted.replace('""', '"').strip() for quoted, bare in _WORD.findall(line)]
+
+
+def whole_number(word: str, line: int, what: str) -> int:
+    """A count or a node's number."""
+    if not (word.isdecimal() and len(word) < 19):
+        raise InputError(f"line {line}: {what} is {brief(word)}; give a whole number")
+    return int(word)
+
+
+def node_at(word: str, line: int, n_nodes: int) -> int:
+    """The position of a node that the file numbers from 1."""
+    number = whole_number(word, line, "a node's number")
+    if not 1 <= number <= n_nodes:
+        raise InputError(f"line {line}: there is no node {number}; use 1 to {n_nodes}")
+    return number - 1
+
+
+def check_count(found: int, stated: int, what: str, line: int) -> None:
+    """Refuse a file that holds more or less than it says, as one that was cut short does."""
+    if found != stated:
+        raise InputError(
+            f"line {line}: it has {found:,} {what} by here, but states {stated:,}; "
+            "fetch the whole file, or correct the count"
+        )

@@ -1,0 +1,119 @@
+"""One sheet of an Excel workbook, as a table of text."""
+
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+
+from benchbench import InputError, did_you_mean
+from benchbench_plugins.readers._files import unpacking_limit
+from benchbench_plugins.readers._table import Table
+
+MOST_CELLS = 20_000_000
+_MOST_ROWS = 1_048_576
+
+
+def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
+    """The named sheet; else the only one with a table, or the one called `usual`."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > (limit := unpacking_limit(path)):
+            raise InputError(f"it unpacks to more than {limit:,} bytes; save the sheet as CSV")
+        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
+            return _read(path.read_bytes(), sheet, usual)
+    except InputError:
+        raise
+    except Exception:  # openpyxl has no error type of its own for a damaged file.
+        raise InputError(
+            "this is not an .xlsx workbook, or it is damaged, cut short or locked with a "
+            "password; save it again as .xlsx or CSV"
+        ) from None
+
+
+def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
+    def opened(values: bool) -> Any:
+        return closing(openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=values))
+
+    with opened(values=False) as book:
+        title, several = _choose(book, sheet, usual), len(book.worksheets) > 1
+        rows, formulas = [], set()
+        for line, cells in _rows(book[title]):
+            rows.append((line, list(map(_text, cells))))
+            formulas.update(cell.coordinate for cell in cells if cell.data_type == "f")
+    if formulas:
+        with opened(values=True) as book:
+            rows = [
+                (line, [_computed(cell, formulas) for cell in cells])
+                for line, cells in _rows(book[title])
+            ]
+    table = Table(rows)
+    if several:
+        table.notices.append(f"Read the sheet {title!r}; `sheet` chooses another.")
+    return table
+
+
+def _choose(book: Any, sheet: str | int | None, usual: str) -> str:
+    titles: list[str] = [each.title for each in book.worksheets]
+    if sheet is not None:
+        by_number = {str(number): title for number, title in enumerate(titles, 1)}
+        choices = by_number | {title.casefold(): title for title in titles}
+        if str(sheet).casefold() not in choices:
+            raise InputError(
+                f"sheet: there is none called {sheet!r}; {did_you_mean(sheet, titles)}"
+            )
+        return choices[str(sheet).casefold()]
+    shown = [each for each in book.worksheets if each.sheet_state == "visible"]
+    tables = [each.title for each in shown if _holds_table(each)] or [shown[0].title]
+    chosen = [title for title in tables if title.casefold() == usual] or tables
+    if len(chosen) > 1:
+        how = "add #SHEET to the file's name" if usual == "nodes" else "set `sheet`"
+        raise InputError(f"several sheets hold a table; {how} and {did_you_mean('', chosen)}")
+    return str(chosen[0])
+
+
+def _holds_table(sheet: Any) -> bool:
+    filled = (sum(cell.value is not None for cell in cells) for _, cells in _rows(sheet))
+    return any(count > 1 for count in islice(filled, 50))
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, Any]]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    seen = 0
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        seen += len(cells)
+        if seen > MOST_CELLS or line > _MOST_ROWS:
+            raise InputError(f"the sheet spans more than {MOST_CELLS:,} cells; save it as CSV")
+        if any(cell.value is not None or cell.data_type != "n" for cell in cells):
+            yield line, cells
+
+
+def _computed(cell: Any, formulas: set[str]) -> str:
+    if cell.value is None and cell.data_type == "n" and getattr(cell, "coordinate", "") in formulas:
+        raise InputError(
+            f"cell {cell.coordinate} is a formula with no saved value; "
+            "open the workbook in a spreadsheet program and save it"
+        )
+    return _text(cell)
+
+
+def _text(cell: Any) -> str:
+    """A cell as it was typed."""
+    value = cell.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        digits = str(value).removesuffix(".0")
+        padded = re.fullmatch("00+", cell.number_format or "")
+        return digits.zfill(len(padded[0])) if padded else digits
+    if cell.is_date and value is not None:
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else unicodedata.normalize("NFC", str(value))

@@ -1,0 +1,82 @@
+"""GML, parsed by igraph."""
+
+import html
+import re
+import warnings
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from benchbench import GraphData, InputError, reader
+from benchbench_plugins.readers._files import line_at, patterns, read_text
+
+
+@reader(patterns=patterns("gml"))
+def gml(path: Path, encoding: str = "utf-8", directed: bool | None = None) -> GraphData:
+    """A GML graph. Nodes are named by `label`, `name` or `id`; weights are `weight` or `value`."""
+    text = re.sub(r"&#?\w{1,10};", _decoded, read_text(path, encoding))
+    # igraph forgets which end of an undirected edge came first.
+    if directed:
+        text = re.sub(r"(?m)(^|\s)directed\s+0\b|(?<![\w\"])(graph\s*\[)", _as_directed, text)
+    graph = _parse(text)
+    nodes = {key: _present(graph.vs[key]) for key in graph.vs.attributes()}
+    edges = {key: _present(graph.es[key]) for key in graph.es.attributes()}
+    candidates = [nodes[key] for key in ("label", "name", "id") if key in nodes]
+    ends = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
+
+    def place(edge: int) -> str:
+        found = next(islice(re.finditer(r"\bedge\s*\[", text), edge, None), None)
+        return f"line {line_at(text, found.start())}" if found else f"edge {edge + 1}"
+
+    return GraphData(
+        [_name(choices, node) for node, choices in enumerate(zip(*candidates, strict=True))],
+        ends[:, 0],
+        ends[:, 1],
+        directed=graph.is_directed(),
+        attributes=nodes,
+        edge_attributes=edges,
+        weight="weight" if "weight" in map(str.lower, edges) else "value",
+        place_of_edge=place,
+    )
+
+
+def _parse(text: str) -> Any:
+    import igraph
+
+    # igraph cannot tell NaN from a missing value, so a weight of NaN is given to it as text.
+    text = re.sub(r'(?i)("[^"]*")|\b((?:weight|value)\s+)[-+]?nan\b', _quoted_nan, text)
+    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        copy = Path(folder, "graph.gml")
+        copy.write_text(text, "utf-8")
+        try:
+            return igraph.Graph.Read_GML(str(copy))
+        except igraph.InternalError as error:
+            reason = re.sub(r"^Error at \S+ |\.? -- .*", "", str(error))
+            raise InputError(f"{reason}; fix it, or fetch the whole file") from None
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """An entity as its character, leaving igraph the two that it must see as entities."""
+    character = html.unescape(entity[0])
+    return {'"': "&quot;", "&": "&amp;"}.get(character, character)
+
+
+def _quoted_nan(found: re.Match[str]) -> str:
+    return found[1] or f'{found[2]}"nan"'
+
+
+def _as_directed(found: re.Match[str]) -> str:
+    return f"{found[2]} directed 1 " if found[2] else found[1]
+
+
+def _present(values: Iterable[Any]) -> list[Any]:
+    return [None if value == "" or value != value else value for value in values]
+
+
+def _name(choices: Iterable[Any], node: int) -> str:
+    name = next((each for each in choices if each is not None and str(each).strip()), node)
+    return name.strip() if isinstance(name, str) else str(name).removesuffix(".0")
