@@ -1,5 +1,7 @@
 """The `bench` command. Each subcommand imports its work only when it runs."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -33,6 +35,9 @@ def main() -> None:
     """Exit 0 when done, 1 when done with failures, and 2 on bad input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Collecting the objects that libraries make on import would take a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except (InputError, Contradiction, SolverFailed) as error:

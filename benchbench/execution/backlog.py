@@ -10,7 +10,8 @@ from benchbench.planning.plan import Call, ProblemPlan
 from benchbench.store.blocks import Grid, Status
 
 _SECONDS_PER_JOB = 0.25
-_CELLS_PER_JOB = 1_000_000
+_CELLS_PER_JOB = 300_000
+"""Trials × nodes. Larger jobs fall out of the processor's cache."""
 _MOST_GROWTH = 64
 _SECONDS_FOR_STEPS = 10.0
 

@@ -10,14 +10,14 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import cloudpickle
 import psutil
 
-from benchbench.clock import ALLOWANCE, DEADLINE, TRIAL, clock
+from benchbench.clock import ALLOWANCE, DEADLINE, TRIAL
 from benchbench.errors import InputError
 from benchbench.execution.guardian import MARK, sweep
 from benchbench.execution.worker import CLOCK_FILE, shared_clock
@@ -162,26 +162,6 @@ class Worker:
         with self._process.stderr as output:
             while piece := output.read1(1 << 16):
                 self.output = (self.output + piece)[-_OUTPUT_KEPT:]
-
-
-def isolated(function: Callable[..., T], *args: Any, timeout: float) -> T:
-    """Call a function in a process of its own, which is killed after `timeout` seconds.
-
-    Raises `TimeoutError` then, and `RuntimeError` if the call fails or the process dies. An
-    `InputError` comes through as it is.
-    """
-    with closing(Worker()) as worker:
-        worker.call(_extend_path, sys.path)
-        return cast(T, worker.call(_on_the_clock, timeout, function, args))
-
-
-def _extend_path(entries: list[str]) -> None:
-    sys.path += [entry for entry in entries if entry not in sys.path]
-
-
-def _on_the_clock(timeout: float, function: Callable[..., T], args: tuple[Any, ...]) -> T:
-    clock.start(0, timeout)
-    return function(*args)
 
 
 def _start(module: str, *args: object, **options: Any) -> Any:

@@ -1,6 +1,5 @@
 """Loads a shipped algorithm in a worker, as its code stood when the run was planned."""
 
-import importlib
 import pickle
 import sys
 import tempfile
@@ -38,7 +37,7 @@ def unpack(shipment: Shipment) -> Algorithm:
     else:
         algorithm = _registry(origin, shipment.text).get(Algorithm, shipment.name)
     for module in algorithm.requires:
-        importlib.import_module(module)
+        __import__(module)
     if algorithm.warm_up:
         algorithm.warm_up()
     return algorithm

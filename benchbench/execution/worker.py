@@ -1,6 +1,5 @@
 """A worker process: it answers pickled calls on a private channel until the channel closes."""
 
-import builtins
 import faulthandler
 import mmap
 import os
@@ -15,6 +14,7 @@ import cloudpickle
 
 from benchbench.clock import clock
 from benchbench.errors import InputError, describe
+from benchbench.execution.importing import keep_imports_off_the_clock
 from benchbench.plugin.progress import listeners
 
 CLOCK_FILE = "clock"
@@ -26,29 +26,6 @@ def shared_clock(folder: str) -> Any:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("d")
 
 
-def _keep_imports_off_the_clock() -> None:
-    plain_import = builtins.__import__
-    importing = False
-
-    def unclocked_import(name: str, *args: Any, **kwargs: Any) -> Any:
-        nonlocal importing
-        if importing or threading.current_thread() is not threading.main_thread():
-            return plain_import(name, *args, **kwargs)
-        importing = True
-        clock.pause()
-        try:
-            module = plain_import(name, *args, **kwargs)
-            numba = sys.modules.get("numba")
-            if numba and not getattr(numba.__spec__, "_initializing", False):
-                plain_import("benchbench.plugin.compiling")  # It stops the clock while compiling.
-            return module
-        finally:
-            clock.resume()
-            importing = False
-
-    builtins.__import__ = unclocked_import
-
-
 def main(folder: str) -> None:
     """Serve calls. Plugins get an empty stdin, and their stdout joins stderr."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -56,7 +33,7 @@ def main(folder: str) -> None:
     os.dup2(2, 1)
     faulthandler.enable()
     clock.shared = shared_clock(folder)
-    _keep_imports_off_the_clock()
+    keep_imports_off_the_clock()
     pid, sending = os.getpid(), threading.Lock()
 
     def send(*message: Any) -> None:

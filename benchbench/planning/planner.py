@@ -26,6 +26,7 @@ from benchbench.planning.plan import GRACE_SECONDS, Call, Plan, ProblemPlan, Ser
 from benchbench.planning.shipment import Shipment, pack
 from benchbench.plugin.kinds import Algorithm, Plugin
 from benchbench.plugin.parameters import label_of
+from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
 
 _MOST_EDGES_FOR_STEPS = 700
@@ -61,6 +62,7 @@ def make_plan(request: Request, registry: Registry, solve_only: bool = False) ->
         limits.SERIES.check(len(sources) * len(config.resolution) * max(len(choices), 1))
     networks = []
     for place, source in sources:
+        progress(f"Reading {source.label}")
         with at(place):
             networks.append(load_network(source, registry))
     config = _with_defaults(config, networks, registry)

@@ -3,17 +3,31 @@
 from contextlib import closing
 from pathlib import Path
 
+from benchbench.config.request import Request
 from benchbench.errors import InputError
 from benchbench.execution.cluster import ClusterPool
+from benchbench.execution.isolation import sharing_a_worker
 from benchbench.execution.local import LocalPool
 from benchbench.execution.scheduler import Pool, Scheduler
 from benchbench.planning.plan import Plan
-from benchbench.planning.planner import Calls
+from benchbench.planning.planner import Calls, make_plan, registry_for
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
 from benchbench.workflows.terminal import Terminal
 
 _GRAPHS_DESCRIBED = 8
+
+
+def prepare(
+    request: Request, terminal: Terminal, solve_only: bool = False
+) -> tuple[Registry, Plan, Calls]:
+    """Find the plugins, make the plan, and say what was read."""
+    registry = registry_for(request)
+    with sharing_a_worker():
+        plan, calls = make_plan(request, registry, solve_only)
+    report_broken(registry, terminal)
+    describe_graphs(plan, terminal)
+    return registry, plan, calls
 
 
 def report_broken(registry: Registry, terminal: Terminal) -> None:
@@ -28,7 +42,8 @@ def describe_graphs(plan: Plan, terminal: Terminal) -> None:
     many = len(networks) > _GRAPHS_DESCRIBED
     if many:
         sizes = [network.graph.n_nodes for network in networks]
-        terminal.say(f"{len(networks)} graphs of {min(sizes):,} to {max(sizes):,} nodes")
+        span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+        terminal.say(f"{len(networks)} graphs of {span} nodes")
     for network in networks:
         notices = network.notices + ([] if plan.config["anonymize"] else network.named_notices)
         if not (many and network.parameters) or notices:
@@ -56,7 +71,7 @@ def fill_store(
         return
     shipments = [call.shipment for call in calls.values()]
     pool: Pool = ClusterPool(scheduler, shipments) if scheduler else LocalPool(workers)
-    with closing(pool), terminal.bar():
+    with closing(pool):
         work.run(pool, terminal)
     store.commit()
 

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from benchbench.analysis.reference import reference_of
-from benchbench.config.request import Request, read_request
+from benchbench.config.request import read_request
 from benchbench.errors import InputError, SolverFailed
 from benchbench.graphs.modularity import modularity
-from benchbench.planning.plan import ProblemPlan
-from benchbench.planning.planner import make_plan, registry_for
+from benchbench.planning.plan import Plan, ProblemPlan
 from benchbench.store.database import Store, open_store
 from benchbench.store.plans import save_plan
-from benchbench.workflows.execute import describe_graphs, fill_store, output_folder, report_broken
+from benchbench.workflows.execute import fill_store, output_folder, prepare
 from benchbench.workflows.terminal import Terminal
 
 
@@ -45,13 +44,19 @@ def optimum(
     """
     settings = {"solver": solver, "time_limit": time_limit}
     keys = {"graphs": [graph], "optimum": settings, "resolution": resolution, "plugins": plugins}
-    return solve_request(read_request(None, keys, options), output, Terminal(quiet))
+    request, terminal = read_request(None, keys, options), Terminal(quiet)
+    with terminal.following():
+        _, plan, calls = prepare(request, terminal, solve_only=True)
+        problem = _only_problem(plan)
+        assert problem.solver
+        with open_store(output_folder(plan, output), "create") as store:
+            store.forget(problem.solver, failures_only=True)
+            save_plan(store, "optimum", plan)
+            fill_store(plan, calls, store, terminal, workers=1)
+            return _answer(problem, store)
 
 
-def solve_request(request: Request, output: str | Path | None, terminal: Terminal) -> Optimum:
-    """Solve the request's one problem, unless the store has the answer."""
-    registry = registry_for(request)
-    plan, calls = make_plan(request, registry, solve_only=True)
+def _only_problem(plan: Plan) -> ProblemPlan:
     [problem, *others] = plan.problems
     if others:
         raise InputError(
@@ -60,13 +65,7 @@ def solve_request(request: Request, output: str | Path | None, terminal: Termina
     assert problem.solver
     if problem.solver.skipped:
         raise InputError(f"{problem.solver.label} {problem.solver.skipped}; choose another solver")
-    report_broken(registry, terminal)
-    describe_graphs(plan, terminal)
-    with open_store(output_folder(plan, output), "create") as store:
-        store.forget(problem.solver, failures_only=True)
-        save_plan(store, "optimum", plan)
-        fill_store(plan, calls, store, terminal, workers=1)
-        return _answer(problem, store)
+    return problem
 
 
 def _answer(problem: ProblemPlan, store: Store) -> Optimum:

@@ -11,6 +11,7 @@ from benchbench.graphs.graph import Graph
 from benchbench.planning.plan import Plan
 from benchbench.planning.shipment import pack
 from benchbench.plugin.kinds import Algorithm, Metric, Report
+from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
 from benchbench.store.outputs import Outputs
@@ -49,6 +50,7 @@ def publish(
     from benchbench.analysis.results import AnalysisOptions, analyse
     from benchbench.analysis.scoring import score_problem
 
+    progress("Scoring")
     faults = dict(_plan_faults(plan, store))
     metrics = [metric for metric in registry.all(Metric) if not metric.unavailable]
     problems = [score_problem(problem, store, metrics, faults) for problem in plan.problems]
@@ -66,6 +68,7 @@ def publish(
             anonymize=plan.config["anonymize"],
         ),
     )
+    progress("Writing the reports")
     published, outputs = Published(results, faults=faults), Outputs(store)
     for report in registry.all(Report):
         if not report.unavailable:

@@ -32,7 +32,7 @@ def rebuild_folder(
     folder: Path, plugins: Plugins, anonymize: bool | None, terminal: Terminal
 ) -> Published:
     """Publish the folder's last run again."""
-    with open_store(folder, "write") as store:
+    with terminal.following(), open_store(folder, "write") as store:
         plan, manifest = load_plan(store, "run"), store.note("manifest")
         if plan is None:
             raise InputError(f"{folder} holds no run; start one with `bench run`")

@@ -4,16 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchbench.config.request import Request, read_request
-from benchbench.planning.planner import make_plan, registry_for
 from benchbench.store.database import open_store
 from benchbench.store.plans import save_plan
-from benchbench.workflows.execute import (
-    check_workers,
-    describe_graphs,
-    fill_store,
-    output_folder,
-    report_broken,
-)
+from benchbench.workflows.execute import check_workers, fill_store, output_folder, prepare
 from benchbench.workflows.provenance import home_of, manifest_of
 from benchbench.workflows.publish import Published, check_outputs, publish
 from benchbench.workflows.terminal import Terminal
@@ -55,24 +48,22 @@ def run_request(
 ) -> Published:
     """Plan, run what the store lacks, and publish."""
     check_workers(workers)
-    registry = registry_for(request)
-    plan, calls = make_plan(request, registry)
-    report_broken(registry, terminal)
-    describe_graphs(plan, terminal)
-    manifest = manifest_of(plan, calls)
-    with open_store(output_folder(plan, output), "create") as store:
-        check_outputs(store, registry)
-        if fresh or retry_failed:
-            for series in calls:
-                store.forget(series, failures_only=not fresh)
-        if fresh:
-            store.forget_notes("analysis ")
-            store.forget_notes("steps ")
-        files = list(map(str, registry.scoring_files))
-        store.put_note("manifest", manifest)
-        store.put_note("plugin files", {"home": home_of(store), "files": files})
-        store.put_note("finished", False)
-        save_plan(store, "run", plan)
-        fill_store(plan, calls, store, terminal, workers, scheduler)
-        store.put_note("finished", True)
-        return publish(plan, manifest, store, registry, terminal)
+    with terminal.following():
+        registry, plan, calls = prepare(request, terminal)
+        manifest = manifest_of(plan, calls)
+        with open_store(output_folder(plan, output), "create") as store:
+            check_outputs(store, registry)
+            if fresh or retry_failed:
+                for series in calls:
+                    store.forget(series, failures_only=not fresh)
+            if fresh:
+                store.forget_notes("analysis ")
+                store.forget_notes("steps ")
+            files = list(map(str, registry.scoring_files))
+            store.put_note("manifest", manifest)
+            store.put_note("plugin files", {"home": home_of(store), "files": files})
+            store.put_note("finished", False)
+            save_plan(store, "run", plan)
+            fill_store(plan, calls, store, terminal, workers, scheduler)
+            store.put_note("finished", True)
+            return publish(plan, manifest, store, registry, terminal)

@@ -4,9 +4,11 @@ import sys
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
+
+from benchbench.plugin.progress import listeners
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -56,28 +58,40 @@ class Terminal:
         """Update the count of finished trials."""
         left = "" if seconds_left is None else f", {timedelta(seconds=round(seconds_left))} left"
         notes = [f"{who}: {text}" for who, text in list(self._notes.items()) if text]
-        status = printable("; ".join([f"{done:,} of {total:,} trials{left}", *notes[:1]]))
+        self._show("; ".join([f"{done:,} of {total:,} trials{left}", *notes[:1]]), done, total)
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Show progress meanwhile, this process's own calls of `progress` included."""
+        listeners.append(self._own_note)
+        try:
+            with self._progress_bar() as self._bar:
+                yield
+        finally:
+            self._bar = None
+            listeners.remove(self._own_note)
+
+    def _own_note(self, text: str, keep: bool) -> None:
+        if keep:
+            self.note("", text, keep)
+        else:
+            self._show(text, 0, 1)
+
+    def _show(self, status: str, done: int, total: int) -> None:
         if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total, description=status)
+            task = self._bar.task_ids[0]
+            self._bar.update(task, completed=done, total=total, description=printable(status))
         elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = time.monotonic()
             self.say(status)
 
-    @contextmanager
-    def bar(self) -> Iterator[None]:
-        """Show the bar meanwhile, where there is a screen for it."""
+    def _progress_bar(self) -> AbstractContextManager[Any]:
+        if self._quiet or not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+            return nullcontext()
         from rich.console import Console
         from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
-        console = Console(stderr=True)
-        if self._quiet or not (console.is_terminal or console.is_jupyter):
-            yield
-            return
         columns = SpinnerColumn(), BarColumn(12), TextColumn("{task.description}", markup=False)
-        with Progress(*columns, console=console, transient=True, refresh_per_second=5) as bar:
-            bar.add_task("starting")
-            self._bar = bar
-            try:
-                yield
-            finally:
-                self._bar = None
+        bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5)
+        bar.add_task("Starting")
+        return bar
