@@ -8,6 +8,8 @@ from functools import partial
 import networkx
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benchbench import Graph, Modularity, canonical, modularity
 from benchbench_plugins.algorithms.louvain import louvain, louvain_ordered
@@ -90,16 +92,16 @@ def shuffles(graph, count, seed=0):
 def test_equals_the_plain_version(block):
     for seed in range(50 * block, 50 * block + 50):
         graph = random_graph(seed, most_nodes=60 if seed % 25 == 0 else 16)
-        settings = {"resolution": [1, 1, 0.5, 1.7][seed % 4], "levels": [None, None, 1][seed % 3]}
+        options = {"resolution": [1, 1, 0.5, 1.7][seed % 4], "levels": [None, None, 1][seed % 3]}
         orders, seeds = shuffles(graph, 2, seed), np.array([seed, 2**52 + seed])
-        shuffled = louvain.batch_form(graph, seeds, orders, **settings)
+        shuffled = louvain.batch_form(graph, seeds, orders, **options)
         first, second = map(graph.reordered, orders)
         for ties in ("given", "presented"):
-            ordered = louvain_ordered.batch_form(graph, 0 * seeds, orders, ties=ties, **settings)
-            assert ordered[0].tolist() == plain_louvain(first, ties=ties, **settings)
-            assert ordered[0].tolist() == louvain_ordered(first, ties=ties, **settings).tolist()
+            ordered = louvain_ordered.batch_form(graph, 0 * seeds, orders, ties=ties, **options)
+            assert ordered[0].tolist() == plain_louvain(first, ties=ties, **options)
+            assert ordered[0].tolist() == louvain_ordered(first, ties=ties, **options).tolist()
         assert shuffled[1].tolist() == plain_louvain(
-            second, **settings, visiting_order=shuffler(2**52 + seed)
+            second, **options, visiting_order=shuffler(2**52 + seed)
         )
 
 
@@ -115,13 +117,32 @@ def test_rounding_decides_no_tie(scale):
         assert louvain(scaled, seed).tolist() == louvain(whole, seed).tolist()
 
 
-@pytest.mark.parametrize(
-    ("settings", "hits", "backwards"), [({}, 12_768, 190), ({"ties": "presented"}, 13_440, 130)]
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    edges=st.lists(
+        st.tuples(st.integers(0, 9), st.integers(0, 9), st.floats(1e-30, 1e30)), min_size=1
+    ),
+    directed=st.booleans(),
+    resolution=st.floats(0.01, 100),
+    seed=st.integers(0, 2**32),
 )
-def test_first_level_on_the_classroom_over_all_orders(settings, hits, backwards):
+def test_the_first_level_ends_where_no_move_gains(edges, directed, resolution, seed):
+    graph = Graph.from_edges(10, *zip(*edges, strict=True), directed)
+    labels = louvain(graph, seed, resolution, levels=1)
+    ends = np.r_[graph.sources, graph.targets], np.r_[graph.targets, graph.sources]
+    moved = np.tile(labels, (2 * graph.n_edges, 1))
+    moved[np.arange(len(moved)), ends[0]] = labels[ends[1]]
+    score = Modularity(graph, resolution)
+    assert score(moved).max() <= score(labels[None])[0] + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("options", "hits", "backwards"), [({}, 12_768, 190), ({"ties": "presented"}, 13_440, 130)]
+)
+def test_first_level_on_the_classroom_over_all_orders(options, hits, backwards):
     orders = np.array(list(itertools.permutations(range(8))))
     found = louvain_ordered.batch_form(
-        CLASSROOM, np.zeros(len(orders)), orders, levels=1, **settings
+        CLASSROOM, np.zeros(len(orders)), orders, levels=1, **options
     )
     by_node = np.take_along_axis(found, orders.argsort(axis=1), axis=1)
     scores = np.rint(Modularity(CLASSROOM)(by_node) * 576)

@@ -21,15 +21,11 @@ def test_the_starter_runs_as_it_is(bench, monkeypatch):
         rows = [row for row in csv.DictReader(summary) if row["algorithm"] == "mine[sweeps=10]"]
     assert [float(row["q_best"]) > 0.2 for row in rows] == [True, True]
 
-    def pytest_says():
-        return subprocess.run(
-            [sys.executable, "-m", "pytest"], capture_output=True, text=True
-        ).stdout
-
-    assert "6 passed, 6 skipped" in pytest_says()
     plugin = Path("plugins/mine.py")
     plugin.write_text(plugin.read_text().replace('edge["weight"]', "1"))
-    assert "mine: declares weights" in pytest_says()
+    tested = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
+    assert "mine: declares weights" in tested.stdout
+    assert "1 failed, 5 passed, 6 skipped" in tested.stdout
 
 
 def test_init_overwrites_nothing(bench, write):

@@ -27,7 +27,7 @@ def run_trials(
 
     `founding_numbers` number each node's first group, in place of its position in the order.
     """
-    orders = np.require(orders, np.int32, "CW")
+    orders = np.require(orders, np.int32, ["C_CONTIGUOUS", "WRITEABLE"])
     shuffled = seeds is not None
     seeds = np.zeros(len(orders), np.int64) if seeds is None else np.array(seeds, np.int64)
     # The kernel checks no index, so a wrong order would write outside its arrays.
