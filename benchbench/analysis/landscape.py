@@ -36,6 +36,11 @@ def landscape(problem: ScoredProblem) -> pd.DataFrame:
     labels, places, trials, shares = (np.array([entry[at] for entry in entries]) for at in range(4))
     places = places.astype(np.int64)
     scores = {name: column.to_numpy()[places] for name, column in problem.partitions.items()}
+    sizes = {
+        row: np.bincount(partition)
+        for piece, block in problem.blocks(np.unique(places))
+        for row, partition in zip(piece.tolist(), block, strict=True)
+    }
     return pd.DataFrame(
         {
             "graph": problem.network.label,
@@ -46,5 +51,7 @@ def landscape(problem: ScoredProblem) -> pd.DataFrame:
             "trials": trials.astype(np.int64),
             "share": shares,
             **scores,
+            "largest_group": [sizes[row].max() for row in places.tolist()],
+            "smallest_group": [sizes[row].min() for row in places.tolist()],
         }
     )

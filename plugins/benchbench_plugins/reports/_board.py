@@ -21,9 +21,11 @@ _UNPRINTED = ("AMI", "accuracy", "purity")  # So that a table fits across a page
 
 
 def ranked_rows(problem: ProblemResults) -> list[Any]:
-    """The summary's rows by mean Q, with those that failed in some trials after equals."""
-    summary = problem.summary.assign(place=problem.summary["gap_mean"].round(12))
-    return list(summary.sort_values(["place", "failed"], kind="stable").itertuples())
+    """The summary's rows by mean Q. The settings of one algorithm stay together, in their order."""
+    summary = problem.summary.assign(name=[series.name for series in problem.scored.series])
+    rows = summary.assign(gap=summary["gap_mean"].round(12)).groupby("name", sort=False)
+    places = {"gap": rows["gap"].transform("min"), "listed": rows.ngroup()}
+    return list(summary.assign(**places).sort_values(list(places), kind="stable").itertuples())
 
 
 def search_columns(rows: list[Any]) -> Columns:

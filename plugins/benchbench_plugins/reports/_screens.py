@@ -74,6 +74,8 @@ def _best_partitions(results: Results) -> Iterator[str]:
         "groups": column(lambda rows: _mean_count(rows["communities"])),
         "true": column(lambda rows: _mean_count(rows["true_groups"])),
     }
+    if "fact_realised_mu" in overview:
+        columns["real mu"] = column(lambda rows: fixed(rows["fact_realised_mu"].mean(), 3))
     yield table(columns) + ("\nFigures are means over each row's graphs." if grouped else "")
 
 
@@ -114,7 +116,11 @@ def _algorithms(results: Results) -> Iterator[str]:
     whole = partial(percent, decimals=0)
     three = partial(fixed, decimals=3)
     measures: dict[str, tuple[str, str, Callable[[float], str]]] = {
-        "hit_rate": ("hits", "Hits: trials that match the best Q", whole),
+        "hit_rate": (
+            "hits",
+            "Hits: trials that reach the optimum, or match the best known Q",
+            whole,
+        ),
         "gap_mean": ("gap", "", small),
         "instability": ("differ", "Instability: the chance that two runs disagree", whole),
         "ami_mean": ("AMI", "AMI with the true groups", three),

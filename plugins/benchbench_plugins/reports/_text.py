@@ -10,6 +10,7 @@ from benchbench_plugins.reports.wording import printable
 
 WIDTH = 80
 _WIDEST_CELL = 38
+_NARROWEST_NAME = 20
 
 
 def paragraph(text: str, bullet: str = "") -> str:
@@ -20,19 +21,22 @@ def paragraph(text: str, bullet: str = "") -> str:
 
 def table(columns: Mapping[str, Sequence[str]]) -> str:
     """Set columns side by side, leaving out empty ones. Those that do not fit go below."""
-    first, *others = (
-        [chop_cells(printable(cell), _WIDEST_CELL) or [""] for cell in (header, *cells)]
-        for at, (header, cells) in enumerate(columns.items())
-        if any(cells) or not at
-    )
-    tight = sum(_width(column) + 1 for column in others) + _width(first)
-    gap = 1 if tight <= WIDTH < tight + len(others) else 2
+    names, *figures = ([header, *cells] for header, cells in columns.items())
+    others = [_folded(column, _WIDEST_CELL) for column in figures if any(column[1:])]
+    room = WIDTH - sum(_width(column) + 1 for column in others)
+    # A long name is folded where that keeps the table in one piece.
+    first = _folded(names, room if room >= _NARROWEST_NAME else _WIDEST_CELL)
+    gap = 1 if 0 <= room - _width(first) < len(others) else 2
     blocks = [[first]]
     for column in others:
         if sum(_width(placed) + gap for placed in blocks[-1]) + _width(column) > WIDTH:
             blocks.append([first])
         blocks[-1].append(column)
     return "\n\n".join("\n".join(_lines(block, gap)) for block in blocks)
+
+
+def _folded(column: list[str], width: int) -> list[list[str]]:
+    return [chop_cells(printable(cell), width) or [""] for cell in column]
 
 
 def _width(column: list[list[str]]) -> int:

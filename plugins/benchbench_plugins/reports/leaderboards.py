@@ -20,6 +20,7 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     | {"–": "--", "µ": r"\textmu{}", "≤": r"$\le$"}
 )
+_LIGATURE = re.compile(r"(?<=[-`'!?])(?=[-`'])")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#@!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
 
 
@@ -29,7 +30,7 @@ def latex_text(text: str) -> str:
     >>> print(latex_text("a_b&c 5% -0.25"))
     a\_b\&c 5\% -0.25
     """
-    return re.sub(r"([-`'])(?=\1)", r"\1{}", printable(text)).translate(_LATEX)
+    return "{}".join(part.translate(_LATEX) for part in _LIGATURE.split(printable(text)))
 
 
 def markdown_text(text: str) -> str:

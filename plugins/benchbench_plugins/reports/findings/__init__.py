@@ -8,7 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from benchbench_plugins.reports.findings import _across, _groups, _search, _shortfalls, _truth
+from benchbench_plugins.reports.findings import (
+    _across,
+    _groups,
+    _search,
+    _shortfalls,
+    _sweeps,
+    _truth,
+)
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Results
@@ -41,7 +48,7 @@ def problem_findings(problem: ProblemResults) -> list[Finding]:
 
 def run_findings(results: Results) -> list[Finding]:
     """What there is to say about a whole run. With one problem, that is all about it."""
-    curves = [Finding("sweep", text) for text in _across.curves(results)]
+    curves = [Finding("sweep", text) for text in _sweeps.sweeps(results)]
     if len(results.problems) == 1:
         return problem_findings(results.problems[0]) + curves
     topics = {

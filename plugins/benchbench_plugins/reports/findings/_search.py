@@ -64,14 +64,17 @@ def hits(problem: ProblemResults) -> Iterator[str]:
     rows, proven = heuristics(problem), problem.scored.proven
     featured = rows
     if len(rows) > _MOST_FEATURED:
-        featured = [row for row in rows if row.series.name == "louvain"][:1] or rows[:1]
+        louvains = [row for row in rows if row.series.name == "louvain"]
+        featured = louvains[:1] or [min(rows, key=lambda row: row.gap_mean)]
     for row in featured:
         yield _record(row, proven)
     others = [row for row in rows if row not in featured]
+    if lumping := [row.algorithm for row in rows if row.communities_mean == 1]:
+        yield f"{listed(lumping)} put every node in one group, which is steady but says nothing."
     if always := [row.algorithm for row in others if row.hit_rate == 1]:
         yield f"{listed(always)} {reached(proven)} in every trial."
     if never := [row.algorithm for row in others if row.hit_rate == 0]:
-        yield f"{listed(never)} never {reached(proven)}."
+        yield f"{listed(never, most=6)} never {reached(proven)}."
 
 
 def _record(row: Any, proven: bool) -> str:

@@ -13,6 +13,8 @@ from benchbench_plugins.reports.wording import counted, listed
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Series
 
+_LONGEST_MESSAGE = 160
+
 
 def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
     by_label: dict[str, list[Series]] = {}
@@ -27,7 +29,7 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
     for label, runs in by_label.items():
         yield from _failures(label, runs)
         if reasons := [series.skipped for series in runs if series.skipped]:
-            yield f"{label} was skipped{on(len(reasons))}: {reasons[0].rstrip('.')}."
+            yield f"{label} was skipped{on(len(reasons))}: {_brief(reasons[0])}."
         unused = [s.ignored for s in runs if s.ignored and not (s.skipped or s.baseline)]
         if unused:
             what = listed(dict.fromkeys(part for ignored in unused for part in ignored))
@@ -38,6 +40,11 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
         yield "Every answer is still scored on the real problem."
 
 
+def _brief(message: str) -> str:
+    cut = len(message) > _LONGEST_MESSAGE
+    return f"{message[:_LONGEST_MESSAGE]}.." if cut else message.rstrip(".")
+
+
 def _failures(label: str, runs: list[Series]) -> Iterator[str]:
     names = runs[0].STATUSES
     counts = sum(np.bincount(series.status.ravel(), minlength=len(names)) for series in runs)
@@ -46,7 +53,7 @@ def _failures(label: str, runs: list[Series]) -> Iterator[str]:
     if failed := sum(tally.values()):
         kinds = ", ".join(f"{status} {count:,}" for status, count in tally.items() if count)
         messages = Counter(text for series in runs for text in series.messages.values() if text)
-        reason = "".join(f": {text.rstrip('.')}" for text, _ in messages.most_common(1))
+        reason = "".join(f": {_brief(text)}" for text, _ in messages.most_common(1))
         yield f"{label} failed in {failed:,} of {counted(failed + ok, 'trial')} ({kinds}){reason}."
     if not_run:
         yield f"{label} has {counted(not_run, 'trial')} not run, which no rate counts."

@@ -20,6 +20,7 @@ _RELATIONS = {
 }
 _CLEARLY = 0.01
 _MOST_NAMED = 6
+_MOST_CASES = 5
 
 
 def agreement(problem: ProblemResults) -> Iterator[str]:
@@ -50,9 +51,8 @@ def agreement(problem: ProblemResults) -> Iterator[str]:
 def usually_misplaced(problem: ProblemResults) -> dict[str, list[str]]:
     """For each algorithm, the nodes that most of its trials put with another true group."""
     wrong = problem.placements[problem.placements["misplaced"] > 0.5]
-    return {
-        label: nodes.tolist() for label, nodes in wrong.groupby("algorithm", sort=False)["node"]
-    }
+    grouped = wrong.groupby("algorithm", sort=False)["node"]
+    return {label: nodes.tolist() for label, nodes in grouped}
 
 
 def misplaced(problem: ProblemResults) -> Iterator[str]:
@@ -61,25 +61,26 @@ def misplaced(problem: ProblemResults) -> Iterator[str]:
         by_nodes.setdefault(tuple(nodes), []).append(label)
     cases = [
         f"{listed(nodes) if len(nodes) <= _MOST_NAMED else counted(len(nodes), 'node')} "
-        f"by {listed(labels, most=4)}"
-        for nodes, labels in by_nodes.items()
+        f"by {listed(by_nodes[nodes], most=3)}"
+        for nodes in sorted(by_nodes, key=len)
     ]
+    if len(cases) > _MOST_CASES:
+        cases = [*cases[: _MOST_CASES - 2], f"and so on, up to {cases[-1]}"]
     if cases:
-        rest = "; and others by further algorithms" if len(cases) > _MOST_NAMED else ""
-        yield f"Usually placed with another true group: {'; '.join(cases[:_MOST_NAMED])}{rest}."
+        yield f"Usually placed with another true group: {'; '.join(cases)}."
 
 
 def resolution_limit(problem: ProblemResults) -> Iterator[str]:
     row = problem.overview
     measure = "strength" if row["weighted"] else "degree"
-    limit = f"the resolution limit, a total {measure} of {row['resolution_limit']:.3g}"
-    if row["true_groups_below_limit"] > 0:
+    limit = f"the resolution limit (a total {measure} of {row['resolution_limit']:,.4g})"
+    if (below := row["true_groups_below_limit"]) > 0:
         yield (
-            f"Below {limit}, Q tends to merge groups whatever the algorithm; that holds for "
-            f"{row['true_groups_below_limit']:,} of the {row['true_groups']:,} true groups."
+            f"{below:,} of the {row['true_groups']:,} true groups {'lie' if below > 1 else 'lies'} "
+            f"below {limit}, where Q tends to merge groups whatever the algorithm."
         )
-    elif row["groups_near_limit"] > 0 and row["truth_nodes"] < row["nodes"]:
+    elif (near := row["groups_near_limit"]) > 0 and row["truth_nodes"] < row["nodes"]:
         yield (
-            f"Groups under twice {limit}, may hide smaller ones that Q cannot tell apart; the "
-            f"best partition has {row['groups_near_limit']:,} of those."
+            f"The best partition has {counted(near, 'group')} under twice {limit}, "
+            "which may hide smaller groups that Q cannot tell apart."
         )

@@ -1,0 +1,135 @@
+import re
+
+import pytest
+from analysis.made import (
+    HALVES,
+    LOPSIDED,
+    PAIRS,
+    WHOLE,
+    everything,
+    network,
+    problem,
+    results,
+    said,
+)
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from support import graph_of
+
+
+def test_the_main_finding():
+    text = said(results(problem({"louvain": [HALVES, PAIRS, PAIRS, WHOLE]})))
+    assert "The optimum is Q = 0.357143, with 2 groups of 3 and 3 nodes, proven by exact." in text
+    assert (
+        "louvain reached the optimum in 1 of 4 trials (25.0%; 95% interval 4–70%), and two of its "
+        "runs disagree 83% of the time."
+    ) in text
+    assert "17 runs of louvain (17 s)" in text
+
+
+def test_nothing_unproven_is_called_an_optimum():
+    answers = {"a": [HALVES, PAIRS], "b": [LOPSIDED], "c": ["error"]}
+    found = results(problem(answers, network(truth="001111"), proven=False))
+    assert "a matched the best known Q in 1 of 2" in said(found)
+    assert not [name for name, text in everything(found).items() if "optim" in text]
+
+
+def test_a_single_trial_claims_no_steadiness():
+    text = said(results(problem({"a": [HALVES]})))
+    assert "a reached the optimum in its one trial." in text
+    assert not re.search("disagree|second answer|consensus|steadily|99%", text)
+
+
+def test_shortfalls_are_named():
+    answers = {"a": [HALVES, "error", "timeout", "not_run"], "b": [], "c": [HALVES]}
+    text = said(results(problem(answers, c={"ignored": ["weights", "direction"]})))
+    assert "a failed in 2 of 3 trials (error 1, timeout 1): =boom, twice." in text
+    assert "a has 1 trial not run" in text
+    assert "b was skipped: needs k." in text
+    assert "c ignored weights and direction." in text
+
+
+def test_a_problem_with_no_partition():
+    found = results(problem({"a": ["error"], "b": []}, network(truth="000111"), proven=False))
+    assert said(found).startswith("Neither the solver nor any trial gave a partition. a failed")
+    assert everything(found)["nodes.csv"].splitlines()[1] == "g,1.0,a,t0,,,"
+
+
+def test_a_lower_q_can_be_closer_to_the_truth():
+    text = said(results(problem({"a": [HALVES], "b": [LOPSIDED]}, network(truth="001111"))))
+    assert "b averages Q = 0.1224 and ARI 1.00, against ARI 0.32 at the optimum" in text
+    assert "Usually placed with another true group: c by a." in text
+
+
+def test_truth_that_ties_is_not_called_worse():
+    ring = network(graph_of("ab bc cd de ef fa"), truth="001122")
+    text = said(results(problem({"a": [HALVES], "b": [PAIRS]}, ring)))
+    assert "At least 2 different partitions tie" in text
+    assert "differs from the 3 true groups, but they have the same Q" in text
+    assert "closer to the truth" not in text
+
+
+def test_partial_truth_says_so():
+    text = said(results(problem({"a": [HALVES]}, network(truth="0??111"))))
+    assert "is exactly the 2 true groups, on the 4 of 6 nodes that have one" in text
+
+
+def test_a_survey_names_who_was_not_chosen():
+    graph = graph_of("ab ba bc cb ca da", directed=True, nodes="abcde")
+    text = said(results(problem({"a": ["00001"]}, network(graph))))
+    assert "making 2 mutual pairs. Chosen by nobody: d and e. Chose nobody: e." in text
+
+
+def test_the_peak_of_a_sweep():
+    answers = {f"a[n={n}]": [answer] for n, answer in ((3, WHOLE), (1, PAIRS), (2, HALVES))}
+    settings = {label: {"parameters": {"n": int(label[-2])}} for label in answers}
+    assert (
+        "For a on g, as n goes from 1 to 3, mean Q goes from 0.082 to 0.000, with a peak of 0.357 "
+        "at 2."
+    ) in said(results(problem(answers, **settings)))
+
+
+CELLS = st.sampled_from([HALVES, PAIRS, WHOLE, "012345", "error", "timeout", "not_run"])
+GRIDS = st.integers(1, 2).flatmap(
+    lambda seeds: st.lists(
+        st.lists(CELLS, min_size=seeds, max_size=seeds).map(" ".join), max_size=2
+    )
+)
+LABELS = st.sampled_from(["louvain", "floor", "김민준" * 20, "a[n=1]", "a[n=2]", "a[n=3]"])
+PROBLEMS = st.tuples(
+    st.dictionaries(LABELS, GRIDS, min_size=1),
+    st.sampled_from([None, "000111", "0?????", "012345"]),
+    st.booleans(),
+    st.sampled_from([1.0, 2.0]),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.lists(PROBLEMS, min_size=1, max_size=5))
+def test_any_mix_of_outcomes_is_reported_within_80_columns(drawn):
+    roles = {f"a[n={n}]": {"parameters": {"n": n}} for n in (1, 2, 3)} | {
+        "floor": {"baseline": True}
+    }
+    problems = [
+        problem(
+            answers,
+            network(truth=truth, label=f"g[size={size}]", parameters={"size": size}),
+            proven and HALVES in str(answers),
+            resolution,
+            **roles,
+        )
+        for size, (answers, truth, proven, resolution) in enumerate(drawn)
+    ]
+    outputs = everything(results(*problems))
+    assert max(map(cell_len, outputs["terminal"].splitlines())) <= 80
+    for text in outputs.values():
+        assert not re.search(r"\b(nan|None|inf)\b|<NA>", text)
+
+
+@pytest.mark.parametrize(("rewirings", "verdict"), [(5, "at least 19 rewirings"), (19, "chance")])
+def test_significance_is_not_judged_on_too_few_rewirings(rewirings, verdict):
+    text = said(results(problem({"a": [HALVES]}), rewirings=rewirings))
+    assert verdict in text
+    assert ("The groups " in text) == (rewirings == 19)
