@@ -45,3 +45,5 @@ class NodeTable:
     attributes: Mapping[str, Sequence[object]]
     notices: list[str] = field(default_factory=list)
     """What the user should know about the reading. These must not name nodes."""
+    truth: str | None = None
+    """The attribute to use when the file is given as ground truth and has several."""

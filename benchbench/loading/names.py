@@ -12,6 +12,7 @@ from benchbench.graphs.data import GraphData
 
 _MOST_LISTED = 10
 _MOST_TYPED_BY_HAND = 20_000
+_SLIPS = re.compile(r"[\s'\u2018\u2019\u200b-\u200f\ufeff]|\.$")
 
 
 def text_of(value: object) -> str:
@@ -62,10 +63,10 @@ def note_lookalikes(data: GraphData) -> None:
         return
     spellings = defaultdict(list)
     for name in map(str, data.names):
-        spellings[re.sub(r"[\s\u200b-\u200f\ufeff]", "", name).casefold()].append(name)
+        spellings[_SLIPS.sub("", unicodedata.normalize("NFKC", name)).casefold()].append(name)
     if alike := [name for names in spellings.values() if len(names) > 1 for name in names]:
         data.named_notices.append(
-            f"Kept apart, though they differ only in case or spacing: {listed(alike)}."
+            f"Kept apart, though they differ only in case, spacing or a mark: {listed(alike)}."
         )
 
 

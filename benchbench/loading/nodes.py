@@ -1,8 +1,8 @@
 """Joins node tables and ground truth to a graph, by node name."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -47,7 +47,7 @@ class NodeFiles:
         data.notices += [f"{path.name}: {notice}" for notice in table.notices]
         if table.names is None:
             return _by_position(table.attributes, data)
-        return NodeTable(list(map(text_of, table.names)), table.attributes)
+        return replace(table, names=list(map(text_of, table.names)))
 
 
 def add_node_table(data: GraphData, given: str | PathLike[str], files: NodeFiles) -> None:
@@ -129,18 +129,20 @@ def _by_position(attributes: Mapping[str, Sequence[object]], data: GraphData) ->
 
 
 def _joined(data: GraphData, table: NodeTable) -> list[str]:
-    if len(table.attributes) != 1:
-        found = f"the columns {listed(list(table.attributes))}" if table.attributes else "no column"
-        raise InputError(
-            f"there are {found} beside the names; give two columns, node and group, "
-            "or give the file as `nodes` and the column as `truth`"
-        )
-    (values,) = table.attributes.values()
+    if not table.attributes:
+        raise InputError("it has names but no groups; give two columns, node and group")
+    if len(table.attributes) > 1:
+        if table.truth is None:
+            raise InputError(
+                f"the groups may be in any of {listed(list(table.attributes))}; give only two "
+                "columns, or give the file as `nodes` and the column as `truth`"
+            )
+        data.notices.append(f"Ground truth is the column {table.truth!r}.")
+    values = table.attributes[table.truth or next(iter(table.attributes))]
     group_of: dict[str, str] = {}
     for name, value in zip(table.names or (), values, strict=True):
-        if isinstance(value, set | list | dict):
-            value = sorted(map(str, value))
-        group = text_of(value)
+        # networkx's generators give each node the set of its group's members.
+        group = text_of(min(map(str, value), default="") if isinstance(value, Set) else value)
         if group_of.setdefault(name, group) != group:
             raise InputError(
                 f"{name!r} is in both {group_of[name]!r} and {group!r}; give each node one group"

@@ -143,6 +143,8 @@ def _end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[i
         return ends
     if layout.width < 2 and header:
         raise InputError("there is only one column; give two, or set `delimiter`")
+    if any(headings.plain(heading) == "weight" for heading in header[:2]):
+        raise InputError("the first two columns are not both nodes; name the ends with `columns`")
     if len(header) > 2 and not header[0]:  # The row numbers that R and pandas write.
         return 1, 2
     if header or layout.width > 3 or not layout.is_numeric(2):

@@ -11,6 +11,7 @@ _TARGETS_OF = {
     "origin": ("destination",),
     "sender": ("receiver", "recipient"),
     "ego": ("alter",),
+    "who": ("whom",),
     "tail": ("head",),
     "nominator": ("nominee",),
     "citing": ("cited",),
@@ -19,7 +20,7 @@ _TARGETS_OF = {
 _NODE = "node|vertex|id|name|person|pupil|student|actor|user|member|character|protein|gene|v|n"
 _NAMES = re.compile(f"(your|full)?({_NODE}|label|child|respondent)(id|name|s)?")
 _SIDE = re.compile(f"({_NODE})(id|name)?([12ab])(id|name)?")
-_CHOICE = re.compile(r"friend|choice|nomin|alter")
+_CHOICE = re.compile(r"friend|choice|nomin|^alter")
 _AGAINST = re.compile(r"dislike|least|enem|reject|avoid|\bnot\b|n't|bull(y|ie)", re.I)
 _WEIGHTS = {"value", "w", "wt", "count", "strength", "freq", "frequency", "edgeweight"}
 _BOOKKEEPING = re.compile(r"(edge|row)?(id|index|no|nr|number|key|label)?|year|date|time(stamp)?")
@@ -69,6 +70,11 @@ def series(headings: Sequence[str]) -> list[list[int]]:
 def names_nodes(heading: str) -> bool:
     """Whether the heading is one such as `id`, `name` or `pupil`."""
     return bool(_NAMES.fullmatch(plain(heading)))
+
+
+def names_groups(heading: str) -> bool:
+    """Whether the heading is one such as `group` or `community`."""
+    return plain(heading) in ("truth", "groundtruth", "group", "community", "cluster")
 
 
 def names_choices(heading: str) -> bool:

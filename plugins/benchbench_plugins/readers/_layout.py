@@ -76,8 +76,8 @@ class Layout:
     def notices(self, used: Iterable[int]) -> list[str]:
         """What was left out of the table."""
         notices = [*self.table.notices]
-        if titles := sum(row.line < self.after for row in self.table.head):
-            notices.append(f"Rows skipped above the header: {titles}.")
+        if titles := sum(row.line <= self.after - bool(self.header) for row in self.table.head):
+            notices.append(f"Rows skipped as a title: {titles}.")
         if unused := [at for at in sorted({*range(self.width)} - {*used}) if self.values(at)]:
             notices.append(f"Columns not used: {self.named(unused)}.")
         return notices
@@ -91,7 +91,12 @@ def find_layout(table: Table, header: bool | int | None) -> Layout:
     if header is None and (commented := _commented_header(table, row)):
         return Layout(table, commented, 0)
     layout = Layout(table, row.cells, row.line)
-    return layout if header or _is_header(layout, row) else Layout(table, None, 0)
+    if header or _is_header(layout, row):
+        return layout
+    # Above data, a lone cell may be a short row, so only one that stands apart is a title.
+    above = [each for each in table.head if each.line < row.line]
+    titled = above and above[-1].line < row.line - 1
+    return Layout(table, None, row.line - 1 if titled else 0)
 
 
 def header_row(table: Table, header: bool | int | None) -> Row:
@@ -149,7 +154,9 @@ def _is_header(layout: Layout, row: Row) -> bool:
     table, cells = layout.table, row.cells
     if _is_labelled(cells):
         return True
-    if row is table.head[-1] or len(cells) < 2 or all(map(is_number, cells[:2])):
+    if row is table.head[-1]:
+        return len(cells) > 2 and not any(map(is_number, cells))
+    if len(cells) < 2 or all(map(is_number, cells[:2])):
         return False
     over_numbers = [
         at for at, cell in enumerate(cells) if layout.is_numeric(at) and not is_number(cell)

@@ -25,9 +25,7 @@ def looks_like_matrix(table: Table, header: bool | int | None) -> bool:
     if not body or headings.edge_ends(first.cells[:6]):
         return False
     inner = [cell for row in body[:50] for cell in row.cells[1:] if cell]
-    if 10 * sum(is_number(cell) or cell in {*_MARKS, *_NO_DIAGONAL} for cell in inner) < 7 * len(
-        inner
-    ):
+    if 10 * sum(map(_is_entry, inner)) < 7 * len(inner):
         return False
     width = max(len(row.cells) for row in (first, *body))
     row_names, across = [row.cells[0] for row in body], [cell for cell in first.cells if cell]
@@ -49,7 +47,8 @@ def looks_like_matrix(table: Table, header: bool | int | None) -> bool:
     )
     symmetric = grid == [list(column) for column in zip(*grid, strict=True)]
     binary = {cell for row in grid for cell in row} <= {"0", "1"}
-    if binary or (hollow and symmetric) or (size > 3 and (hollow or symmetric)):
+    # No edge list has this many columns.
+    if binary or (hollow and symmetric) or (size > 3 and (hollow or symmetric)) or size > 15:
         return True
     if hollow or size > 3:
         raise InputError(
@@ -66,6 +65,7 @@ def read_matrix(
     rows = _from_top(table, list(table.rows()), header)
     skipped = sum(row.line < rows[0].line for row in table.head)
     across = rows.pop(0).cells if header or (header is None and _has_header(rows)) else None
+    notes = _drop_notes(across or [], rows)
     size = len(rows)
     width = max((len(row.cells) for row in rows), default=0)
     named = _has_row_names(rows, across, width)
@@ -104,7 +104,8 @@ def read_matrix(
     data.notices = [
         f"Read as an adjacency matrix, {'of which one half is filled in' if half else shape}.",
         *table.notices,
-        *([f"Rows skipped above the header: {skipped}."] if skipped else []),
+        *([f"Columns of text not used: {notes}."] if notes else []),
+        *([f"Rows skipped as a title: {skipped}."] if skipped else []),
     ]
     return data
 
@@ -115,6 +116,23 @@ def _from_top(table: Table, rows: list[Row], header: bool | int | None) -> list[
     return [
         row for row in rows if row.line >= top.line or (not header and is_number(row.cells[-1]))
     ]
+
+
+def _is_entry(cell: str) -> bool:
+    return cell in _MARKS or cell in _NO_DIAGONAL or is_number(cell)
+
+
+def _drop_notes(across: list[str], rows: list[Row]) -> int:
+    """Remove and count the columns at the right that hold only text."""
+    width = len(across)
+    while len(across) > len(rows):
+        last = len(across) - 1
+        notes = [cell for row in rows if (cell := row.cell(last))]
+        if not notes or any(map(_is_entry, notes)):
+            break
+        for cells in (across, *(row.cells for row in rows)):
+            del cells[last:]
+    return width - len(across)
 
 
 def _has_header(rows: list[Row]) -> bool:
@@ -129,9 +147,7 @@ def _has_header(rows: list[Row]) -> bool:
 
 def _has_row_names(rows: list[Row], across: list[str] | None, width: int) -> bool:
     down = [row.cells[0] for row in rows]
-    if any(
-        cell not in _MARKS and cell not in _NO_DIAGONAL and not is_number(cell) for cell in down
-    ):
+    if not all(map(_is_entry, down)):
         return 2 * len(set(down)) > len(down) or width > len(rows)
     if across:
         return not across[0] or width > len(across) or {*down} == {*across[1:]}
@@ -169,9 +185,10 @@ def _names(
                 )
     if not (down and across):
         return down or across or range(1, len(rows) + 1), in_order
-    if set(down) == set(across):
-        column = {name: at for at, name in enumerate(across)}
-        return down, [column[name] for name in down]
+    for spell in (str, str.casefold):
+        column = {spell(name): at for at, name in enumerate(across)}
+        if len(column) == len(down) and column.keys() == set(map(spell, down)):
+            return down, [column[spell(name)] for name in down]
     counting = [[str(at + start) for at in in_order] for start in (0, 1)]
     if down in counting:
         return (down if [f"X{name}" for name in down] == across else across), in_order

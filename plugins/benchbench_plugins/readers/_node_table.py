@@ -39,7 +39,9 @@ def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
     notices = layout.notices(range(width))
     if headed and not any(map(headings.names_nodes, top.cells)):
         notices.append(f"Read {table.place(top.line)} as the header.")
-    return NodeTable([row.cell(key) for row in rows], attributes, notices)
+    groups = list(filter(headings.names_groups, attributes))
+    truth = groups[0] if len(groups) == 1 else None
+    return NodeTable([row.cell(key) for row in rows], attributes, notices, truth)
 
 
 def _is_header(top: Row, key: int, rows: list[Row], known: set[str]) -> bool:

@@ -1,6 +1,7 @@
 """Reads weights as people write them, with a decimal point or a decimal comma."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from reprlib import repr as brief
@@ -15,6 +16,7 @@ _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{other}]\d*)?")
     for mark, other in (".,", ",.")
 }
+_SPACER = re.compile(r"(?<=\d)[\s'](?=\d{3}(?!\d))")
 _OTHER = {".": ",", ",": "."}
 
 
@@ -46,7 +48,7 @@ class Numbers:
         unclear = None
         for at, cell in enumerate(cells):
             marks = re.findall("[.,]", cell)
-            if not marks or not is_number(cell):
+            if not marks or not is_number(_SPACER.sub("", cell)):
                 continue
             if len(marks) > 1:
                 return _OTHER[marks[0]]
@@ -64,7 +66,9 @@ class Numbers:
     def _one(self, cell: str, line: int) -> float:
         decimal = self.decimal or "."
         thousands = _OTHER[decimal]
-        plain = cell.replace(thousands, "") if _GROUPED[thousands].fullmatch(cell) else cell
+        plain = _SPACER.sub("", unicodedata.normalize("NFKC", cell))
+        if _GROUPED[thousands].fullmatch(plain):
+            plain = plain.replace(thousands, "")
         if thousands not in plain:
             with suppress(ValueError):
                 return float(plain.replace(decimal, ".").replace("−", "-"))

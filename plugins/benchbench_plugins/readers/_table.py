@@ -108,6 +108,8 @@ class TextTable(Table):
         super().__init__()
         _refuse_other_formats(text[:_CHUNK].lstrip())
         text = _without_dictionaries(text)
+        if for_excel := re.match(r"sep=([;,|\t])(?=\n)", text):
+            text, delimiter = text[for_excel.end() :], delimiter or for_excel[1]
         sample = [line for line in text[:_CHUNK].split("\n")[:100] if line.strip()]
         uncommented = [line for line in sample if line.lstrip()[0] not in "#%"]
         self.delimiter = delimiter or _delimiter_of(uncommented or sample)
