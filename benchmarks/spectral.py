@@ -2,8 +2,8 @@
 
 Both are told the number of groups and run ten k-means restarts. scikit-learn solves the normalised
 problem, so `normalized=True` is the like-for-like row; our default, D − A, is timed too. Its
-default solver, ARPACK, is left out at 10,000 nodes, where factoring the matrix takes minutes;
-LOBPCG is its quick one. Each note gives AMI with the planted groups, ours and then theirs.
+default solver, ARPACK, is left out at 10,000 nodes, where it is many times slower than
+LOBPCG. Each note gives AMI with the planted groups, ours and then theirs.
 """
 
 import warnings

@@ -166,8 +166,8 @@ def test_lfr_meets_its_parameters(mu):
 
 
 @needs_networkit
-def test_lfr_depends_on_its_seed_alone():
-    first, other, again = (load("lfr", n=300, seed=seed).graph.digest for seed in (1, 2, 1))
+def test_a_small_lfr_works_with_the_defaults_and_depends_on_its_seed_alone():
+    first, other, again = (load("lfr", n=100, seed=seed).graph.digest for seed in (1, 2, 1))
     assert first == again != other
 
 
@@ -177,13 +177,11 @@ def test_lfr_refuses_a_graph_that_came_out_wrong():
         load("lfr", n=40, mu=0.9, degree=30, max_degree=35, min_size=20, max_size=20)
 
 
+@needs_networkit
 def test_lfr_turns_a_hang_into_a_message(monkeypatch):
-    def hang(*_, timeout):
-        raise TimeoutError
-
-    monkeypatch.setattr(lfr_module, "isolated", hang)
-    with pytest.raises(InputError, match="found no such graph in 21 s; use more nodes"):
-        lfr_module.lfr()
+    monkeypatch.setattr(lfr_module, "_SECONDS_TO_START", 1)
+    with pytest.raises(InputError, match="found no such graph in 1 s; use more nodes"):
+        load("lfr", n=4, mu=1, degree=3, max_degree=3, min_size=2)
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -228,7 +226,7 @@ def lfr_case(parameters, message):
         lfr_case({"degree": 1.5}, "degree: 1.5 is below the 2.77"),
         lfr_case({"min_size": 5, "max_size": 10}, "have no room for that"),
         lfr_case({"min_size": 300, "max_size": 310}, "add up to n: 1000"),
-        lfr_case({"min_size": 1000, "max_size": 1000}, "needs two groups"),
+        lfr_case({"min_size": 1000, "max_size": 1000}, "no room for two groups"),
     ],
 )
 def test_impossible_parameters_get_a_message(name, parameters, message):

@@ -9,7 +9,7 @@ from scipy import linalg
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
-from benchbench import Graph, Skip, canonical, modularity
+from benchbench import Graph, Skip, canonical, modularity, run
 from benchbench_plugins.algorithms.spectral import _embedding
 from benchbench_plugins.algorithms.spectral._kmeans import kmeans_runs
 from benchbench_plugins.algorithms.spectral.laplacian import fiedler, spectral
@@ -204,3 +204,16 @@ def test_pca_states_its_limit_and_vectors_lifts_it():
     with pytest.raises(Skip, match="at most 5,000 nodes, not 5,001; set `vectors`"):
         spectral_pca(path, 0)
     assert modularity(path, spectral_pca(path, 0, vectors=2)) > 0.95
+
+
+def test_a_given_k_leaves_the_resolution_unused():
+    graph = built(karate())
+    assert spectral.configured({"k": 2}).ignored(graph, 0.5) == ["resolution"]
+    assert spectral.configured({}).ignored(graph, 0.5) == []
+
+
+def test_k_can_come_from_the_truth(workdir):
+    algorithms = [{"name": "spectral", "k": "truth"}]
+    quick = {"seeds": 1, "orders": 1, "optimum": False, "significance": False, "quiet": True}
+    [row] = run(graphs=["football"], algorithms=algorithms, **quick).summary.itertuples()
+    assert (row.algorithm, row.communities_mean) == ("spectral[k=truth]", 12)

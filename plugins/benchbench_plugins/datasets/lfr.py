@@ -1,5 +1,6 @@
 """The LFR benchmark. We draw the degrees and group sizes, and NetworKit wires them up."""
 
+import sys
 from itertools import chain
 from typing import Annotated
 
@@ -16,6 +17,8 @@ _DEGREE_TOLERANCE = 0.05
 _SIZE_DRAWS = 20
 _SECONDS_TO_START = 20
 _SECONDS_PER_EDGE = 1e-4
+_NETWORKIT_EXTRAS = ("matplotlib", "pandas", "plotly", "seaborn", "sklearn")
+"""NetworKit imports these if it can, which takes far longer than making a graph."""
 
 
 @dataset(requires="networkit")
@@ -32,8 +35,9 @@ def lfr(
 ) -> GraphData:
     """Power-law degrees and group sizes, with a share `mu` of each node's edges leaving its group.
 
-    Lancichinetti, Fortunato and Radicchi (2008). A graph whose mixing is more than 0.03 from `mu`,
-    or whose mean degree is more than 5% from `degree`, is refused.
+    Lancichinetti, Fortunato and Radicchi (2008). No group holds over half the nodes. A graph whose
+    mixing is more than 0.03 from `mu`, or whose mean degree is more than 5% from `degree`, is
+    refused.
     """
     check_size(n, degree)
     if not degree <= max_degree < n:
@@ -41,15 +45,17 @@ def lfr(
             f"max_degree: {max_degree} must be at least degree: {degree:g} and below n: {n}; "
             "change one of them"
         )
+    if 2 * min_size > n:
+        raise InputError(f"min_size: {min_size} leaves no room for two groups in n: {n}; lower it")
+    # The edges that leave a group of more than half the nodes would find too few other ends.
+    max_size = min(max_size, (n + 1) // 2)
     rng = np.random.default_rng(seed)
     degrees = _degrees(rng, n, degree, max_degree, degree_exponent)
     # Rounding a running total keeps the overall mixing exact; NetworKit's own runs 0.02 high.
     outside = np.diff(np.floor(rng.random() + mu * np.cumsum(np.r_[0, degrees]))).astype(np.int64)
     sizes = _sizes_that_hold(rng, degrees - outside, min_size, max_size, size_exponent)
-    if mu and len(sizes) == 1:
-        raise InputError(f"mu: {mu:g} needs two groups, but one holds all nodes; lower max_size")
     seconds = _SECONDS_TO_START + _SECONDS_PER_EDGE * n * degree / 2
-    fix = "use more nodes, a lower max_degree or larger groups"
+    fix = "use more nodes, lower degree and max_degree, or change the group sizes"
     try:
         edges, groups = isolated(
             _wire, degrees, outside, sizes, int(rng.integers(2**63)), timeout=seconds
@@ -101,7 +107,8 @@ def _sizes_that_hold(
     n = len(inside)
     if least > most or n // least * most < n:
         raise InputError(
-            f"no groups of min_size: {least} to max_size: {most} add up to n: {n}; widen the range"
+            f"no groups of {least} to {most} nodes add up to n: {n}; lower min_size or raise "
+            "max_size"
         )
     needs = np.sort(inside)
     for _ in range(_SIZE_DRAWS):
@@ -110,7 +117,7 @@ def _sizes_that_hold(
             return sizes
     raise InputError(
         f"nodes need {needs[0]} to {needs[-1]} neighbours inside their group, and groups of "
-        f"min_size: {least} to max_size: {most} have no room for that; raise both, or lower degree "
+        f"{least} to {most} have no room for that; raise min_size, max_size or n, or lower degree "
         "and max_degree"
     )
 
@@ -129,7 +136,13 @@ def _sizes(rng: np.random.Generator, n: int, least: int, most: int, exponent: fl
 
 def _wire(degrees: Ints, outside: Ints, sizes: Ints, seed: int) -> tuple[tuple[Ints, Ints], Ints]:
     """Runs in a worker, because NetworKit's rewiring can loop for ever on dense graphs."""
-    import networkit
+    unwanted = [name for name in _NETWORKIT_EXTRAS if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
+    try:
+        import networkit
+    finally:
+        for name in unwanted:
+            del sys.modules[name]
 
     networkit.setNumberOfThreads(1)  # The graph depends on the number of threads.
     networkit.setSeed(seed, False)

@@ -49,7 +49,7 @@ def spectral(
 
     It uses k − 1 eigenvectors, unless `vectors` says otherwise. Without `k` it tries each k up to
     `max_k` and keeps the highest modularity. `normalized` solves L x = λ D x (Shi and Malik 2000),
-    which does better where degrees vary.
+    which keeps nodes of low degree from dominating the eigenvectors.
 
     Components are never joined. Each gets one group, and one more for each eigenvalue it has among
     the graph's k lowest. Isolated nodes stay alone and do not count towards k.
@@ -90,3 +90,9 @@ def spectral(
         if (new_score := score.numerators(labels[None])[0]) > best_score + score.tolerance:
             best, best_score = labels.copy(), new_score
     return canonical(best)
+
+
+@spectral.capabilities
+def _what_spectral_uses(k: object = None, **_: object) -> set[str]:
+    """The resolution only helps to choose k."""
+    return {"weighted", "seed", "resolution"} if k is None else {"weighted", "seed"}

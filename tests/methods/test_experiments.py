@@ -1,0 +1,99 @@
+"""The ready configs run, and show what their opening comments say."""
+
+from fractions import Fraction
+
+import pytest
+import yaml
+
+import benchbench
+from benchbench_plugins.datasets.lfr import lfr
+from benchbench_plugins.datasets.textbook import ring_of_cliques
+from support import ROOT, plain_modularity
+
+pytestmark = pytest.mark.usefixtures("workdir")
+
+
+def settings(name):
+    return yaml.safe_load((ROOT / "configs" / f"{name}.yaml").read_text())
+
+
+def summary(name, **changes):
+    """Run a config, with some keys changed to keep it short."""
+    table = benchbench.run(
+        **settings(name) | changes, significance=False, workers=1, quiet=True
+    ).summary
+    assert not table.failed.any()
+    return table
+
+
+def ring(n):
+    data = ring_of_cliques(n)
+    return benchbench.Graph.from_edges(3 * n, data.sources, data.targets)
+
+
+@pytest.mark.parametrize(
+    ("n", "q", "groups"),
+    [
+        (4, 1 / 2, [4]),
+        (8, 5 / 8, range(4, 9)),
+        (9, 211 / 324, [5]),
+        (10, 27 / 40, [5]),
+        (12, 17 / 24, [6]),
+        (30, 49 / 60, [10]),
+    ],
+)
+def test_the_optimum_of_a_ring_of_triangles(n, q, groups):
+    best = benchbench.optimum({"dataset": "ring_of_cliques", "cliques": n}, quiet=True)
+    assert best.proven and best.q == pytest.approx(q, abs=1e-12)
+    assert len(best.communities) in groups
+
+
+@pytest.mark.parametrize("n", [4, 8, 9, 30])
+def test_each_merged_pair_of_triangles_gains_the_same(n):
+    gain = Fraction(1, 4 * n) - Fraction(2, n**2)
+    assert (gain > 0) == (n > 8)
+    for pairs in range(n // 2 + 1):
+        labels = [node // 6 if node < 6 * pairs else node // 3 for node in range(3 * n)]
+        assert plain_modularity(ring(n), labels) == Fraction(3, 4) - Fraction(1, n) + pairs * gain
+
+
+def test_a_resolution_above_n_over_8_brings_the_triangles_back():
+    table = summary("resolution_limit", seeds=1).query("algorithm == 'exact'")
+    assert table.proven.all() and len(table) == 30
+    for row in table.itertuples():
+        n = row.nodes // 3
+        q_truth = 3 / 4 - row.resolution / n
+        assert (row.q_reference == pytest.approx(q_truth)) == (n <= 8 * row.resolution)
+
+
+def test_classroom8_recovers_from_every_order():
+    rates = summary("classroom8").set_index("algorithm").hit_rate
+    assert rates["louvain_ordered[levels=1]"] * 40_320 == pytest.approx(12_768)
+    assert rates["louvain_ordered"] == 1
+
+
+def test_football_accuracy_rises_and_falls_with_the_vectors():
+    table = summary("spectral", seeds=3).set_index(["graph", "algorithm"])
+    accuracy = table.accuracy_mean["football"]
+    one, some, best, many = (accuracy[f"spectral_pca[vectors={d}]"] for d in (1, 3, 11, 24))
+    assert one < some < best > many
+    assert table.communities_mean["dolphins", "spectral_pca[vectors=3]"] == 3
+
+
+def test_classics_are_measured_against_proven_optima():
+    table = summary("classics", seeds=1, orders=1)
+    assert table.proven.all() and (table.trials == 1).all()
+    optima = table.groupby("graph").q_reference.first().round(4)
+    # Aloise et al. (2010)
+    published = {"dolphins": 0.5285, "lesmis": 0.5600, "polbooks": 0.5272, "football": 0.6046}
+    assert optima[list(published)].to_dict() == published
+
+
+@pytest.mark.skipif(bool(lfr.unavailable), reason="needs networkit")
+def test_lfr_groups_fade_as_mixing_grows():
+    [family] = settings("lfr")["graphs"]
+    ends = family | {"mu": [family["mu"][0], family["mu"][-1]], "seed": 0}
+    table = summary("lfr", graphs=[ends], seeds=2, orders=1)
+    clear, faint = table.query("algorithm == 'louvain'").itertuples()
+    assert (clear.accuracy_mean, clear.instability) == (1, 0)
+    assert faint.accuracy_mean < 0.2 and faint.instability == 1
