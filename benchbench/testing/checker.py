@@ -71,10 +71,17 @@ def _algorithms_in(file: Path, registry: Registry) -> list[str]:
     source = FileSource(file.resolve())
     if source in registry.broken:
         raise InputError(f"{file} failed to load: {registry.broken[source]}")
-    names = [each.name for each in registry.all(Algorithm) if registry.source_of(each) == source]
-    if not names:
+    found = [each for each in registry.all(Algorithm) if registry.source_of(each) == source]
+    if not found:
         raise InputError(f"{file} defines no algorithm; name a .py file that uses @algorithm")
-    return names
+    for algorithm in found:
+        for name, parameter in algorithm.parameters.items():
+            if parameter.default is parameter.empty and name not in ("k", "time_limit"):
+                raise InputError(
+                    f"{file}: {algorithm.name} has no default for {name!r}; give it one, or run "
+                    f"bench check '{algorithm.name}[{name}=VALUE]' --plugin {file}"
+                )
+    return [algorithm.name for algorithm in found]
 
 
 def _with_k(entry: Any, registry: Registry) -> Any:

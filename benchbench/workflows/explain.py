@@ -18,10 +18,9 @@ from benchbench.graphs.network import Network
 from benchbench.limits import Limit
 from benchbench.planning.orders import Orders
 from benchbench.planning.plan import Call, SeriesPlan
-from benchbench.planning.planner import make_plan, registry_for
 from benchbench.plugin.answers import Result, Step, to_labels
 from benchbench.plugin.kinds import Algorithm
-from benchbench.workflows.execute import describe_graphs, report_broken
+from benchbench.workflows.execute import prepare
 from benchbench.workflows.terminal import Terminal
 
 _NODES = Limit(2_000, "nodes to explain", "choose a smaller graph")
@@ -45,8 +44,7 @@ def explain(request: Request, order: str, terminal: Terminal) -> Explanation:
 
     `order` is an order's number, "given", "reversed", or every node's name, joined by commas.
     """
-    registry = registry_for(request)
-    plan, calls = make_plan(request, registry)
+    registry, plan, calls = prepare(request, terminal)
     if len(calls) != 1:
         raise InputError(f"that makes {len(calls)} trials; give one value for each option")
     [problem], [(series, call)] = plan.problems, calls.items()
@@ -58,8 +56,6 @@ def explain(request: Request, order: str, terminal: Terminal) -> Explanation:
     if series.skipped:
         raise InputError(f"{series.label} {series.skipped}")
     permutation = _permutation(order, network.names)
-    report_broken(registry, terminal)
-    describe_graphs(plan, terminal)
     trial = call, network.graph, series.seeds[0] if series.seeds else 0, permutation
     try:
         steps, labels = isolated(_run_trial, *trial, timeout=series.timeout)

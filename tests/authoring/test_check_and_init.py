@@ -79,6 +79,11 @@ def test_an_external_program_keeps_the_contract(write):
         ("", "walktrap[step=2]", "did you mean 'steps'?"),
         ("", "absent.py", "'absent.py' is not a .py file"),
         ("", "mine.py", "mine.py defines no algorithm"),
+        (
+            "from benchbench import algorithm\nf = algorithm(lambda graph, size: 0, name='f')",
+            "mine.py",
+            "bench check 'f[size=VALUE]' --plugin mine.py",
+        ),
         ("\n\nx = 1\n1 / 0", "mine.py", "line 2: ZeroDivisionError"),
         (
             "from benchbench import algorithm\nf = algorithm(lambda graph: 0, requires='absent')",

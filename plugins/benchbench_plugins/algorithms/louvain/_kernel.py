@@ -58,6 +58,7 @@ class Scratch(NamedTuple):
     gains: Array
     """For each link of the node in hand."""
     numbers: Array
+    """Each group's number in the next level."""
     first_members: Array
     next_members: Array
 
