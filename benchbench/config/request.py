@@ -28,7 +28,9 @@ class Request:
     def place(self, key: str, index: int | None = None) -> str:
         """Name a key or an entry for an error message."""
         entry = key if index is None else f"{key}[{index}]"
-        return f"{self.file}: {entry}" if self.file else entry
+        if self.file:
+            return f"{self.file}: {entry}"
+        return "" if index is not None and len(getattr(self.config, key)) == 1 else entry
 
 
 def read_request(

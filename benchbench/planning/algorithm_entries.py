@@ -70,7 +70,7 @@ def algorithm_choices(entry: Any, registry: Registry) -> list[Choice]:
         }
         label = label_of(str(title or algorithm.name), shown)
         values = _values(algorithm, parameters)
-        choices.append(Choice(algorithm.configured(values), label, parameters, values))
+        choices.append(Choice(algorithm.configured(parameters | values), label, parameters, values))
     return choices
 
 

@@ -119,7 +119,7 @@ class _Planner:
         call = Call(self._shipments[algorithm.name], arguments)
         seeds = self._seeds if algorithm.takes("seed") else None
         with at(self._request.place("algorithms")), at(choice.label):
-            key = "" if skipped else _key(algorithm, call, network, resolution)
+            key = "" if skipped else _key(choice, call, network, resolution)
         plan = SeriesPlan(
             label=choice.label,
             name=algorithm.name,
@@ -165,8 +165,7 @@ class _Planner:
 def _sources(request: Request, registry: Registry) -> list[tuple[str, GraphSource]]:
     found: dict[str, tuple[str, GraphSource]] = {}
     for index, entry in enumerate(request.config.graphs):
-        alone = request.file is None and len(request.config.graphs) == 1
-        place = "" if alone else request.place("graphs", index)
+        place = request.place("graphs", index)
         with at(place):
             for source in graph_sources(entry, registry, request.folder, request.graph_options):
                 for label in _labels(source, index):
@@ -219,7 +218,8 @@ def _with_defaults(config: Config, networks: list[Network], registry: Registry) 
     return config.model_copy(update=filled)
 
 
-def _key(algorithm: Algorithm, call: Call, network: Network, resolution: float) -> str:
+def _key(choice: Choice, call: Call, network: Network, resolution: float) -> str:
+    algorithm = choice.algorithm
     defaults = {
         name: parameter.default
         for name, parameter in algorithm.parameters.items()
@@ -227,7 +227,8 @@ def _key(algorithm: Algorithm, call: Call, network: Network, resolution: float) 
     }
     resolved = defaults | call.arguments
     resolved.pop("folder", None)
-    if algorithm.exact:  # A proof holds whatever the limit was.
+    # A proof holds whatever the limit was, unless the limit is what the config is studying.
+    if algorithm.exact and "time_limit" not in choice.parameters:
         resolved.pop("time_limit", None)
     content = hashlib.sha256(f"{network.graph.digest} {resolution!r}".encode())
     content.update(call.shipment.fingerprint.encode())

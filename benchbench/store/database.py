@@ -61,7 +61,8 @@ class Store:
 
     def grid(self, plan: SeriesPlan) -> Grid:
         """What is stored of a series."""
-        query = f"SELECT {', '.join(_BLOCK_COLUMNS)} FROM blocks WHERE series = ? ORDER BY rowid"
+        columns = ", ".join(_BLOCK_COLUMNS)
+        query = f"SELECT {columns} FROM blocks WHERE series = ? ORDER BY proven, rowid"
         return Grid.fill(plan, map(_block, self._db.execute(query, [plan.key])))
 
     def forget(self, plan: SeriesPlan, failures_only: bool) -> None:
