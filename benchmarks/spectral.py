@@ -1,25 +1,25 @@
 """`spectral` against scikit-learn's `SpectralClustering`, from adjacency matrix to labels.
 
 Both are told the number of groups and run ten k-means restarts. scikit-learn solves the normalised
-problem, so `normalized=True` is the like-for-like row; our default, D − A, is timed too. Its
-default solver, ARPACK, is left out at 10,000 nodes, where it is many times slower than
-LOBPCG. Each note gives AMI with the planted groups, ours and then theirs.
+problem, so `normalized=True` is the like-for-like row; our default, D − A, is timed too. The peer
+is the quicker of its two solvers, but ARPACK is left out on the planted graphs of 10,000 nodes,
+where it is many times slower. Notes give AMI with the planted groups, or Q: ours, then theirs.
 """
 
 import warnings
 from functools import partial
 
-import numpy as np
 from sklearn.cluster import SpectralClustering
 from sklearn.metrics import adjusted_mutual_info_score
 
-from benchbench import Graph
+from benchbench import Graph, modularity
 from benchbench_plugins.algorithms.spectral.laplacian import spectral
 from benchbench_plugins.datasets.block_models import planted_partition
 from benchbench_plugins.datasets.lfr import lfr
 from benchmarks.measure import Row, best_time
+from support import SHARED, shared_graph
 
-CASES = [
+PLANTED = [
     ("planted", partial(planted_partition, groups=10, size=100), ["arpack", "lobpcg"]),
     ("LFR", partial(lfr, n=1000), ["arpack", "lobpcg"]),
     ("planted", partial(planted_partition, groups=20, size=500), ["lobpcg"]),
@@ -33,26 +33,40 @@ def theirs(graph, k, solver):
         return model.fit_predict(graph.csr)
 
 
-def measure():
-    for name, make, solvers in CASES:
+def cases():
+    """Each graph with its name, k, scikit-learn's solvers to try, and how to judge an answer."""
+    for name, make, solvers in PLANTED:
         data = make()
         graph = Graph.from_edges(len(data.names), data.sources, data.targets)
         truth = data.attributes["group"]
-        k, repeats = len(np.unique(truth)), 3 if graph.n_nodes <= 1000 else 1
+        yield (
+            name,
+            graph,
+            len(set(truth)),
+            solvers,
+            "AMI",
+            partial(adjusted_mutual_info_score, truth),
+        )
+    for name in ("email", "power", "pgp") if SHARED.is_dir() else ():
+        graph = shared_graph(name)
+        yield name, graph, 20, ["arpack", "lobpcg"], "Q", partial(modularity, graph)
+
+
+def measure():
+    for name, graph, k, solvers, measure_name, judge in cases():
+        repeats = 3 if graph.n_nodes <= 5000 else 1
         spectral(graph, 0, 2)  # Imports scipy and builds the matrix, for both sides.
         peers = {each: best_time(partial(theirs, graph, k, each), repeats) for each in solvers}
         solver = min(peers, key=lambda each: peers[each][0])
         their_seconds, their_labels = peers[solver]
         for normalized in (True, False):
-            seconds, labels = best_time(
-                partial(spectral, graph, 0, k, normalized=normalized), repeats
-            )
-            scores = [adjusted_mutual_info_score(truth, each) for each in (labels, their_labels)]
+            ours = partial(spectral, graph, 0, k, normalized=normalized)
+            seconds, labels = best_time(ours, repeats)
             yield Row(
                 f"{name}, {graph.n_nodes:,} nodes, k = {k}{', normalized' if normalized else ''}",
                 seconds,
                 f"scikit-learn, {solver}",
                 their_seconds,
                 target=1,
-                note="AMI {:.2f} and {:.2f}".format(*scores),
+                note=f"{measure_name} {judge(labels):.2f} and {judge(their_labels):.2f}",
             )

@@ -94,7 +94,7 @@ def test_sparse_solvers_match_the_dense_one(case, normalized):
 
 
 def test_factoring_takes_over_when_lanczos_stalls(monkeypatch):
-    monkeypatch.setattr(_embedding, "_NARROW_BAND", 0)
+    monkeypatch.setattr(_embedding, "_is_thin", lambda n, band: False)
     monkeypatch.setattr(_embedding, "_STEPS_BEFORE_FACTORING", 1)
     path = from_networkx(nx.path_graph(3000))
     assert embedded(path, 1).values[0] == pytest.approx(2 - 2 * np.cos(np.pi / 3000))

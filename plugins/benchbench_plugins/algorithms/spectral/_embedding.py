@@ -14,6 +14,8 @@ from benchbench import Floats, Graph, Ints
 _DENSE_NODES = 400
 _DENSE_NODES_PER_VECTOR = 12
 _NARROW_BAND = 100
+_NODES_PER_NARROW_BAND = 10
+_QUICK_FACTORING_FLOPS = 1e11
 _MOST_FACTOR_ENTRIES = 200_000_000
 _STEPS_BEFORE_FACTORING = 2000
 _TOLERANCE = 1e-10
@@ -76,7 +78,7 @@ def _lowest(laplacian: Any, null: Floats, count: int) -> tuple[Floats, Floats]:
     # Lanczos is quick on well-knit graphs. Long thin ones defeat it, but are cheap to factor.
     entries = _envelope(laplacian)
     found = None
-    if entries > _NARROW_BAND * n:
+    if not _is_thin(n, band=entries / n):
         flipped = ceiling * sparse.eye_array(n, format="csr") - laplacian
         steps = _STEPS_BEFORE_FACTORING if entries <= _MOST_FACTOR_ENTRIES else None
         found = _dominant(flipped.dot, null, count, steps)
@@ -86,6 +88,12 @@ def _lowest(laplacian: Any, null: Floats, count: int) -> tuple[Floats, Floats]:
         found = _dominant(factors.solve, null, count, None)
     assert found is not None
     return np.einsum("ij,ij->j", found, laplacian @ found), found
+
+
+def _is_thin(n: int, band: float) -> bool:
+    """Whether the mean band is narrow in itself, or narrow for the size and quick to factor."""
+    narrow_for_size = band * _NODES_PER_NARROW_BAND <= n
+    return band <= _NARROW_BAND or (narrow_for_size and n * band**2 <= _QUICK_FACTORING_FLOPS)
 
 
 def _envelope(laplacian: Any) -> int:

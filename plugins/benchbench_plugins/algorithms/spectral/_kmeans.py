@@ -45,17 +45,20 @@ def _starts(points: Floats, k: int, rng: np.random.Generator) -> Floats:
 def _lloyd(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
     """Improve runs × k centres; return each run's labels and the sum of squares it explains."""
     runs, k, _ = centres.shape
-    n = len(points)
-    labels = np.full((n, runs), -1)
+    labels, explained, moving = np.full((runs, len(points)), -1), np.zeros(runs), np.arange(runs)
     for _ in range(_MOST_ROUNDS):
-        before, labels = labels, _nearest(points, centres)
-        if (labels == before).all():
+        nearest = _nearest(points, centres).T
+        changed = (nearest != labels[moving]).any(axis=1)
+        moving, nearest, centres = moving[changed], nearest[changed], centres[changed]
+        if not len(moving):
             break
-        groups = (labels + k * np.arange(runs)).ravel()
-        sizes = np.bincount(groups, minlength=runs * k).reshape(runs, k, 1)
-        totals = _group_totals(points, groups.reshape(n, runs), runs * k).reshape(centres.shape)
-        centres = np.divide(totals, sizes, out=centres.copy(), where=sizes > 0)
-    return labels.T, (sizes * centres**2).sum(axis=(1, 2))
+        labels[moving] = nearest
+        groups, n_groups = nearest.T + k * np.arange(len(moving)), k * len(moving)
+        sizes = np.bincount(groups.ravel(), minlength=n_groups).reshape(-1, k, 1)
+        totals = _group_totals(points, groups, n_groups).reshape(centres.shape)
+        np.divide(totals, sizes, out=centres, where=sizes > 0)
+        explained[moving] = (sizes * centres**2).sum(axis=(1, 2))
+    return labels, explained
 
 
 def _group_totals(points: Floats, groups: Ints, n_groups: int) -> Floats:
