@@ -2,6 +2,8 @@
 
 import os
 import textwrap
+from collections import Counter
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
@@ -11,6 +13,8 @@ from benchbench.workflows.terminal import Terminal, printable
 
 if TYPE_CHECKING:
     from benchbench.workflows.publish import Published
+
+_FILES_OF_A_KIND = 12
 
 
 @with_graph_options
@@ -74,9 +78,15 @@ def show(published: "Published") -> None:
     """Print a run's findings and where its files are, and exit 1 if anything failed."""
     results = published.results
     where = min(os.path.relpath(results.folder), str(results.folder), key=len)
-    files = textwrap.fill(
-        ", ".join(published.files), 78, initial_indent="  ", subsequent_indent="  "
-    )
+    files = textwrap.fill(_listed(published.files), 78, initial_indent="  ", subsequent_indent="  ")
     print(printable("\n\n".join([*map(str.rstrip, published.text), f"Wrote to {where}:\n{files}"])))
     if results.failed or published.faults:
         raise Exit(1)
+
+
+def _listed(files: list[str]) -> str:
+    """Name the files, but only count a kind that there is one of for each of many problems."""
+    kinds = Counter(PurePath(name).suffix for name in files)
+    many = {kind: count for kind, count in kinds.items() if count > _FILES_OF_A_KIND}
+    named = sorted(name for name in files if PurePath(name).suffix not in many)
+    return ", ".join([*named, *(f"{count} {kind} files" for kind, count in many.items())])
