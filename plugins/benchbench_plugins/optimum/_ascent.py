@@ -1,4 +1,9 @@
-"""Solves the relaxation without the simplex method: proximal steps, by ascent on the duals."""
+"""Solves the relaxation without the simplex method: proximal steps, by ascent on the duals.
+
+A proximal step maximises `gains @ x - sum((x - centre)**2 / (2 * steps))` over the rows. For given
+duals its answer is `centre + steps * (gains - loads)`, the *target*, clipped to [0, 1]. Raising
+or lowering one dual at a time, by its row's violation, costs a few nanoseconds per nonzero.
+"""
 
 import numpy as np
 
@@ -8,55 +13,63 @@ from ._rows import Rows
 
 
 class Program:
-    """Rows written out over the pairs that matter: those in a row, and those that are `wanted`."""
+    """Rows written out over the pairs that they touch and the `wanted` ones.
 
-    def __init__(self, rows: Rows, wanted: np.ndarray) -> None:
-        size, sizes = len(wanted), np.diff(rows.start)
+    A pair i < j is the cell `i * size + j`. Column c is the pair `cells[c]`.
+    """
+
+    def __init__(self, rows: Rows, size: int, wanted: Ints) -> None:
         self.duals = rows.duals
+        sizes = rows.sizes
         self._start = np.zeros(len(rows.start), np.uint32)
         self._start[1:] = (sizes * (sizes - 1) // 2).cumsum()
-        self._columns = np.empty(self._start[-1], np.uint32)
-        self._values = np.empty(self._start[-1], np.float32)
-        self.limits = np.zeros(len(sizes))
-        column_of = wanted.astype(np.uint32).ravel()
-        cells = np.empty(
-            min(size * size, len(self._columns) + np.count_nonzero(wanted)) + 1, np.int64
-        )
-        count = _write_out(
-            *rows[:3], size, column_of, cells, self._columns, self._values, self.limits
-        )
-        self.cells = cells[:count]
-        """Each column's pair i < j, as `i * size + j`."""
+        self.nonzeros = int(self._start[-1])
+        self._columns = np.empty(self.nonzeros, np.uint32)
+        self._values = np.empty(self.nonzeros, np.int8)
+        self._limits = np.zeros(len(sizes))
+        self.column_of = np.zeros(size * size, np.uint32)
+        self.column_of[wanted] = 1
+        cells = np.empty(min(size * size, self.nonzeros + len(wanted) + 1), np.int64)
+        written = self._columns, self._values, self._limits
+        self.cells = cells[: _write_out(*rows[:3], size, self.column_of, cells, *written)]
 
-    @property
-    def nonzeros(self) -> int:
-        return len(self._columns)
+    def paid(self) -> float:
+        """The duals times their rows' right-hand sides."""
+        return float((self.duals * self._limits).sum())
 
     def loads(self) -> Floats:
-        """What the duals take from each pair's gain."""
+        """What the duals take from each column's gain."""
         loads = np.zeros(len(self.cells))
         _add_loads(self._start, self._columns, self._values, self.duals, loads)
         return loads
 
-    def ascend(self, state, scales, centre, outer, inner, omega, beta):
-        _ascend(
-            self._start,
-            self._columns,
-            self._values,
-            self.limits,
-            self.duals,
-            scales,
-            state,
-            centre,
-            outer,
-            inner,
-            omega,
-            beta,
-        )
+    def set_steps(self, steps: Floats) -> None:
+        """Set each column's step, before `ascend`. A step of 0 holds a column where it is."""
+        self._pushes = np.empty(self.nonzeros, np.float32)
+        self._rates = np.empty(len(self.duals))
+        _weigh(self._start, self._columns, self._values, steps, self._pushes, self._rates)
+
+    def ascend(self, targets: Floats, centre: Floats, sweeps: int, follow: float) -> None:
+        """Sweep the rows, updating duals and targets in place.
+
+        After each sweep the centre moves `follow` times the way to the current answer.
+        """
+        rows = self._start, self._columns, self._values, self._pushes, self._limits, self._rates
+        _ascend(*rows, self.duals, targets, centre, sweeps, follow)
 
 
 @kernel()
-def _write_out(start, nodes, numbers, size, column_of, cells, columns, values, limits):
+def _write_out(
+    start: Ints,
+    nodes: Ints,
+    numbers: Ints,
+    size: int,
+    column_of: Ints,
+    cells: Ints,
+    columns: Ints,
+    values: Ints,
+    limits: Floats,
+) -> int:
     filled = 0
     for row in range(len(limits)):
         for a in range(start[row], start[row + 1]):
@@ -69,61 +82,75 @@ def _write_out(start, nodes, numbers, size, column_of, cells, columns, values, l
     count = 0
     for i in range(size):
         for cell in range(i * size + i + 1, i * size + size):
-            cells[count], used = cell, column_of[cell]
-            column_of[cell] = count
-            count += used
+            if column_of[cell]:
+                cells[count], column_of[cell] = cell, count
+                count += 1
     for place in range(filled):
         columns[place] = column_of[columns[place]]
     return count
 
 
 @kernel()
-def _add_loads(start, columns, values, duals, loads):
+def _add_loads(start: Ints, columns: Ints, values: Ints, duals: Floats, loads: Floats) -> None:
     for row in range(len(duals)):
+        dual = duals[row]
+        if dual != 0:
+            for place in range(start[row], start[row + 1]):
+                loads[columns[place]] += dual * values[place]
+
+
+@kernel()
+def _weigh(
+    start: Ints, columns: Ints, values: Ints, steps: Floats, pushes: Floats, rates: Floats
+) -> None:
+    """How far a unit of a dual moves each target, and its change per unit of violation."""
+    for row in range(len(rates)):
+        curvature = 0.0
         for place in range(start[row], start[row + 1]):
-            loads[columns[place]] += duals[row] * values[place]
+            push = steps[columns[place]] * values[place]
+            pushes[place] = push
+            curvature += push * values[place]
+        # A violated row of held columns shows an empty branch, which a large dual closes.
+        rates[row] = 1 / curvature if curvature > 0 else 1e9
 
 
 @kernel(fastmath=True)
 def _ascend(
-    start, columns, values, limits, duals, scales, state, centre, outer, inner, omega, beta
-):
-    one, two = np.uint32(1), np.uint32(2)
-    if len(scales) and scales[0] == 0:
+    start: Ints,
+    columns: Ints,
+    values: Ints,
+    pushes: Floats,
+    limits: Floats,
+    rates: Floats,
+    duals: Floats,
+    targets: Floats,
+    centre: Floats,
+    sweeps: int,
+    follow: float,
+) -> None:
+    for _ in range(sweeps):
         for row in range(len(duals)):
-            curvature = 1e-300
-            for place in range(start[row], start[row + 1]):
-                curvature += state[columns[place], 1] * values[place] * values[place]
-            scales[row] = omega / curvature if curvature > 1e-299 else 1.0
-    for _ in range(outer):
-        for _ in range(inner):
-            for row in range(len(duals)):
-                first, last = start[row], start[row + 1]
-                if last - first == 3:
-                    a, b, c = columns[first], columns[first + one], columns[first + two]
-                    za, zb, zc = state[a, 0], state[b, 0], state[c, 0]
-                    excess = (
-                        min(max(za, 0.0), 1.0)
-                        + min(max(zb, 0.0), 1.0)
-                        - min(max(zc, 0.0), 1.0)
-                        - 1.0
-                    )
-                    change = max(excess * scales[row], -duals[row])
-                    duals[row] += change
-                    state[a, 0] = za - change * state[a, 1]
-                    state[b, 0] = zb - change * state[b, 1]
-                    state[c, 0] = zc + change * state[c, 1]
-                    continue
-                excess = -limits[row]
-                for place in range(first, last):
-                    excess += values[place] * min(max(state[columns[place], 0], 0.0), 1.0)
-                change = max(excess * scales[row], -duals[row])
-                if change != 0:
-                    duals[row] += change
-                    for place in range(first, last):
-                        column = columns[place]
-                        state[column, 0] -= change * values[place] * state[column, 1]
-        for column in range(len(centre)):
-            move = beta * (min(max(state[column, 0], 0.0), 1.0) - centre[column])
-            state[column, 0] += move
-            centre[column] += move
+            first, end = start[row], start[row + 1]
+            if end - first == 3:  # Most rows are triangles, which are quicker without loops.
+                second, third = first + np.uint32(1), first + np.uint32(2)
+                a, b, c = targets[columns[first]], targets[columns[second]], targets[columns[third]]
+                excess = min(max(a, 0.0), 1.0) + min(max(b, 0.0), 1.0) - min(max(c, 0.0), 1.0) - 1
+                change = max(excess * rates[row], -duals[row])
+                duals[row] += change
+                targets[columns[first]] = a - change * pushes[first]
+                targets[columns[second]] = b - change * pushes[second]
+                targets[columns[third]] = c - change * pushes[third]
+                continue
+            excess = -limits[row]
+            for place in range(first, end):
+                excess += values[place] * min(max(targets[columns[place]], 0.0), 1.0)
+            change = max(excess * rates[row], -duals[row])
+            if change != 0:
+                duals[row] += change
+                for place in range(first, end):
+                    targets[columns[place]] -= change * pushes[place]
+        if follow:
+            for column in range(len(centre)):
+                move = follow * (min(max(targets[column], 0.0), 1.0) - centre[column])
+                targets[column] += move
+                centre[column] += move

@@ -2,7 +2,6 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +27,7 @@ class Multipliers(NamedTuple):
 def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[bytes, Multipliers]:
     """A leaf's record, and the multipliers as it has them after rounding to whole numbers."""
     rows, factor = multipliers.rows.active(), multipliers.factor
-    squares = np.repeat(rows.duals, np.diff(rows.start)) * rows.numbers * rows.numbers
+    squares = np.repeat(rows.duals, rows.sizes) * rows.numbers * rows.numbers
     diagonal = np.bincount(rows.nodes, squares, len(factor)) + (factor**2).sum(axis=1)
     # As fine a grid as leaves the checker's sums room in 64 bits.
     bits = min(100, 60 - math.frexp(diagonal.max() / scale)[1])
@@ -37,7 +36,7 @@ def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[byte
     record = _arrays(
         (path, "<u2"),
         ([bits], "<i2"),
-        (np.diff(rows.start), "u1"),
+        (rows.sizes, "u1"),
         (rows.nodes, "<u2"),
         (rows.numbers, "i1"),
         (duals, "<i8"),
@@ -46,15 +45,17 @@ def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[byte
     return record, Multipliers(rows._replace(duals=duals * grid), roots * math.sqrt(grid))
 
 
-def write_component(first: int, merges: Ints, ratios: Floats, leaves: Sequence[bytes]) -> bytes:
+def write_component(first: int, merges: Ints, ratios: Floats, leaves: list[bytes]) -> list[bytes]:
     """The record of the component whose lowest node is `first`, with leaves in path order."""
     head = _arrays(([first, len(leaves)], "<u4"), (merges, "<u2"), (ratios, "<f8"))
-    return b"".join([head, *leaves])
+    return [head, *leaves]
 
 
-def write_certificate(components: Iterable[bytes]) -> bytes:
-    body = b"".join(components)
-    return _HEADER + zlib.crc32(body).to_bytes(4, "little") + body
+def write_certificate(records: list[bytes]) -> bytes:
+    checksum = 0
+    for record in records:
+        checksum = zlib.crc32(record, checksum)
+    return b"".join([_HEADER, checksum.to_bytes(4, "little"), *records])
 
 
 def _arrays(*typed: tuple[ArrayLike, str]) -> bytes:

@@ -4,12 +4,14 @@ import time
 
 import numpy as np
 
-from benchbench import Floats, Ints
+from benchbench import Ints
 
 from ._local_search import improve
 from ._objective import Objective
 
 _MOST_PASSES = 20
+_SHORT_PASS = 0.5
+"""Seconds that a pass may be expected to run past the deadline."""
 
 
 class Incumbent:
@@ -33,12 +35,14 @@ class Incumbent:
         """Improve a partition with labels in 0..n-1, and keep it if it is the best so far."""
         labels = labels.astype(np.int32)
         for _ in range(_MOST_PASSES):
-            order = self._random.permutation(len(labels))
-            graph = (array.copy() for array in self._graph)
-            start, ends, links, totals = graph
+            began, order = time.monotonic(), self._random.permutation(len(labels))
+            start, ends, links, totals = (array.copy() for array in self._graph)
             budget = 20 * len(links) + 1
             moved = improve(start, ends, links, totals, labels, order, self._least_gain, budget)
-            if not moved or time.monotonic() > self._deadline:
+            if not moved:
+                break
+            now = time.monotonic()
+            if now + max(now - began - _SHORT_PASS, 0) > self._deadline:
                 break
         value = self._objective.value(labels)
         if value >= self.value:
@@ -49,17 +53,16 @@ class Incumbent:
         self.polish(np.arange(len(self.labels)))
 
     def shake(self) -> None:
-        """Search from the best partition with the groups at the ends of a few links dissolved."""
+        """Search from the best partition with the groups at the ends of one link dissolved."""
         objective = self._objective
-        links = self._random.integers(len(objective.links), size=1)
-        groups = self.labels[np.r_[objective.firsts[links], objective.seconds[links]]]
-        loose = np.isin(self.labels, groups)
+        link = self._random.integers(len(objective.links))
+        loose = np.isin(self.labels, self.labels[[objective.firsts[link], objective.seconds[link]]])
         free = np.flatnonzero(np.bincount(self.labels[~loose], minlength=objective.size) == 0)
         labels = self.labels.copy()
         labels[loose] = free[: loose.sum()]
         self.polish(labels)
 
-    def round(self, together: Floats) -> None:
+    def round(self, together: np.ndarray) -> None:
         """Search from a relaxed point: each node joins the first pivot that it is close to."""
         size = len(together)
         labels = np.full(size, -1)

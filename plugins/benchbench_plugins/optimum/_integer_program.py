@@ -30,7 +30,15 @@ def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
         labels[members] = members[np.unique(found, return_index=True)[1]][found]
         bound -= part.ceiling - part_bound
         proven &= part_bound <= part.value(found) + problem.allowance(part.size)
-    bound = whole.value(labels) if proven else bound
+    if proven:
+        bound = whole.value(labels)
+    else:  # CBC often stops with a poor partition, or none.
+        from ._incumbent import Incumbent
+
+        best = Incumbent(whole, deadline + _OVERTIME)
+        best.polish(labels)
+        best.restart()
+        labels = best.labels
     return Result(canonical(labels), problem.modularity(bound), proven)
 
 

@@ -28,7 +28,7 @@ def improve(
     next_totals = totals.copy()
     for node in range(n):
         node_of[node] = node
-    moved = False
+    moved, once = False, np.int64(0)  # A literal 0 would compile `_move` a second time.
     while True:
         for node in range(size):
             piece[node], number[node] = 0, -1
@@ -38,7 +38,7 @@ def improve(
         # Pieces grow from single nodes within each group, so that a piece can leave it later.
         for node in range(size):
             piece[node] = node
-        if not _move(start, ends, links, totals, piece, group, order, size, least_gain, budget * 0):
+        if not _move(start, ends, links, totals, piece, group, order, size, least_gain, once):
             return moved
         count = 0
         for node in range(size):

@@ -44,6 +44,12 @@ class Objective:
         """A bound on the value that costs next to nothing: every positive gain at once."""
         return float(np.maximum(self.link_gains, 0).sum())
 
+    @cached_property
+    def strengths(self) -> Floats:
+        """Each node's share of the weight, in and out. They add up to 1."""
+        outs, ins = (side / (2 * side.sum() or 1) for side in (self.outs, self.ins))
+        return np.asarray(outs + ins)
+
     def gains(self) -> Floats:
         """Every pair's gain, as a symmetric matrix with a zero diagonal."""
         gains = np.stack([-self.outs, -self.ins], 1) @ np.stack([self.ins, self.outs])

@@ -17,14 +17,12 @@ def reduce(objective: Objective) -> tuple[Ints, Ints, Floats]:
     size = objective.size
     pairs, ratios = np.empty((size, 2), np.int64), np.empty(size)
     rounding = 1e-12 * (objective.links.sum() + objective.outs.sum() * objective.ins.sum())
-    strengths = objective.outs / max(objective.outs.sum(), 1e-300)
-    strengths += objective.ins / objective.ins.sum()
-    count = _merge(objective.gains(), strengths, rounding, pairs, ratios)
+    count = _merge(objective.gains(), objective.strengths.copy(), rounding, pairs, ratios)
     merged = connected(size, pairs[:count, 0], pairs[:count, 1])
     return canonical(merged), pairs[:count], ratios[:count]
 
 
-@kernel(fastmath={"reassoc"})
+@kernel()
 def _merge(gains: Floats, strengths: Floats, rounding: float, pairs: Ints, ratios: Floats) -> int:
     size, count = len(gains), 0
     for _ in range(4):
@@ -39,6 +37,8 @@ def _merge(gains: Floats, strengths: Floats, rounding: float, pairs: Ints, ratio
                     spare = (1 + ratio) * (2 * gain - rounding)  # The sum below includes u and v.
                     for w in range(size):
                         spare -= abs(gains[u, w] - ratio * gains[v, w])
+                        if spare <= 0:
+                            break
                     if spare > 0:
                         pairs[count, 0], pairs[count, 1], ratios[count] = u, v, ratio
                         count += 1

@@ -1,155 +1,136 @@
 """Branch and bound over one component."""
 
 import heapq
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterator
 
-import numpy as np
+from benchbench import Ints
 
-from benchbench import Floats, Ints
-
-from ._ascent import Program
-from ._certificate import Multipliers, Path, write_component, write_leaf
+from ._certificate import Path, write_component, write_leaf
 from ._incumbent import Incumbent
 from ._objective import Objective, Problem
 from ._reduction import reduce
-from ._rows import Rows, renew
+from ._relaxation import Patience, Relaxation
 
-P = dict(grow=0.02, hubs=1, keep=0)
-
-
-@dataclass(order=True)
-class Branch:
-    priority: float
-    path: Path
-    rows: Rows = field(compare=False)
-    x: Floats = field(compare=False)
+_RESTARTS = 10
+_FIRST_ROUNDS = Patience(window=10, least_share=0.05, most=30)
+_CONE_GAP = 0.002
+"""A gap in Q above this, after the first rounds, calls for the semidefinite bound."""
+_CONE_SIZES = range(50, 1501)
+"""Below, branching is quicker. Above, one eigendecomposition takes too long."""
+_MOST_OPEN_BYTES = 2**27
+MOST_PROOF_BYTES = 2**28
 
 
 class Search:
-    def __init__(self, problem: Problem, part: Objective, labels: Ints, deadline: float) -> None:
+    """At any moment the component's optimum is between `value` and `bound`."""
+
+    def __init__(self, problem: Problem, part: Objective, deadline: float) -> None:
         self._scale, self._allowance = problem.scale, problem.allowance(part.size)
         self._merged, self._merges, self._ratios = reduce(part)
-        self._fixed = part.value(self._merged)
+        self._merged_value = part.value(self._merged)
         self._objective = part.merged(self._merged)
-        self._incumbent = Incumbent(self._objective, deadline)
-        self._bound = self._objective.ceiling
-        self._leaves = []
-        self.closed = False
+        self._best = Incumbent(self._objective, deadline)
+        self._current, self._closed = self._objective.ceiling, 0.0
+        self._open: list[tuple[float, Path, Relaxation]] = []
+        """A heap of branches, by their negated bounds."""
+        self._leaves: list[tuple[Path, bytes]] = []
+        self._proof_bytes = 0
+        self.proven = False
 
     @property
     def labels(self) -> Ints:
-        return self._incumbent.labels[self._merged]
+        return self._best.labels[self._merged]
 
     @property
     def value(self) -> float:
-        return self._fixed + self._incumbent.value
+        return self._merged_value + self._best.value
 
     @property
     def bound(self) -> float:
-        return self._fixed + max(self._bound, self._incumbent.value)
+        waiting = -self._open[0][0] if self._open else 0
+        return self._merged_value + max(self._current, self._closed, waiting, self._best.value)
 
-    def proof(self, first: int) -> bytes:
-        return write_component(
-            first, self._merges, self._ratios, [r for _, r in sorted(self._leaves)]
-        )
-
-    def _evaluate(self, path, multipliers):
-        n = len(self._gains)
-        wanted = self._gains > 0
-        for i, j, _ in path:
-            wanted[i, j] = True
-        program = Program(multipliers.rows, wanted)
-        reduced = self._gains.ravel()[program.cells] - program.loads()
-        gain = np.maximum(reduced, 0)
-        for i, j, side in path:
-            at = program.cells.searchsorted(i * n + j)
-            gain[at] = reduced[at] * side
-        return (multipliers.rows.duals * program.limits).sum() + gain.sum()
+    def proof(self, first: int) -> list[bytes]:
+        """The component's part of the certificate, given its lowest node."""
+        leaves = [record for _, record in sorted(self._leaves)]
+        return write_component(first, self._merges, self._ratios, leaves)
 
     def run(self) -> Iterator[None]:
-        best, objective = self._incumbent, self._objective
-        n = objective.size
-        gains = self._gains = objective.gains()
-        for _ in range(10):
-            best.restart()
+        """Search in short turns until the optimum is proven, or the proof is too large to keep."""
+        branch = Relaxation(self._objective)
+        yield
+        if self._close(branch):
+            self.proven = True
+            return
+        for _ in range(_RESTARTS):
+            self._best.restart()
             yield
-        strengths = (
-            objective.outs / max(objective.outs.sum(), 1e-300) + objective.ins / objective.ins.sum()
-        )
-        floor = 0.3 * np.outer(objective.outs, objective.ins)
-        steps = 2 / np.maximum(
-            np.maximum(np.abs(gains), floor + floor.T), 1e-6 * np.abs(gains).max() + 1e-9
-        )
-        random = np.random.default_rng(0)
-        branches = [Branch(-self._bound, (), Rows.with_room(0, 0), (gains > 0) * 1.0)]
-        rounds, closed_bound = 0, -np.inf
-        while branches:
-            branch = heapq.heappop(branches)
-            path, rows, x, bound = branch.path, branch.rows, branch.x.copy(), -branch.priority
-            i, j, sides = np.array(path, int).reshape(-1, 3).T
-            x[i, j] = x[j, i] = sides
-            previous, record = np.inf, None
-            for turn in range(200):
-                rounds += 1
-                least = 0.01 if path else max(0.05 * 0.9**turn, 1e-3)
-                rows = renew(
-                    rows,
-                    x,
-                    steps,
-                    random,
-                    least,
-                    6 if rounds > 8 else 3,
-                    100,
-                    min(n * n, 200_000),
-                    P,
-                )
-                wanted = (x > 0) | (gains > 0)
-                wanted[i, j] = True
-                program = Program(rows, wanted)
-                cells = program.cells
-                fixed = cells.searchsorted(i * n + j)
-                gain, step, centre = gains.ravel()[cells], steps.ravel()[cells], x.ravel()[cells]
-                step[fixed] = 0
-                state = np.stack([centre + step * (gain - program.loads()), step], 1)
-                program.ascend(state, np.zeros(len(rows.duals)), centre, 20, 1, 1.0, 1.0)
-                centre[centre < 1e-4] = 0
-                a, b = np.divmod(cells, n)
-                x[a, b] = x[b, a] = centre
-                reduced = gain - program.loads()
-                taken = np.maximum(reduced, 0)
-                taken[fixed] = reduced[fixed] * sides
-                now = (rows.duals * program.limits).sum() + taken.sum()
-                bound = min(bound, now)
-                self._bound = max(
-                    bound, closed_bound, -branches[0].priority if branches else -np.inf
-                )
-                stalled = turn >= (2 if path else 50) and previous - now < 0.05 * (now - best.value)
-                if stalled or turn % 5 == 4:
-                    best.round(x)
-                if now < best.value + self._allowance:
-                    record, rounded = write_leaf(
-                        path, Multipliers(rows, np.zeros((n, 0))), self._scale
-                    )
-                    now = self._evaluate(path, rounded)
-                    if now < best.value + self._allowance:
-                        closed_bound = max(closed_bound, now)
-                        break
-                    record = None
-                yield
-                if stalled:
-                    break
-                previous = now
-            if record:
-                self._leaves.append((path, record))
-                continue
-            score = (
-                (np.minimum(centre, 1 - centre) + 1e-9) * (gain > 0) * strengths[a] * strengths[b]
-            )
-            score[fixed] = -1
-            at = score.argmax()
-            for side in (0, 1):
-                heapq.heappush(
-                    branches, Branch(-bound, (*path, (int(a[at]), int(b[at]), side)), rows, x)
-                )
-        self._bound, self.closed = closed_bound, True
+        closed = yield from self._tighten(branch, _FIRST_ROUNDS)
+        if not closed and self._needs_cone():
+            from ._semidefinite import Semidefinite  # Easy graphs are spared the import of scipy.
+
+            branch = Semidefinite(branch, self._best.labels)
+        closed = closed or (yield from self._tighten(branch, branch.ROOT_PATIENCE))
+        while self._open or not closed:
+            if self._proof_bytes > MOST_PROOF_BYTES:
+                return
+            if not closed:
+                for child in branch.branches() or [branch]:
+                    heapq.heappush(self._open, (-self._current, child.path, child))
+            branch = self._next_branch()
+            closed = yield from self._tighten(branch, branch.BRANCH_PATIENCE)
+        self.proven = True
+
+    def _needs_cone(self) -> bool:
+        gap = self._current - self._best.value
+        fits = self._objective.size in _CONE_SIZES
+        return fits and gap > _CONE_GAP * self._objective.links.sum()
+
+    def _next_branch(self) -> Relaxation:
+        """The branch with the highest bound, which narrows the gap; the deepest, to save memory."""
+        if len(self._open) * self._open[0][2].n_bytes < _MOST_OPEN_BYTES:
+            entry = heapq.heappop(self._open)
+        else:
+            entry = max(self._open, key=lambda entry: len(entry[1]))
+            self._open.remove(entry)
+            heapq.heapify(self._open)
+        self._current = -entry[0]
+        return entry[2]
+
+    def _tighten(self, branch: Relaxation, patience: Patience) -> Generator[None, None, bool]:
+        """Run rounds until the branch closes or stalls, and say whether it closed."""
+        bounds: list[float] = []
+        while True:
+            yield from branch.tighten()
+            self._current = min(self._current, branch.bound)
+            bounds.append(min([branch.bound, *bounds[-1:]]))
+            gap = bounds[-1] - self._best.value
+            stalled = patience.is_spent(bounds, gap)
+            if gap >= self._allowance and (stalled or len(bounds) % 4 == 0):
+                yield from self._improve_best(branch)
+            closed = self._close(branch)
+            if closed or stalled:
+                return closed
+
+    def _improve_best(self, branch: Relaxation) -> Iterator[None]:
+        """Spend a small share of the rounds' work on the lower bound."""
+        x = branch.matrix()
+        for _ in range(1 + min(branch.nonzeros // (100 * len(self._objective.links)), 20)):
+            self._best.round(x)
+            if not branch.path:
+                self._best.shake()
+            yield
+
+    def _close(self, branch: Relaxation) -> bool:
+        """Make the branch a leaf of the proof if it holds nothing better than the best."""
+        limit = self._best.value + self._allowance
+        if branch.bound >= limit:
+            return False
+        record, rounded = write_leaf(branch.path, branch.multipliers, self._scale)
+        bound = branch.bound_from(rounded)
+        if not bound < limit:
+            return False
+        self._leaves.append((branch.path, record))
+        self._proof_bytes += len(record)
+        self._current, self._closed = 0.0, max(self._closed, bound)
+        return True

@@ -13,8 +13,9 @@ def ilp(graph: Graph, resolution: float = 1.0, time_limit: float = 60.0) -> Resu
 
     One binary per pair of nodes says whether they share a group, and triangle rows make the
     pairs a partition (Grötschel and Wakabayashi 1989). Weights, direction, self-loops and the
-    resolution are all part of the objective. At `time_limit` it returns the best partition that
-    CBC found and a valid bound. A graph whose model needs over 300,000 rows is skipped.
+    resolution are all part of the objective. At `time_limit` it returns the best partition
+    found, improved by local search, and a valid bound. A graph whose model needs over 300,000
+    rows is skipped.
 
     >>> result = ilp(Graph.from_edges(4, [0, 1, 2], [1, 2, 3]))
     >>> result.labels.tolist(), result.proven
