@@ -1,0 +1,212 @@
+"""Certificates are taken apart and rebuilt here from the manual's description of the format."""
+
+import ast
+import random
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from optimum.hard_graphs import random_class
+
+from benchbench import CertificateError, Graph, Modularity, canonical
+from benchbench_plugins.optimum import _checker, _search
+from benchbench_plugins.optimum.exact import exact
+from support import all_partitions, graph_of, random_graph
+
+HEADER = b"benchbench exact certificate 1\n"
+COMPONENT = {"head": "<u4", "merges": "<u2", "ratios": "<f8"}
+LEAF = {
+    **{"path": "<u2", "bits": "<i2", "sizes": "u1", "nodes": "<u2"},
+    **{"numbers": "i1", "duals": "<i8", "factor": "<i4"},
+}
+check = exact.check_certificate
+
+
+def parse(certificate):
+    """A list of records, each a dict of arrays: a component's head, then its leaves, and so on."""
+    records, at, leaves = [], len(HEADER) + 4, 0
+    while at < len(certificate):
+        record = {}
+        for name, kind in (LEAF if leaves else COMPONENT).items():
+            count = int.from_bytes(certificate[at : at + 4], "little")
+            record[name] = np.frombuffer(certificate, kind, count, at + 4).copy()
+            at += 4 + record[name].nbytes
+        leaves = leaves - 1 if leaves else int(record["head"][1])
+        records.append(record)
+    return records
+
+
+def sealed(body):
+    return HEADER + zlib.crc32(body).to_bytes(4, "little") + body
+
+
+def build(records):
+    arrays = [np.array(v, (COMPONENT | LEAF)[name]) for r in records for name, v in r.items()]
+    return sealed(b"".join(a.size.to_bytes(4, "little") + a.tobytes() for a in arrays))
+
+
+def leaf(**arrays):
+    return {name: [] for name in LEAF} | {"bits": [10]} | arrays
+
+
+@pytest.fixture(scope="module")
+def solved():
+    graph = random_class(2, pupils=24)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_search.Patience, "is_spent", lambda *_: True)
+        result = exact(graph, time_limit=np.inf)
+    assert len(parse(result.certificate)) > 4
+    return graph, result.labels, result.certificate
+
+
+def test_the_format_is_as_described(solved):
+    graph, labels, certificate = solved
+    assert build(parse(certificate)) == certificate
+    check(graph, 1, labels, certificate)
+    check(graph, 1, 100 - labels, certificate)
+
+
+def test_a_certificate_of_format_1_stays_valid():
+    # On the path abcd, the triangles at b and at c, each with a dual of 3/64.
+    rows = {"sizes": [3, 3], "nodes": [1, 0, 2, 2, 1, 3], "numbers": [-1, 1, 1] * 2}
+    head = {"head": [0, 1], "merges": [], "ratios": []}
+    certificate = build([head, leaf(bits=[6], duals=[3, 3], **rows)])
+    check(graph_of("ab bc cd"), 1, [0, 0, 1, 1], certificate)
+
+
+def changed(name, change):
+    def edit(records):
+        records[1][name] = change(records[1][name])
+
+    return edit
+
+
+def drop_a_branch(records):
+    del records[2]
+    records[0]["head"][1] -= 1
+
+
+def repeat_a_branch(records):
+    records[2] = records[1]
+
+
+def raise_one_dual(records):
+    records[1]["duals"][0] += records[1]["duals"].max() * 3
+
+
+def add_merge(u, v, ratio):
+    def edit(records):
+        records[0] |= {"merges": [u, v], "ratios": [ratio]}
+
+    return edit
+
+
+@pytest.mark.parametrize(
+    ("edit", "fault"),
+    [
+        (raise_one_dual, "does not rule out|out of range"),
+        (changed("duals", lambda duals: duals // 2), "does not rule out"),
+        (changed("duals", lambda duals: -duals), "negative"),
+        (changed("duals", lambda duals: np.full_like(duals, 2**63 - 1)), "out of range"),
+        (changed("duals", lambda duals: duals[1:]), "wrong size"),
+        (changed("factor", lambda _: [2**31 - 1] * 48), "out of range"),
+        (changed("bits", lambda _: [30_000]), "out of range"),
+        (changed("nodes", lambda nodes: nodes + 1), "wrong node"),
+        (changed("numbers", lambda numbers: -numbers), "does not rule out"),
+        (changed("path", lambda _: [3, 3, 0]), "wrong choice"),
+        (changed("path", lambda _: [0, 1, 2]), "wrong choice"),
+        (drop_a_branch, "do not cover"),
+        (repeat_a_branch, "do not cover"),
+        (list.clear, "has no proof"),
+        (list.pop, "cut short"),
+        (lambda records: records.extend(records[:]), "no unproven component"),
+        (add_merge(0, 1, 1.0), "could lose"),
+        (add_merge(0, 1, -1.0), "wrong ratio"),
+        (add_merge(0, 1, np.nan), "wrong ratio"),
+        (add_merge(0, 0, 0.0), "wrong nodes"),
+        (add_merge(0, 99, 0.0), "wrong nodes"),
+    ],
+)
+def test_rejects_an_edited_certificate(solved, edit, fault):
+    graph, labels, certificate = solved
+    records = parse(certificate)
+    edit(records)
+    with pytest.raises(CertificateError, match=fault):
+        check(graph, 1, labels, build(records))
+
+
+def test_rejects_what_is_no_certificate(solved):
+    graph, labels, certificate = solved
+    for wrong, fault in [
+        (None, "no certificate"),
+        (b"", "not a certificate"),
+        (certificate.replace(b" 1\n", b" 2\n", 1), "unknown certificate format"),
+        (certificate[:-1] + b"\1", "damaged"),
+        (sealed(b"\2\0\0\0" + bytes(8) + b"\xfe\xff\xff\xff"), "cut short"),
+    ]:
+        with pytest.raises(CertificateError, match=fault):
+            check(graph, 1, labels, wrong)
+
+
+def test_rejects_another_partition_graph_or_resolution(solved):
+    graph, labels, certificate = solved
+    smaller = Graph.from_edges(graph.n_nodes, graph.sources[5:], graph.targets[5:])
+    for wrong in [
+        (graph, 1, np.r_[99, labels[1:]]),
+        (graph, 1, labels[1:]),
+        (graph, 0.8, labels),
+        (smaller, 1, labels),
+    ]:
+        with pytest.raises(CertificateError):
+            check(*wrong, certificate)
+
+
+def test_rejects_a_group_across_components():
+    graph = graph_of("ab cd")
+    with pytest.raises(CertificateError, match="spans"):
+        check(graph, 1, [0, 0, 0, 0], exact(graph).certificate)
+
+
+def test_accepts_exactly_the_optimal_partitions():
+    for seed in range(25):
+        graph = random_graph(seed, most_nodes=5)
+        certificate, partitions = exact(graph).certificate, all_partitions(graph.n_nodes)
+        scores = Modularity(graph)(canonical(partitions))
+        for labels, q in zip(partitions, scores, strict=True):
+            try:
+                check(graph, 1, labels, certificate)
+            except CertificateError:
+                assert q < scores.max()
+            else:
+                assert q > scores.max() - 1e-9
+
+
+def test_is_exact_below_the_tolerance():
+    graph = graph_of("ab:99999 bc cd de:100000")
+    certificate = exact(graph).certificate
+    check(graph, 1, [0, 0, 0, 1, 1], certificate)
+    with pytest.raises(CertificateError):
+        check(graph, 1, [0, 0, 1, 1, 1], certificate)  # Worse by 5e-11.
+
+
+def test_no_garbled_certificate_proves_a_worse_partition(solved):
+    graph, labels, certificate = solved
+    worse, rng = np.r_[99, labels[1:]], random.Random(0)
+    for _ in range(200):
+        body = bytearray(certificate[len(HEADER) + 4 :])
+        for _ in range(3):
+            body[rng.randrange(rng.choice([60, 600]))] = rng.randrange(256)
+        with pytest.raises(CertificateError):
+            check(graph, 1, worse, sealed(bytes(body)))
+
+
+def test_the_checker_imports_nothing_from_the_solver():
+    tree = ast.parse(Path(_checker.__file__).read_text())
+    ours = [
+        name.name
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ImportFrom) and (node.level or "benchbench" in node.module)
+        for name in node.names
+    ]
+    assert ours == ["CertificateError", "Graph"]

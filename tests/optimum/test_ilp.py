@@ -1,0 +1,61 @@
+import subprocess
+import tempfile
+
+import numpy as np
+import pytest
+from optimum.hard_graphs import random_class
+
+from benchbench import Graph, Skip, modularity
+from benchbench_plugins.optimum import _integer_program
+from benchbench_plugins.optimum.exact import exact
+from benchbench_plugins.optimum.ilp import ilp
+from support import enumerated_optimum, graph_of, random_graph
+
+
+def test_equals_enumeration():
+    for seed in range(60):
+        graph = random_graph(seed, most_nodes=8 if seed % 6 == 0 else 7)
+        resolution = (1, 0.5, 2, 1.3, 2**0.5)[seed % 5]
+        result, optimum = ilp(graph, resolution), enumerated_optimum(graph, resolution)
+        assert result.proven
+        assert modularity(graph, result.labels, resolution) == pytest.approx(optimum, abs=1e-9)
+        assert result.upper_bound == pytest.approx(optimum, abs=1e-9)
+
+
+def test_works_with_a_space_in_the_temporary_folder(tmp_path, monkeypatch):
+    folder = tmp_path / "My Files"
+    folder.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    assert ilp(graph_of("ab bc cd de ef fa")).upper_bound == 1 / 6
+    assert list(folder.iterdir()) == []
+
+
+@pytest.mark.parametrize("time_limit", [0, 0.15, 1])
+def test_a_stopped_solve_gives_an_interval(time_limit):
+    graph = random_class(0, pupils=40)
+    optimum = exact(graph).upper_bound
+    result = ilp(graph, time_limit=time_limit)
+    assert not result.proven
+    assert 0.8 * optimum < modularity(graph, result.labels) <= optimum <= result.upper_bound
+
+
+def test_outlasts_a_cbc_that_ignores_its_limit(monkeypatch):
+    def hang(command, timeout, **_):
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(subprocess, "run", hang)
+    result = ilp(graph_of("ab bc cd de ef fa"))
+    assert not result.proven
+    assert result.upper_bound > 1 / 6
+
+
+def test_a_stop_on_a_gap_is_no_proof(monkeypatch):
+    log = "Result - Optimal solution found (within gap tolerance)\n"
+    monkeypatch.setattr(_integer_program, "_run_cbc", lambda *_: (log, ""))
+    assert not ilp(graph_of("ab bc cd de ef fa")).proven
+
+
+def test_skips_a_model_too_large_to_build():
+    ring = Graph.from_edges(100_000, np.arange(100_000), (np.arange(100_000) + 1) % 100_000)
+    with pytest.raises(Skip, match="use exact"):
+        ilp(ring)
