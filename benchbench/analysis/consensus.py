@@ -6,6 +6,7 @@ from tables of overlaps between groups, so nothing of size nodes × nodes is bui
 """
 
 from dataclasses import dataclass
+from itertools import accumulate, chain, islice
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from benchbench.graphs.partitions import canonical
 
 _MOST_STARTS = 8
 _MOST_ROUNDS = 50
-_CELLS_OF_WORK = 12_000_000
+_CELLS_OF_WORK = 8_000_000
 _NOISE = 1e-7
 
 
@@ -48,7 +49,9 @@ def find_consensus(graph: Graph, ensemble: Ensemble, starts: list[Ints] | None =
     if starts is None:
         commonest = np.argsort(-ensemble.shares, kind="stable")
         starts = list(ensemble.labels[commonest[: min(affordable, _MOST_STARTS)]])
-    candidates = (_Candidate(ensemble, labels) for labels in starts)
+    # Runs on a large graph each merge different groups, which no move of one node would undo.
+    shared = islice(accumulate(starts, _common_parts), 1, 3)
+    candidates = (_Candidate(ensemble, labels) for labels in chain(starts, shared))
     best = max(candidates, key=lambda candidate: round(candidate.agreement, 6))
     ties = _ties_by_firmness(graph, ensemble)
     for _ in range(min(affordable, _MOST_ROUNDS)):
@@ -57,6 +60,11 @@ def find_consensus(graph: Graph, ensemble: Ensemble, starts: list[Ints] | None =
         best = better
     stability = np.where(best.others > 0, best.mates / best.others.clip(min=1), ensemble.alone)
     return Consensus(best.labels, stability.round(12).clip(0, 1))
+
+
+def _common_parts(first: Ints, second: Ints) -> Ints:
+    """Groups of the nodes that both partitions put together."""
+    return canonical(first.astype(np.int64) * len(first) + second)
 
 
 def _ties_by_firmness(graph: Graph, ensemble: Ensemble) -> tuple[Ints, Ints]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from benchbench.analysis.scored import ScoredProblem, Series
 from benchbench.graphs.graph import Floats, Ints
@@ -63,22 +64,14 @@ class Overlap:
 
     def __init__(self, ensemble: Ensemble, other: Ints) -> None:
         self._rows = ensemble.groups * (int(other.max()) + 1)
-        cells = self._rows + other
-        size = int(self._rows.max() + other.max()) + 1
-        self._filled: Ints | None = None
-        if size <= 8 * cells.size:
-            self._counts = np.bincount(cells.ravel(), minlength=size)
-        else:  # With many small groups the whole table would be as large as nodes × nodes.
-            self._filled, self._counts = np.unique(cells, return_counts=True)
-        self.own = self._lookup(cells)
+        # Hashed, since with many small groups the whole table is as large as nodes × nodes.
+        codes, filled = pd.factorize((self._rows + other).ravel(), size_hint=1024)
+        self._filled = pd.Index(filled)
+        self._counts = np.append(np.bincount(codes), 0)  # An empty cell is found at -1.
+        self.own = self._counts[codes].reshape(self._rows.shape)
         """Partitions × nodes: how many of a node's group, itself included, are in its other."""
 
     def with_groups(self, nodes: Ints, others: Ints) -> Ints:
         """Partitions × `nodes`: how many of each node's group are in the given other group."""
-        return self._lookup(self._rows[:, nodes] + others)
-
-    def _lookup(self, cells: Ints) -> Ints:
-        if self._filled is None:
-            return np.asarray(self._counts[cells])
-        places = np.searchsorted(self._filled, cells).clip(max=len(self._filled) - 1)
-        return np.asarray(self._counts[places] * (self._filled[places] == cells))
+        cells = self._rows[:, nodes] + others
+        return np.reshape(self._counts[self._filled.get_indexer(cells.ravel())], cells.shape)

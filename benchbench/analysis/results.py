@@ -158,7 +158,7 @@ def analyse(
     options: AnalysisOptions,
 ) -> Results:
     """Test each problem against chance, and hide its names if asked. The rest is lazy."""
-    tests = [_tested(problem, options) for problem in problems]
+    tests = [_tested(problem, options, len(problems)) for problem in problems]
     if options.anonymize:
         # Kept in the store, so that rebuilt outputs use the same replacement names.
         secret = options.cached("anonymize", secrets.token_hex)
@@ -167,11 +167,13 @@ def analyse(
     return Results(name, folder, manifest, metrics, analysed, options.anonymize)
 
 
-def _tested(problem: ScoredProblem, options: AnalysisOptions) -> significance.Significance | None:
+def _tested(
+    problem: ScoredProblem, options: AnalysisOptions, problems: int
+) -> significance.Significance | None:
     graph, resolution = problem.network.graph, problem.resolution
     count = options.rewirings
     if count is None:
-        count = significance.default_rewirings(graph)
+        count = significance.default_rewirings(graph, problems)
     if not count:
         return None
 

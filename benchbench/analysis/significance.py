@@ -14,6 +14,7 @@ METHOD = 2
 """Raise this when `searched_qualities` would answer differently, so that stored answers lapse."""
 
 _SMALL, _MEDIUM = 1000, 5000
+_MANY_PROBLEMS = 20
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class Significance:
         return (1 + self.as_high) / (1 + len(self.rewired))
 
 
-def default_rewirings(graph: Graph) -> int:
-    """As many as take about a second at most."""
-    return 199 if graph.n_edges <= _SMALL else 99 if graph.n_edges <= _MEDIUM else 0
+def default_rewirings(graph: Graph, problems: int) -> int:
+    """As many as take about a second at most, and fewer in a run of many problems."""
+    if graph.n_edges > _MEDIUM:
+        return 0
+    return 39 if problems > _MANY_PROBLEMS else 199 if graph.n_edges <= _SMALL else 99
 
 
 def searched_qualities(

@@ -39,6 +39,7 @@ def families(summary: pd.DataFrame, overview: pd.DataFrame, metrics: list[str]) 
     as_mean = {f"{metric}_reference": f"{metric}_mean" for metric in metrics}
     as_mean |= {"q_reference": "q_mean", "communities": "communities_mean"}
     best = overview[["graph", "resolution", "proven", *as_mean]].rename(columns=as_mean)
+    best = best.astype({"communities_mean": float})
     rows = pd.concat([best.assign(algorithm=BEST), summary[summary["trials"] > 0]])
     rows["graph"] = rows["graph"].map(dict(zip(overview["graph"], overview["family"], strict=True)))
     place = {key: at for at, key in enumerate(overview[["family", "resolution"]].itertuples(False))}

@@ -46,6 +46,15 @@ def test_it_finds_groups_that_no_single_run_has():
     assert found.labels.tolist() == planted.tolist()
 
 
+def test_it_parts_groups_that_each_run_merges_differently():
+    rng = np.random.default_rng(0)
+    planted = np.arange(200) // 5
+    runs = canonical([(rng.permutation(40) // 4)[planted] for _ in range(9)])
+    path = Graph.from_edges(200, np.arange(199), np.arange(1, 200))
+    found = find_consensus(path, Ensemble(runs, np.full(9, 1 / 9)))
+    assert found.labels.tolist() == planted.tolist()
+
+
 def test_the_pool_weighs_algorithms_equally_and_leaves_baselines_out():
     answers = {"many": [LOPSIDED] * 50, "one": [HALVES], "two": [HALVES] * 2, "floor": [PAIRS] * 9}
     found = results(problem(answers, floor={"baseline": True}))

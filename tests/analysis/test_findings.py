@@ -12,7 +12,7 @@ from analysis.made import (
     results,
     said,
 )
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
@@ -106,7 +106,7 @@ PROBLEMS = st.tuples(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=30)
+@settings(derandomize=True, deadline=None, max_examples=30, phases=[Phase.generate])
 @given(st.lists(PROBLEMS, min_size=1, max_size=5))
 def test_any_mix_of_outcomes_is_reported_within_80_columns(drawn):
     roles = {f"a[n={n}]": {"parameters": {"n": n}} for n in (1, 2, 3)} | {

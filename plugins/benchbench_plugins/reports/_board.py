@@ -1,5 +1,6 @@
 """The leaderboards as columns of text, for the terminal, Markdown and LaTeX."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,10 +23,15 @@ _UNPRINTED = ("AMI", "accuracy", "purity")  # So that a table fits across a page
 
 def ranked_rows(problem: ProblemResults) -> list[Any]:
     """The summary's rows by mean Q. The settings of one algorithm stay together, in their order."""
-    summary = problem.summary.assign(name=[series.name for series in problem.scored.series])
-    rows = summary.assign(gap=summary["gap_mean"].round(12)).groupby("name", sort=False)
-    places = {"gap": rows["gap"].transform("min"), "listed": rows.ngroup()}
-    return list(summary.assign(**places).sort_values(list(places), kind="stable").itertuples())
+    by_name: dict[str, list[Any]] = {}
+    for series, row in zip(problem.scored.series, problem.summary.itertuples(), strict=True):
+        by_name.setdefault(series.name, []).append(row)
+
+    def least_gap(rows: list[Any]) -> float:
+        gaps = (round(row.gap_mean, 12) for row in rows if row.distinct_partitions)
+        return min(gaps, default=math.inf)
+
+    return [row for rows in sorted(by_name.values(), key=least_gap) for row in rows]
 
 
 def search_columns(rows: list[Any]) -> Columns:

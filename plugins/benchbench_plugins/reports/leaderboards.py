@@ -18,7 +18,7 @@ _LATEX = str.maketrans(
     | {char: f"{{{char}}}" for char in "[]*"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    | {"–": "--", "µ": r"\textmu{}", "≤": r"$\le$"}
+    | {"–": "--", "µ": r"\textmu{}"}
 )
 _LIGATURE = re.compile(r"(?<=[-`'!?])(?=[-`'])")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#@!]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.")
@@ -47,7 +47,7 @@ def latex(results: Results) -> Iterator[str]:
     """A booktabs table for each problem, and the ranks across graphs."""
     from benchbench_plugins.reports._board import boards
 
-    yield "% Needs \\usepackage{booktabs}.\n"
+    yield "% Needs \\usepackage{booktabs}, and XeLaTeX or LuaLaTeX for labels in other scripts.\n"
     for caption, columns in boards(results):
         rows = [list(columns), *zip(*columns.values(), strict=True)]
         header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
