@@ -6,6 +6,7 @@ or lowering one dual at a time, by its row's violation, costs a few nanoseconds 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from benchbench import Floats, Ints, kernel
 
@@ -101,7 +102,12 @@ def _add_loads(start: Ints, columns: Ints, values: Ints, duals: Floats, loads: F
 
 @kernel()
 def _weigh(
-    start: Ints, columns: Ints, values: Ints, steps: Floats, pushes: Floats, rates: Floats
+    start: Ints,
+    columns: Ints,
+    values: Ints,
+    steps: Floats,
+    pushes: NDArray[np.float32],
+    rates: Floats,
 ) -> None:
     """How far a unit of a dual moves each target, and its change per unit of violation."""
     for row in range(len(rates)):
@@ -119,7 +125,7 @@ def _ascend(
     start: Ints,
     columns: Ints,
     values: Ints,
-    pushes: Floats,
+    pushes: NDArray[np.float32],
     limits: Floats,
     rates: Floats,
     duals: Floats,

@@ -36,10 +36,7 @@ class Incumbent:
         labels = labels.astype(np.int32)
         for _ in range(_MOST_PASSES):
             began, order = time.monotonic(), self._random.permutation(len(labels))
-            start, ends, links, totals = (array.copy() for array in self._graph)
-            budget = 20 * len(links) + 1
-            moved = improve(start, ends, links, totals, labels, order, self._least_gain, budget)
-            if not moved:
+            if not improve(*self._graph, labels, order, self._least_gain):
                 break
             now = time.monotonic()
             if now + max(now - began - _SHORT_PASS, 0) > self._deadline:

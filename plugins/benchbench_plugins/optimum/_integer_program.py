@@ -24,7 +24,8 @@ def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
     problem = Problem.of(graph, resolution)
     whole = problem.objective
     _refuse_if_large(whole)
-    labels, bound, proven = np.arange(whole.size), whole.ceiling, True
+    labels: Ints = np.arange(whole.size)
+    bound, proven = whole.ceiling, True
     for members, part in whole.components():
         found, part_bound = _solve_component(part, problem.step or 1, deadline)
         labels[members] = members[np.unique(found, return_index=True)[1]][found]

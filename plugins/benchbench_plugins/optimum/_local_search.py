@@ -14,13 +14,14 @@ def improve(
     labels: Ints,
     order: Ints,
     least_gain: float,
-    budget: int,
 ) -> bool:
     """Improve `labels` in place by one pass up the levels, and say whether a node moved.
 
     `start`, `ends` and `links` list each node's neighbours, and `totals` has its out and in.
-    The graph is overwritten. Each level stops moving nodes after looking at `budget` links.
+    Nodes are visited in `order`.
     """
+    budget = 20 * len(links) + 1  # Links that one level may look at, so that every pass ends.
+    start, ends, links, totals = start.copy(), ends.copy(), links.copy(), totals.copy()
     n = size = len(labels)
     group, node_of = labels.copy(), np.empty(n, np.int32)
     piece, number = np.empty(n, np.int32), np.empty(n, np.int32)
@@ -28,7 +29,7 @@ def improve(
     next_totals = totals.copy()
     for node in range(n):
         node_of[node] = node
-    moved, once = False, np.int64(0)  # A literal 0 would compile `_move` a second time.
+    moved, once = False, int(np.int64(0))  # A literal 0 would compile `_move` a second time.
     while True:
         for node in range(size):
             piece[node], number[node] = 0, -1

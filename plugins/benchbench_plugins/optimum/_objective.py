@@ -115,8 +115,8 @@ class Problem:
             weights, scale = graph.weights / graph.weights.max(), 1 / TOLERANCE
             weights /= arcs_per_edge * weights.sum()
             per_link, per_product = arcs_per_edge * scale, resolution * scale
-        outs = np.bincount(graph.sources, weights, graph.n_nodes)
-        ins = np.bincount(graph.targets, weights, graph.n_nodes)
+        outs = np.bincount(graph.sources, weights, graph.n_nodes).astype(np.float64)
+        ins = np.bincount(graph.targets, weights, graph.n_nodes).astype(np.float64)
         if not graph.directed:
             outs = ins = outs + ins
         step = 0
@@ -127,7 +127,7 @@ class Problem:
         ends = graph.sources[~loops], graph.targets[~loops]
         pairs = Graph(graph.n_nodes, *ends, weights[~loops], graph.directed).undirected()
         links, outs = pairs.weights * per_link, outs * per_product
-        objective = Objective(pairs.sources, pairs.targets, links, outs, ins.astype(np.float64))
+        objective = Objective(pairs.sources, pairs.targets, links, outs, ins)
         constant = per_link * weights[loops].sum() - (outs * ins).sum()
         return cls(objective, float(constant), scale, step)
 

@@ -62,7 +62,7 @@ class Relaxation:
         self._rows = Rows.none()
         self._cells, self._x = self._positive, np.ones(len(self._positive))
         self._rounds = 0
-        self.nonzeros = 0
+        self._nonzeros = 0
         self.bound = objective.ceiling
         """The last round's bound. Any round's is valid, and the next may be higher."""
 
@@ -70,6 +70,11 @@ class Relaxation:
     def multipliers(self) -> Multipliers:
         """What proves `bound`."""
         return Multipliers(self._rows, np.zeros((self._size, 0)))
+
+    @property
+    def work(self) -> int:
+        """Roughly what the last round cost."""
+        return self._nonzeros
 
     @property
     def n_bytes(self) -> int:
@@ -86,7 +91,7 @@ class Relaxation:
         """One round: renew the rows, then improve the duals. It yields between its stages."""
         self._rounds += 1
         rows = self._rows.active()
-        if self.nonzeros < _MOST_NONZEROS:
+        if self._nonzeros < _MOST_NONZEROS:
             i, j = np.divmod(self._cells[self._x > 0.05], self._size)
             odds = np.tile(np.sqrt(self._strengths[i] * self._strengths[j]), 2)
             pairs = np.concatenate([i * self._size + j, j * self._size + i])
@@ -149,11 +154,11 @@ class Relaxation:
         i, j = np.divmod(cells, self._size)
         usual = self._strengths[i] * self._strengths[j] * self._objective.links.sum()
         sizes = np.maximum(np.maximum(gains / 3, -gains), 0.1 * usual)
-        return 0.8 / np.maximum(sizes, 1e-9 * sizes.max())
+        return np.asarray(0.8 / np.maximum(sizes, 1e-9 * sizes.max()))
 
     def _keep(self, rows: Rows, program: Program, x: Floats, factor: Floats) -> None:
         self._rows, self._cells, self._x = rows, program.cells, x.clip(0, 1)
-        self.nonzeros, self.bound = program.nonzeros, self._bound(program, factor)
+        self._nonzeros, self.bound = program.nonzeros, self._bound(program, factor)
 
     def _program_on_all_pairs(self, rows: Rows) -> Program:
         return Program(rows, self._size, np.arange(self._size**2))

@@ -48,6 +48,7 @@ class Rows(NamedTuple):
         return grown
 
     def first(self, count: int) -> "Rows":
+        """A copy of the first rows, which lets go of the room after them."""
         end = self.start[count]
-        cut = self.start[: count + 1], self.nodes[:end], self.numbers[:end], self.duals[:count]
-        return Rows(*(array.copy() for array in cut))
+        entries = self.nodes[:end].copy(), self.numbers[:end].copy()
+        return Rows(self.start[: count + 1].copy(), *entries, self.duals[:count].copy())

@@ -115,7 +115,7 @@ class Search:
     def _improve_best(self, branch: Relaxation) -> Iterator[None]:
         """Spend a small share of the rounds' work on the lower bound."""
         x = branch.matrix()
-        for _ in range(1 + min(branch.nonzeros // (100 * len(self._objective.links)), 20)):
+        for _ in range(1 + min(branch.work // (100 * len(self._objective.links)), 50)):
             self._best.round(x)
             if not branch.path:
                 self._best.shake()

@@ -39,12 +39,16 @@ class Semidefinite(Relaxation):
         pairs = np.flatnonzero(np.triu(np.ones((size, size), bool), 1))
         self._packed = np.r_[pairs, np.arange(size) * (size + 1)]
         self._scales = np.outer(self._scale, self._scale).ravel()[self._packed]
-        self._cone = np.equal.outer(labels, labels).ravel()[self._packed] * self._scales
-        self._factor = np.zeros((size, 0))
+        self._cone: Floats = np.equal.outer(labels, labels).ravel()[self._packed] * self._scales
+        self._factor: Floats = np.zeros((size, 0))
 
     @property
     def multipliers(self) -> Multipliers:
         return Multipliers(self._rows, self._factor)
+
+    @property
+    def work(self) -> int:
+        return 10 * super().work
 
     @property
     def n_bytes(self) -> int:
@@ -87,4 +91,4 @@ def _negative_part(upper: np.ndarray) -> Floats:
     """The factor whose square, added to a symmetric matrix, lifts its eigenvalues to 0."""
     values, vectors = eigh(upper.T, driver="evd", check_finite=False)
     count = values.searchsorted(0)
-    return vectors[:, :count] * np.sqrt(-values[:count])
+    return np.asarray(vectors[:, :count] * np.sqrt(-values[:count]))
