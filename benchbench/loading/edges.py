@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -135,7 +136,9 @@ def _numeric(values: Sequence[object]) -> bool:
 
 def _checked_weights(data: GraphData, given: Any) -> Floats:
     try:
-        weights = np.asarray(given, np.float64).reshape(len(given))
+        weights = np.asarray(given, np.float64)
+        if weights.ndim != 1:
+            raise TypeError
     except (TypeError, ValueError, OverflowError):
         weights = np.full(len(given), np.nan)
         for edge, value in enumerate(given):
@@ -148,8 +151,8 @@ def _checked_weights(data: GraphData, given: Any) -> Floats:
             data.names[np.asarray(ends)[edge]] for ends in (data.sources, data.targets)
         )
         place = f"{data.place_of_edge(edge)}: " if data.place_of_edge else ""
-        value = np.asarray(given, object)[edge]
-        shown = f"{value:g}" if isinstance(value, float) else reprlib.repr(value)
+        value = next(islice(given, edge, None))
+        shown = f"{value:g}" if isinstance(value, float | np.number) else reprlib.repr(value)
         raise InputError(
             f"{place}the edge from {source!r} to {target!r} has the weight {shown}; "
             "weights must be finite numbers and not negative, or set `weight: false`"

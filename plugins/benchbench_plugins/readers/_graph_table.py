@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from benchbench import GraphData, InputError
-from benchbench_plugins.readers._edge_list import Stated, read_edge_list, stated_in
+from benchbench_plugins.readers._edge_columns import Stated, stated_in
+from benchbench_plugins.readers._edge_list import read_edge_list
 from benchbench_plugins.readers._layout import find_layout
 from benchbench_plugins.readers._matrix import looks_like_matrix, read_matrix
 from benchbench_plugins.readers._numbers import Numbers

@@ -1,17 +1,19 @@
 """Finds a table's header, below any title, and its columns."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from reprlib import repr as brief
 
-from benchbench import InputError, did_you_mean
+from benchbench import InputError, did_you_mean, limits
 from benchbench_plugins.readers import _headings as headings
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers._table import SPACES, Row, Table, TextTable
+from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table, TextTable
 
+MOST_COLUMNS = limits.Limit(2_000, "columns", "keep those that hold the graph")
 _MOST_TITLE_ROWS = 20
+_MOST_COLUMNS_LOOKED_AT = 30
 _SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!")
 
 
@@ -32,14 +34,16 @@ class Layout:
             raise InputError("there are no rows of data; add some, or set `header: false`")
         return rows
 
-    @property
+    @cached_property
     def width(self) -> int:
         """How many columns there are."""
         if self.header:
-            return len(self.header)
-        if self.table.delimiter == SPACES:
-            return len(self.sample[0].cells)
-        return max(len(row.cells) for row in self.sample)
+            width = len(self.header)
+        else:
+            rows = self.sample[:1] if self.table.delimiter == SPACES else self.sample
+            width = max(len(row.cells) for row in rows)
+        MOST_COLUMNS.check(width)
+        return width
 
     def values(self, column: int) -> list[str]:
         """The filled cells of a column, in the sample."""
@@ -110,11 +114,14 @@ def header_row(table: Table, header: bool | int | None) -> Row:
         raise InputError(f"header: {table.place(header)} is blank or absent; give the header's")
     top = table.head[:_MOST_TITLE_ROWS]
     for at, row in enumerate(top):
-        if _is_labelled(row.cells):
+        if is_labelled(row.cells):
             set_apart = at and top[at - 1].line < row.line - 1
             if set_apart or all(_filled(above) != _filled(row) for above in top[:at]):
                 return row
             if at < 3 and headings.edge_ends(row.cells):
+                titles = {cell for above in top[:at] for cell in above.cells}
+                if all(titles.isdisjoint(below.cells) for below in table.head[at:]):
+                    return row
                 raise InputError(
                     f"{table.place(row.line)} looks like the header, but what is above it looks "
                     f"like data; set `header: {row.line}`, or `header: false`"
@@ -123,9 +130,9 @@ def header_row(table: Table, header: bool | int | None) -> Row:
     return next((row for row in top if _filled(row) > 1), top[0])
 
 
-def refuse_spreadsheet_errors(table: Table, names: Sequence[str]) -> None:
+def refuse_spreadsheet_errors(table: Table, names: Container[str]) -> None:
     """Refuse a node that is only a formula's error, such as #N/A."""
-    for error in set(_SPREADSHEET_ERRORS).intersection(names):
+    for error in (each for each in _SPREADSHEET_ERRORS if each in names):
         line = next((row.line for row in table.rows() if error in row.cells), 1)
         raise InputError(f"{table.place(line)}: {error} is a formula's error; type the name")
 
@@ -134,7 +141,7 @@ def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
 
 
-def _is_labelled(cells: list[str]) -> bool:
+def is_labelled(cells: list[str]) -> bool:
     """Whether the cells are headings that we know, of an edge list or a survey."""
     return bool(headings.edge_ends(cells)) or (
         any(map(headings.names_nodes, cells)) and any(map(headings.names_choices, cells))
@@ -143,7 +150,7 @@ def _is_labelled(cells: list[str]) -> bool:
 
 def _commented_header(table: Table, first: Row) -> list[str] | None:
     """The headings in a last comment such as `# source target weight`."""
-    if not (table.comments and isinstance(table, TextTable)) or _is_labelled(first.cells):
+    if not (table.comments and isinstance(table, TextTable)) or is_labelled(first.cells):
         return None
     cells = table.split(re.sub(r'^[#%\s]+|"', "", table.comments[-1]))
     ends = headings.edge_ends(cells) or headings.numbered_ends(cells)
@@ -152,26 +159,29 @@ def _commented_header(table: Table, first: Row) -> list[str] | None:
 
 def _is_header(layout: Layout, row: Row) -> bool:
     table, cells = layout.table, row.cells
-    if _is_labelled(cells):
+    if is_labelled(cells) or "weight" in map(headings.plain, cells[2:]):
         return True
     if row is table.head[-1]:
         return len(cells) > 2 and not any(map(is_number, cells))
     if len(cells) < 2 or all(map(is_number, cells[:2])):
+        _refuse_counts(layout, row)
         return False
     over_numbers = [
-        at for at, cell in enumerate(cells) if layout.is_numeric(at) and not is_number(cell)
+        at
+        for at, cell in enumerate(cells[:_MOST_COLUMNS_LOOKED_AT])
+        if not is_number(cell) and (values := layout.values(at)) and all(map(is_number, values))
     ]
-    ends = {cell for cell in cells[:2] if cell}
-    if over_numbers[:2] == [0, 1] and not any(ends & {*each.cells} for each in layout.sample):
+    if over_numbers[:2] == [0, 1]:
         return True
-    for below in table.rows(row.line):
-        if not ends.isdisjoint(below.cells) or not {*cells[2:]}.isdisjoint(_names(below.cell(0))):
-            return False
-    if over_numbers or headings.numbered_ends(cells) or _is_survey_header(layout):
+    ends, rest = {*cells[:2]} - {""}, {cell for cell in cells[2:] if cell and not is_number(cell)}
+    if any(below.cells[0] in rest or ends & {*below.cells} for below in table.rows(row.line)):
+        return False
+    numbered = headings.numbered_ends(cells) or any(run[0] for run in headings.series(cells))
+    if over_numbers or numbered or _is_survey_header(layout):
         return True
     if any(map(is_number, cells)):
         return False
-    if any(map(headings.names_nodes, cells[:2])) and len(cells[0]) > 1:
+    if any(headings.names_nodes(cell) and len(cell) > 1 for cell in cells[:2]):
         return True
     raise InputError(
         f"{table.place(row.line)} ({brief(cells[0])}, {brief(cells[1])}) may be a header or "
@@ -179,11 +189,21 @@ def _is_header(layout: Layout, row: Row) -> bool:
     )
 
 
-def _names(cell: str) -> list[str]:
-    return [cell] if cell and not is_number(cell) else []
+def _refuse_counts(layout: Layout, row: Row) -> None:
+    """Refuse a first row that may count the nodes and the edges, and be no edge itself."""
+    table, ends = layout.table, layout.values(0) + layout.values(1)
+    if len(row.cells) != 2 or row.cells[1] != str(table.last_line() - row.line):
+        return
+    if all(cell.isdecimal() for cell in (row.cells[0], *ends)):
+        spare = float(row.cells[0]) - max(map(float, ends))
+        if spare in (0, 1) or (spare > 0 and len(table.head) == HEAD_ROWS):
+            raise InputError(
+                f"{table.place(row.line)} may be an edge, or the numbers of nodes and edges; "
+                "set `header` to false to keep it, or to true to skip it"
+            )
 
 
 def _is_survey_header(layout: Layout) -> bool:
     """Whether a third column names people, though the row above it names none."""
-    columns = [set(layout.values(at)) for at in range(min(layout.width, 30))]
+    columns = [set(layout.values(at)) for at in range(min(layout.width, _MOST_COLUMNS_LOOKED_AT))]
     return any(sum(bool(people & other) for other in columns) > 2 for people in columns[:3])

@@ -8,13 +8,13 @@ from reprlib import repr as brief
 import numpy as np
 from numpy.typing import NDArray
 
-from benchbench import GraphData, InputError
-from benchbench_plugins.readers import _headings as headings
+from benchbench import GraphData, InputError, limits
 from benchbench_plugins.readers._direction import fold_symmetric
-from benchbench_plugins.readers._layout import header_row
+from benchbench_plugins.readers._layout import header_row, is_labelled
 from benchbench_plugins.readers._numbers import Numbers, is_number
 from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table
 
+MOST_NODES = limits.Limit(10_000, "rows in a matrix", "save the graph as an edge list")
 _MARKS = {"": "0", "x": "1", "X": "1", "TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
 _NO_DIAGONAL = {"-", "–", "—", "x", "X", "NA", "\\"}
 
@@ -22,13 +22,15 @@ _NO_DIAGONAL = {"-", "–", "—", "x", "X", "NA", "\\"}
 def looks_like_matrix(table: Table, header: bool | int | None) -> bool:
     """Whether the table is a matrix. Raises `InputError` if it could as well be an edge list."""
     first, *body = _from_top(table, table.head, header)
-    if not body or headings.edge_ends(first.cells[:6]):
+    if not body or is_labelled(first.cells[:6]):
         return False
     inner = [cell for row in body[:50] for cell in row.cells[1:] if cell]
     if 10 * sum(map(_is_entry, inner)) < 7 * len(inner):
         return False
     width = max(len(row.cells) for row in (first, *body))
     row_names, across = [row.cells[0] for row in body], [cell for cell in first.cells if cell]
+    if not first.cells[0] and len(across) > 2 and not any(map(is_number, row_names)):
+        return True
     if len(across) == len(set(across)) > 1 and len(row_names) == len(set(row_names)):
         in_header = len(set(row_names) & set(across))
         if not first.cells[0] and (in_header > 1 or len(body) == len(across) > 3):
@@ -39,14 +41,13 @@ def looks_like_matrix(table: Table, header: bool | int | None) -> bool:
         return True
     named = not any(is_number(row.cells[0]) for row in body if row.cells[0])
     size = width - named
-    if size < 3 or len(body) not in (size, size - 1):
+    headless = len(body) == size - 1 and all(map(_is_entry, first.cells[1:]))
+    if size < 3 or not (headless or len(body) == size):
         return False
-    grid = [[row.cell(at + named) or "0" for at in range(size)] for row in (first, *body)[-size:]]
-    hollow = all(
-        grid[at][at] in _NO_DIAGONAL or not grid[at][at].strip("0.,") for at in range(size)
-    )
-    symmetric = grid == [list(column) for column in zip(*grid, strict=True)]
-    binary = {cell for row in grid for cell in row} <= {"0", "1"}
+    square = (first, *body)[-size:]
+    grid = np.array([[_roughly(row.cell(at + named)) for at in range(size)] for row in square])
+    hollow, symmetric = not grid.diagonal().any(), (grid == grid.T).all()
+    binary = np.isin(grid, (0, 1)).all()
     # No edge list has this many columns.
     if binary or (hollow and symmetric) or (size > 3 and (hollow or symmetric)) or size > 15:
         return True
@@ -71,14 +72,13 @@ def read_matrix(
     named = _has_row_names(rows, across, width)
     if across and named and (len(across) > size or len(across) == width or not across[0]):
         across = across[1:]
-    if (expected := len(across) if across else width - named) > size or (
-        across and expected < size
-    ):
+    if (expected := len(across) if across else width - named) != size:
         last = table.place(rows[-1].line) if rows else "the header"
         raise InputError(
             f"the matrix has {expected} columns, but {size} rows up to {last}; "
             "give it one row and one column for each node"
         )
+    MOST_NODES.check(size)
     down = [row.cells[0] for row in rows] if named else None
     names, order = _names(table, rows, down, across)
     matrix, blank = np.zeros((size, size)), np.zeros((size, size), bool)
@@ -120,6 +120,14 @@ def _from_top(table: Table, rows: list[Row], header: bool | int | None) -> list[
 
 def _is_entry(cell: str) -> bool:
     return cell in _MARKS or cell in _NO_DIAGONAL or is_number(cell)
+
+
+def _roughly(cell: str) -> float:
+    """An entry's value, well enough to see a matrix's shape."""
+    try:
+        return float(_MARKS.get(cell, cell).replace(",", "."))
+    except ValueError:
+        return float(cell not in _NO_DIAGONAL)
 
 
 def _drop_notes(across: list[str], rows: list[Row]) -> int:

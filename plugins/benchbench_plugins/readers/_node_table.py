@@ -48,7 +48,7 @@ def _is_header(top: Row, key: int, rows: list[Row], known: set[str]) -> bool:
     below = [row for row in rows if row.line > top.line]
     name = top.cell(key)
     if name in known:
-        return any(row.cell(key) == name for row in below)
+        return headings.names_nodes(name) and any(row.cell(key) == name for row in below)
     if not name or headings.names_nodes(name):
         return True
     # A node with no edge is not in the graph yet, but its row is like the others.

@@ -30,6 +30,7 @@ class Numbers:
 
     def __init__(self, decimal: str | None, delimiter: str = "", unit: str = "line") -> None:
         self._unit = unit
+        self.fix = "correct it"
         self.decimal = decimal
         self._usual = "," if delimiter == ";" else "."
 
@@ -74,6 +75,4 @@ class Numbers:
                 return float(plain.replace(decimal, ".").replace("−", "-"))
         fault = f"{brief(cell)} is not a number" if cell else "is blank"
         mark = f" with the decimal mark {decimal!r}" if is_number(cell) else ""
-        raise InputError(
-            f"{self._unit} {line}: the weight {fault}{mark}; fix it, or set `weight: false`"
-        )
+        raise InputError(f"{self._unit} {line}: the weight {fault}{mark}; {self.fix}")

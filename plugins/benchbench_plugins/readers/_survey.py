@@ -7,7 +7,7 @@ from reprlib import repr as brief
 
 from benchbench import GraphData, InputError
 from benchbench_plugins.readers import _headings as headings
-from benchbench_plugins.readers._layout import Layout, refuse_spreadsheet_errors
+from benchbench_plugins.readers._layout import MOST_COLUMNS, Layout, refuse_spreadsheet_errors
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers._table import HEAD_ROWS
 
@@ -44,11 +44,29 @@ def looks_like_survey(layout: Layout) -> bool:
         return False
     if any(len(_nominees(cell, people)) > 1 for at in choices for cell in layout.values(at)):
         return True
-    if len(_headed_choices(layout, person)) > 1:
+    if len(headed := _headed_choices(layout, person)) > 1:
         return True
-    if layout.is_numeric(person):  # Weights can pass for people.
-        return any(set(run) <= set(choices) for run in headings.series(header))
-    return len(choices) > 1
+    one_row_each = len(people) == len(layout.sample)
+    if headed and one_row_each and not headings.weight_columns(header):
+        unanswered = len(layout.values(headed[0])) < len(people)
+        if unanswered or headings.plain(header[headed[0]]) != "friend":
+            return True
+    runs = [run for run in headings.series(header) if person not in run]
+    if not layout.is_numeric(person):
+        named = [at for at in choices if not all(map(is_number, layout.values(at)))]
+        return len(named) > 1 or any({*run} & {*choices} for run in runs)
+    # Weights can pass for people who are numbered.
+    if not header and one_row_each and _may_name_two(layout, people):
+        raise InputError(
+            "each row may be an edge with its weight, or a person with two nominations; "
+            "set `format` to edges or survey"
+        )
+    return any({*run} <= {*choices} for run in runs)
+
+
+def _may_name_two(layout: Layout, people: set[str]) -> bool:
+    rows = [set(row.cells) for row in layout.sample]
+    return layout.width == 3 and all(len(row) == 3 and row <= people for row in rows)
 
 
 def read_survey(layout: Layout, columns: Sequence[str | int] | None) -> GraphData:
@@ -57,6 +75,7 @@ def read_survey(layout: Layout, columns: Sequence[str | int] | None) -> GraphDat
     rows = list(table.rows(layout.after))
     layout.sample = rows or layout.sample
     width = len(layout.header or max((row.cells for row in rows), key=len))
+    MOST_COLUMNS.check(width)
     if columns is not None:
         person, *choices = (layout.column("columns", each) for each in columns)
     else:
@@ -88,13 +107,15 @@ def read_survey(layout: Layout, columns: Sequence[str | int] | None) -> GraphDat
             else:
                 sources.append(source)
                 targets.append(position.setdefault(name, len(position)))
-    refuse_spreadsheet_errors(table, list(position))
+    refuse_spreadsheet_errors(table, position)
     data = GraphData(list(position), sources, targets, directed=True)
     data.notices = [
         f"Read as a survey{'' if layout.header else ' with no header'}: people in "
         f"{layout.named([person])}, their nominations in {layout.named(choices)}.",
         *layout.notices([person, *choices]),
     ]
+    if any(len(_nominees(row.cell(at), row_of)) > 1 for row in rows for at in choices):
+        data.notices.append("Cells that list several people were split.")
     if blanks:
         data.notices.append(f"Read as no nomination: {', '.join(map(repr, sorted(blanks)))}.")
     if layout.header:
@@ -114,7 +135,9 @@ def _nominees(cell: str, people: Container[str]) -> list[str]:
     if cell not in people:
         for separator in ";\n,":
             parts = [part.strip() for part in cell.split(separator) if part.strip()]
-            if len(parts) > 1 and any(part in people and not is_number(cell) for part in parts):
+            # "Lee, Ann" may be one person, even if another is called Ann.
+            known = sum(part in people for part in parts)
+            if len(parts) > 1 and known > (separator == ",") and not is_number(cell):
                 return parts
     return [cell] if cell else []
 

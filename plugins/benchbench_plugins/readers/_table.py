@@ -2,11 +2,15 @@
 
 import csv
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice, takewhile
-from typing import NamedTuple
+from itertools import chain, islice, takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from benchbench import InputError
 from benchbench_plugins.readers._files import words
@@ -16,6 +20,7 @@ SPACES = " "
 """The delimiter that stands for any run of white space."""
 HEAD_ROWS = 1000
 _CHUNK = 1 << 16
+_LEADING_ZERO = re.compile(r"0(?<![\d.]0)\d")
 _OTHER_FORMATS = {
     r"<(\?xml|graphml|gexf)": "graphml or gexf",
     r"\*(vertices|network)\s": "pajek",
@@ -64,6 +69,10 @@ class Table:
         """The first rows, from which the layout is worked out."""
         return list(islice(self.rows(), HEAD_ROWS))
 
+    def last_line(self) -> int:
+        """Where the last row stands."""
+        return self._rows[-1][0]
+
     def rows(self, after: int = 0) -> Iterator[Row]:
         """The rows below a line."""
         return (row for row in _tidy(self._raw_rows(), self._margin) if row.line > after)
@@ -71,6 +80,10 @@ class Table:
     def blocks(self, after: int, width: int) -> Iterator[Block]:
         """The rows below a line, padded to `width`. A longer row is an error."""
         return self._padded(self.rows(after), width)
+
+    def plain_numbers(self, after: int, types: Sequence[type]) -> list[NDArray[Any]] | None:
+        """The columns below a line, if all can be had at once as numbers of these types."""
+        return None
 
     def check_width(self, row: Row, width: int) -> None:
         """Refuse a row with more cells than the table has columns."""
@@ -110,20 +123,23 @@ class TextTable(Table):
         text = _without_dictionaries(text)
         if for_excel := re.match(r"sep=([;,|\t])(?=\n)", text):
             text, delimiter = text[for_excel.end() :], delimiter or for_excel[1]
-        sample = [line for line in text[:_CHUNK].split("\n")[:100] if line.strip()]
+        start = _top_end(text, r"[#%] .*")
+        sample = [line for line in text[start : start + _CHUNK].split("\n")[:100] if line.strip()]
         uncommented = [line for line in sample if line.lstrip()[0] not in "#%"]
         self.delimiter = delimiter or _delimiter_of(uncommented or sample)
         self._text = self._without_comments(text)
+
+    def last_line(self) -> int:
+        tail = self._text[-_CHUNK:]
+        return self._text.count("\n") - tail.count("\n", len(tail.rstrip())) + 1
 
     def split(self, line: str) -> list[str]:
         """The cells of one line."""
         return [cell.strip() for _, cells in self._parsed([line], 0) for cell in cells]
 
     def blocks(self, after: int, width: int) -> Iterator[Block]:
-        text, start = self._text, 0
-        for _ in range(after):
-            start = text.index("\n", start) + 1
-        if self._margin or text.find('"', start) >= 0:
+        start = self._offset(after)
+        if self._margin or self._text.find('"', start) >= 0:
             yield from super().blocks(after, width)
             return
         for chunk in self._chunks(start):
@@ -133,6 +149,34 @@ class TextTable(Table):
             else:
                 yield from self._padded(_tidy(self._parsed(chunk.split("\n"), after), 0), width)
             after += len(lines)
+
+    def plain_numbers(self, after: int, types: Sequence[type]) -> list[NDArray[Any]] | None:
+        plain = b"0123456789.\n" + (b" \t" if self.delimiter == SPACES else self.delimiter.encode())
+
+        def lines(chunk: str) -> list[str]:
+            # The names 007, +7 and 7 are different nodes.
+            if chunk.encode().translate(None, plain) or _LEADING_ZERO.search(chunk):
+                raise ValueError
+            return chunk.split("\n")
+
+        try:
+            with warnings.catch_warnings(action="error"):  # Older NumPy cuts 1.5 to 1 and warns.
+                rows = np.loadtxt(
+                    chain.from_iterable(map(lines, self._chunks(self._offset(after)))),
+                    [("", kind) for kind in types],
+                    delimiter=None if self.delimiter == SPACES else self.delimiter,
+                    comments=None,
+                    ndmin=1,
+                )
+        except (ValueError, Warning):
+            return None
+        return [rows[name] for name in rows.dtype.names or ()]
+
+    def _offset(self, after: int) -> int:
+        start = 0
+        for _ in range(after):
+            start = self._text.index("\n", start) + 1
+        return start
 
     def _full_columns(self, chunk: str, count: int, width: int) -> list[list[str]] | None:
         """Split many lines in one call, if each has `width` cells and starts with a filled one."""
@@ -178,8 +222,7 @@ class TextTable(Table):
         marks_in_names = re.search(r"(?m)^(?![#%]+\s)\S+[ \t]+[#%]\w", text[:_CHUNK])
         spaced = self.delimiter == SPACES and not marks_in_names
         comment = r"[ \t]*[#%].*" if spaced else r" *[#%]+(?: .*)?$"
-        top = re.match(rf"(?m)(?:(?:{comment}|[ \t]*)\n)*+", text)
-        end = top.end() if top else 0
+        end = _top_end(text, comment)
         self.comments = [line.strip() for line in text[:end].split("\n") if line.strip()]
         if not end and "#" not in text and "%" not in text:
             return text
@@ -191,6 +234,12 @@ class TextTable(Table):
             if self.delimiter == SPACES:
                 text = re.sub(r'(?m)[ \t]# [^"\n]*$', "", text)
         return text
+
+
+def _top_end(text: str, comment: str) -> int:
+    """Where the blank lines and comments at the top end."""
+    top = re.match(rf"(?m)(?:(?:{comment}|[ \t]*)\n)*+", text)
+    return top.end() if top else 0
 
 
 def _tidy(rows: Iterable[tuple[int, list[str]]], margin: int) -> Iterator[Row]:

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from functools import lru_cache
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,7 @@ from benchbench_plugins.readers._table import Table
 
 MOST_CELLS = 20_000_000
 _MOST_ROWS = 1_048_576
+_LONGEST_CELL = 32_767
 
 
 def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
@@ -45,7 +47,7 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
 
     with opened(values=False) as book:
         title, several = _choose(book, sheet, usual), len(book.worksheets) > 1
-        rows, formulas = [], set()
+        rows, formulas = [], set[str]()
         for line, cells in _rows(book[title]):
             rows.append((line, list(map(_text, cells))))
             formulas.update(cell.coordinate for cell in cells if cell.data_type == "f")
@@ -116,4 +118,11 @@ def _text(cell: Any) -> str:
         return digits.zfill(len(padded[0])) if padded else digits
     if cell.is_date and value is not None:
         return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else unicodedata.normalize("NFC", str(value))
+    return "" if value is None else _tidy(str(value))
+
+
+@lru_cache(maxsize=4096)  # Many cells can share one long text, which must not be copied for each.
+def _tidy(text: str) -> str:
+    if len(text) > _LONGEST_CELL:
+        raise InputError(f"a cell holds {len(text):,} characters, more than Excel allows; cut it")
+    return unicodedata.normalize("NFC", text).strip()
