@@ -20,7 +20,7 @@ def improve(
     `start`, `ends` and `links` list each node's neighbours, and `totals` has its out and in.
     Nodes are visited in `order`.
     """
-    budget = 20 * len(links) + 1  # Links that one level may look at, so that every pass ends.
+    budget = 6 * len(links) + 1  # Links that one level may look at, so that every pass ends.
     start, ends, links, totals = start.copy(), ends.copy(), links.copy(), totals.copy()
     n = size = len(labels)
     group, node_of = labels.copy(), np.empty(n, np.int32)

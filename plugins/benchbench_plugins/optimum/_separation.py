@@ -20,7 +20,7 @@ _ONE = 2**26
 _HEAVIEST = 24
 """The most that a row's numbers add up to, without their signs."""
 _SIZE_PENALTY = np.sqrt(np.arange(_HEAVIEST**2 + 1) / 3)
-_MOST_WORK = 10**9
+_MOST_WORK = 3 * 10**9
 """Pulls updated in one call, which keeps it to a fraction of a second."""
 
 
@@ -124,10 +124,12 @@ def _walk_all(
             last = given + row_steps
 
         slack = squares = weight = made = best_made = 0
-        best_score, source = 1.0, rank
+        best_score = 1.0
+        for other in range(size):
+            pull[other] = rank[other]
         while True:
             node, sign = moved[made], signs[made]
-            slack += source[node] & ~_NODE if sign > 0 else _ONE - (source[node] & ~_NODE)
+            slack += pull[node] & ~_NODE if sign > 0 else _ONE - (pull[node] & ~_NODE)
             squares += 2 * sign * number[node] + 1
             weight += abs(number[node] + sign) - abs(number[node])
             number[node] += sign
@@ -140,11 +142,10 @@ def _walk_all(
                 break
             lowest = highest = neutral = np.int32(_ONE // 2)
             for other in range(size):
-                value = np.int32(source[other] + sign * keys[node, other])
+                value = np.int32(pull[other] + sign * keys[node, other])
                 pull[other] = value
                 value = neutral if frozen[other] else value
                 lowest, highest = min(lowest, value), max(highest, value)
-            source = pull
             if made >= given:
                 if min(lowest, _ONE - highest) >= uphill:
                     break
