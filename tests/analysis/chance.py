@@ -78,6 +78,9 @@ NULLS = {
     "classes that rate everyone, with weights that are returned": partial(
         with_feelings_returned, everyone=True
     ),
+    "classes that rank everyone, with ranks that are returned": partial(
+        with_feelings_returned, ranked=True, everyone=True
+    ),
     "undirected": contacts,
     "undirected, with independent weights": partial(contacts, weigh=any_weights),
     "undirected, with weights that follow the nodes": partial(contacts, weigh=weights_by_activity),

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from benchbench import modularity
 from benchbench_plugins.reports.leaderboards import latex_text
-from support import graph_of
+from support import ROOT, graph_of
 
 WORDS = ["NA", "null", "007", "1e5", "C#", "김민준"]
 CODE = ["=1+1", "@SUM(A1)", "</script><b>x", "[bold]", "a_b&c", "-2+3"]
@@ -123,3 +123,25 @@ def test_the_order_follows_the_stores_secret_and_not_the_roster():
     assert place_of_unknown(first) == place_of_unknown(first)
     place_of_unknown(second)
     assert first["anonymize"] != second["anonymize"]
+
+
+def test_the_manual_explains_every_column():
+    manual = (ROOT / "docs" / "figures.md").read_text()
+    found = class_of_six()
+    names = (
+        "summary",
+        "trials",
+        "nodes",
+        "overview",
+        "placements",
+        "landscape",
+        "restarts",
+        "sweeps",
+    )
+    frames = [
+        *(getattr(found, name) for name in names),
+        found.ranking.ranks,
+        found.ranking.comparisons,
+    ]
+    columns = {column.replace("ari_", "NAME_") for frame in frames for column in frame}
+    assert [column for column in columns if f"`{column}`" not in manual] == []

@@ -53,11 +53,12 @@ def latex(results: Results) -> Iterator[str]:
         header, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
         lines = [
             r"\begin{table}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            r"\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"\caption{{{latex_text(caption)}}}",
+            r"\makebox[\linewidth]{%",  # A wide table then spills into both margins evenly.
             rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}",
             *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table}",
             # LaTeX gives up when too many tables wait for a place.
             *[r"\clearpage"] * (len(results.problems) > 10),

@@ -50,7 +50,7 @@ def _where(curve: Any, holds: Callable[[Any], bool]) -> str:
 
 def _recovery(curves: Any, overview: Any) -> str:
     """Say where the true groups have the best Q."""
-    recovered = overview["relation"].isin(("equals", "ties"))
+    recovered = (overview["q_truth"] - overview["q_reference"]).round(9) >= 0
     recovered = recovered.groupby([overview["family"], overview["resolution"]]).all()
     graph, parameter = curves.iloc[0][["graph", "parameter"]]
     spans = {
@@ -64,7 +64,7 @@ def _recovery(curves: Any, overview: Any) -> str:
         + ("" if list(spans) == [1] else f" at resolution {resolution:g}")
         for resolution, span in spans.items()
     )
-    best = "an optimum" if curves["proven"].all() else "as good as the best known Q"
+    best = "an optimum" if curves["proven"].all() else "at least as good in Q as any run"
     return f"Of the {graph} graphs, the true groups are {best} {'; '.join(cases)}."
 
 
