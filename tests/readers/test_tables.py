@@ -1,4 +1,5 @@
 import gzip
+import re
 import unicodedata
 import zipfile
 
@@ -154,6 +155,7 @@ def test_layouts(files, text, settings, graph):
         ("from,to\na,#N/A\n", {}, "line 2: #N/A"),
         ("1 2\n" * 20_000, {"format": "matrix"}, "2 columns, but 20000 rows"),
         ("from,to" + ",x" * 3000 + "\na,b\n", {}, "3,002 columns, but the limit"),
+        ("from,to,weight\n" + "a,b,\n" * 1500 + "b,c,2\n", {}, "line 2: the weight is blank"),
         ("source,weight\na,1\n", {}, "`columns`"),
         ("# n=4 m=3\n0 1\n1 2\n", {}, "line 3: it has 2 edges .* states 3"),
         ("# n=99999999999 m=1\n0 1\n", {}, "the limit is"),
@@ -244,6 +246,15 @@ def test_workbook_sheets(files):
     assert "`sheet`" in files.refusal(both, "g.xlsx")
     assert "did you mean 'Autumn'" in files.refusal(both, "g.xlsx", sheet="autum")
     assert files.read(both, "g.xlsx", sheet="2", nodes="g.xlsx#Pupils").names == ["a", "c", "z"]
+
+
+def test_a_formula_is_read_as_its_saved_value(files):
+    plain = files.write("plain.xlsx", [["from", "to", "weight"], ["a", "b", "=1+2"]])
+    saved = files.folder / "saved.xlsx"
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(saved, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>3</v>", source.read(name)))
+    assert files.spelt(files.load(saved)) == "a-b:3"
 
 
 def test_bad_workbooks(files):

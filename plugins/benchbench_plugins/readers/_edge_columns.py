@@ -9,7 +9,7 @@ from benchbench import InputError
 from benchbench_plugins.readers import _headings as headings
 from benchbench_plugins.readers._layout import Layout
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers._table import SPACES, Table
+from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Table
 
 _EARLIEST_TIMESTAMP = 5e8
 
@@ -92,7 +92,9 @@ def weight_column(
         if (column := layout.column("weight", weight)) in ends:
             raise InputError(f"weight: {weight!r} holds the names of nodes; name another column")
         return column
-    others = [at for at in range(layout.width) if at not in ends and layout.values(at)]
+    # A column that is blank so far may be filled further down a long table.
+    longer = len(layout.table.head) == HEAD_ROWS
+    others = [at for at in range(layout.width) if at not in ends and (longer or layout.values(at))]
     numeric = [at for at in others if layout.is_numeric(at)]
     if layout.header:
         header = layout.header

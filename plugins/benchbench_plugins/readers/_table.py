@@ -238,7 +238,7 @@ class TextTable(Table):
 
 def _top_end(text: str, comment: str) -> int:
     """Where the blank lines and comments at the top end."""
-    top = re.match(rf"(?m)(?:(?:{comment}|[ \t]*)\n)*+", text)
+    top = re.match(rf"(?m)(?:(?:{comment}|[ \t]*)\n)*", text)
     return top.end() if top else 0
 
 
@@ -270,7 +270,7 @@ def _delimiter_of(lines: list[str]) -> str:
 
 def _without_dictionaries(text: str) -> str:
     """Reduce the `{'weight': 2}` that ends each line from networkx to its weight."""
-    if not re.match(r"(?:#.*\n)*+.+[ ,;\t]\{('.*)?\}\n", text[:_CHUNK]):
+    if not re.match(r"(?:#.*\n)*.+[ ,;\t]\{('.*)?\}\n", text[:_CHUNK]):
         return text
     unweighted = "1" if "'weight':" in text else ""
 

@@ -18,7 +18,7 @@ from benchbench_plugins.readers._files import (
 
 _TOP = re.compile(
     r"\s*%%?MatrixMarket +matrix +(coordinate|array) +(real|double|integer|pattern) +"
-    r"(general|symmetric)[ \t]*\n(?:[ \t]*(?:%.*)?\n)*+"
+    r"(general|symmetric)[ \t]*\n(?:[ \t]*(?:%.*)?\n)*"
     r"[ \t]*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?[ \t]*\n",
     re.I,
 )
