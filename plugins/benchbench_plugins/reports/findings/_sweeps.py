@@ -116,9 +116,9 @@ def _rise_and_fall(settings: list[float], values: list[float]) -> str:
     shown = [fixed(value, 3) for value in values]
     if len(set(shown)) == 1:
         return f"stays at {shown[0]}"
-    course = f"goes from {shown[0]} to {shown[-1]}"
+    turns = []
     for word, extreme in (("peak", fixed(max(values), 3)), ("low", fixed(min(values), 3))):
         if extreme not in (shown[0], shown[-1]):
             at = [f"{s:g}" for s, value in zip(settings, shown, strict=True) if value == extreme]
-            course += f", with a {word} of {extreme} at {listed(at, most=4)}"
-    return course
+            turns.append(f"a {word} of {extreme} at {listed(at, most=4)}")
+    return f"goes from {shown[0]} to {shown[-1]}" + (f", with {listed(turns)}" if turns else "")
