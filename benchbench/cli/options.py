@@ -27,6 +27,9 @@ _GRAPH_OPTIONS: dict[str, tuple[type, Any]] = {
     "nodes": (str, Option(metavar="FILE", help="A node table, which may add isolated nodes.")),
     "format": (str, Option(metavar="NAME", help="The reader to use; `bench list` has them.")),
     "header": (bool, Option(help="Whether the first row names the columns.")),
+    "header_line": (int, Option(metavar="N", help="The line that names the columns.")),
+    "delimiter": (str, Option(metavar="CHAR", help="What separates the columns.")),
+    "decimal": (str, Option(metavar="CHAR", help="The decimal mark: a point or a comma.")),
     "columns": (str, Option(metavar="A,B", help="The columns that hold the nodes.")),
     "sheet": (str, Option(metavar="NAME", help="The sheet of a workbook.")),
     "encoding": (str, Option(metavar="NAME", help="Such as cp949. Default: UTF-8.")),
@@ -41,6 +44,8 @@ def with_graph_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def collecting(**values: Any) -> None:
         options = {name: values.pop(name) for name in _GRAPH_OPTIONS}
+        if (line := options.pop("header_line")) is not None:
+            options["header"] = line
         command(**values, graph_options=given(options))
 
     own = inspect.signature(command).parameters

@@ -30,7 +30,7 @@ class Request:
         entry = key if index is None else f"{key}[{index}]"
         if self.file:
             return f"{self.file}: {entry}"
-        return "" if index is not None and len(getattr(self.config, key)) == 1 else entry
+        return "" if index is not None and len(getattr(self.config, key) or []) == 1 else entry
 
 
 def read_request(
