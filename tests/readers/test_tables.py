@@ -2,6 +2,7 @@ import gzip
 import re
 import unicodedata
 import zipfile
+from collections import Counter
 
 import openpyxl
 import pytest
@@ -191,6 +192,24 @@ def test_nodes_follow_first_appearance_unless_the_file_numbers_them(files):
     assert files.read("0 3\n3 4\n0 4\n1 2\n2 5\n1 5\n").names == list("034125")
     assert files.read("900 3\n3 40\n").names == ["900", "3", "40"]
     assert files.read("# n=5 m=2\n3 1\n1 0\n").names == list("01234")
+
+
+@pytest.mark.parametrize("prefix", ["", "n", "user_number_"])
+@pytest.mark.parametrize("delimiter", " ,")
+@pytest.mark.parametrize("odd", ["7", "007", "+7", "7.0", " 7", "é", "9" * 18, "9" * 40])
+def test_long_lists_read_as_a_plain_loop_does(files, prefix, delimiter, odd):
+    rows = [
+        (f"{prefix}{row % 97}", f"{prefix}{row * row % 89}", row / 8 + 1) for row in range(1100)
+    ]
+    rows += [(odd, f"{prefix}1", 2), (f"{odd}1", f"{prefix}1", 2)]
+    network = files.read(
+        "".join(delimiter.join(map(str, row)) + "\n" for row in rows), directed=True
+    )
+    expected = Counter()
+    for source, target, weight in rows:
+        expected[source.strip(), target] += weight
+    assert files.edges(network) == expected
+    assert network.names == list(dict.fromkeys(name for pair in expected for name in pair))
 
 
 def test_a_fault_deep_in_a_long_file_has_its_line(files):

@@ -20,6 +20,7 @@ from benchbench_plugins.readers._edge_columns import (
 from benchbench_plugins.readers._files import check_count
 from benchbench_plugins.readers._layout import Layout, refuse_spreadsheet_errors
 from benchbench_plugins.readers._numbers import Numbers
+from benchbench_plugins.readers._regular_edges import read_regular_edges
 from benchbench_plugins.readers._table import Block, Table
 
 _IS_ARC = {"directed": True, "undirected": False, "mutual": False, "true": True, "false": False}
@@ -44,9 +45,9 @@ def read_edge_list(
     numbers.fix += ", or set `weight: false`"
     data, arcs = None, list[bool]()
     if kind is None and not stated.two_mode and numbers.decimal != "," and table.delimiter != ";":
-        data = _numbered_edges(layout, ends, weighed)
+        data = read_regular_edges(layout, ends, weighed)
     if data is None:
-        data, arcs = _named_edges(layout, ends, weighed, kind, stated.two_mode, numbers)
+        data, arcs = _any_edges(layout, ends, weighed, kind, stated.two_mode, numbers)
 
     def line_of(edge: int) -> int:
         return next(islice(table.rows(layout.after), edge, None)).line
@@ -71,28 +72,7 @@ def read_edge_list(
     return data
 
 
-def _numbered_edges(layout: Layout, ends: tuple[int, int], weighed: int | None) -> GraphData | None:
-    """The edges of a table that holds only plain numbers, which NumPy reads much faster."""
-    types = [np.int64 if at in ends else np.float64 for at in range(max(layout.width, 2))]
-    if not (columns := layout.table.plain_numbers(layout.after, types)):
-        return None
-    weights = None if weighed is None else columns[weighed].copy()
-    listed = np.stack([columns[at] for at in ends], axis=1).ravel()
-    del columns
-    if listed.max() >= len(listed):
-        numbers, listed = np.unique(listed, return_inverse=True)
-    else:
-        numbers = np.arange(listed.max() + 1)
-    first = np.full(len(numbers), len(listed), np.int32)
-    np.minimum.at(first, listed, np.arange(len(listed), dtype=np.int32))
-    in_order = first.argsort()[: np.count_nonzero(first < len(listed))]
-    position = np.empty(len(numbers), np.int32)
-    position[in_order] = np.arange(len(in_order))
-    nodes = position[listed]
-    return GraphData(list(map(str, numbers[in_order].tolist())), nodes[0::2], nodes[1::2], weights)
-
-
-def _named_edges(
+def _any_edges(
     layout: Layout,
     ends: tuple[int, int],
     weighed: int | None,

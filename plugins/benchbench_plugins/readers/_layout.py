@@ -14,7 +14,7 @@ from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table, Tex
 MOST_COLUMNS = limits.Limit(2_000, "columns", "keep those that hold the graph")
 _MOST_TITLE_ROWS = 20
 _MOST_COLUMNS_LOOKED_AT = 30
-_SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!")
+SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!")
 
 
 @dataclass
@@ -132,7 +132,7 @@ def header_row(table: Table, header: bool | int | None) -> Row:
 
 def refuse_spreadsheet_errors(table: Table, names: Container[str]) -> None:
     """Refuse a node that is only a formula's error, such as #N/A."""
-    for error in (each for each in _SPREADSHEET_ERRORS if each in names):
+    for error in (each for each in SPREADSHEET_ERRORS if each in names):
         line = next((row.line for row in table.rows() if error in row.cells), 1)
         raise InputError(f"{table.place(line)}: {error} is a formula's error; type the name")
 

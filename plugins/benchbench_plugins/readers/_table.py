@@ -2,15 +2,11 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice, takewhile
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from itertools import islice, takewhile
+from typing import NamedTuple
 
 from benchbench import InputError
 from benchbench_plugins.readers._files import words
@@ -20,7 +16,6 @@ SPACES = " "
 """The delimiter that stands for any run of white space."""
 HEAD_ROWS = 1000
 _CHUNK = 1 << 16
-_LEADING_ZERO = re.compile(r"0(?<![\d.]0)\d")
 _OTHER_FORMATS = {
     r"<(\?xml|graphml|gexf)": "graphml or gexf",
     r"\*(vertices|network)\s": "pajek",
@@ -81,10 +76,6 @@ class Table:
         """The rows below a line, padded to `width`. A longer row is an error."""
         return self._padded(self.rows(after), width)
 
-    def plain_numbers(self, after: int, types: Sequence[type]) -> list[NDArray[Any]] | None:
-        """The columns below a line, if all can be had at once as numbers of these types."""
-        return None
-
     def check_width(self, row: Row, width: int) -> None:
         """Refuse a row with more cells than the table has columns."""
         if len(row.cells) > width:
@@ -138,11 +129,10 @@ class TextTable(Table):
         return [cell.strip() for _, cells in self._parsed([line], 0) for cell in cells]
 
     def blocks(self, after: int, width: int) -> Iterator[Block]:
-        start = self._offset(after)
-        if self._margin or self._text.find('"', start) >= 0:
+        if self._margin or self._text.find('"', self._offset(after)) >= 0:
             yield from super().blocks(after, width)
             return
-        for chunk in self._chunks(start):
+        for chunk in self.chunks(after):
             lines = range(after + 1, after + 1 + chunk.count("\n"))
             if columns := self._full_columns(chunk, len(lines), width):
                 yield Block(lines, columns)
@@ -150,27 +140,13 @@ class TextTable(Table):
                 yield from self._padded(_tidy(self._parsed(chunk.split("\n"), after), 0), width)
             after += len(lines)
 
-    def plain_numbers(self, after: int, types: Sequence[type]) -> list[NDArray[Any]] | None:
-        plain = b"0123456789.\n" + (b" \t" if self.delimiter == SPACES else self.delimiter.encode())
-
-        def lines(chunk: str) -> list[str]:
-            # The names 007, +7 and 7 are different nodes.
-            if chunk.encode().translate(None, plain) or _LEADING_ZERO.search(chunk):
-                raise ValueError
-            return chunk.split("\n")
-
-        try:
-            with warnings.catch_warnings(action="error"):  # Older NumPy cuts 1.5 to 1 and warns.
-                rows = np.loadtxt(
-                    chain.from_iterable(map(lines, self._chunks(self._offset(after)))),
-                    [("", kind) for kind in types],
-                    delimiter=None if self.delimiter == SPACES else self.delimiter,
-                    comments=None,
-                    ndmin=1,
-                )
-        except (ValueError, Warning):
-            return None
-        return [rows[name] for name in rows.dtype.names or ()]
+    def chunks(self, after: int) -> Iterator[str]:
+        """The text below a line, in pieces of whole lines."""
+        start = self._offset(after)
+        while start < len(self._text):
+            end = self._text.find("\n", start + _CHUNK) + 1 or len(self._text)
+            yield self._text[start:end]
+            start = end
 
     def _offset(self, after: int) -> int:
         start = 0
@@ -191,14 +167,8 @@ class TextTable(Table):
         columns = [list(map(str.strip, column)) for column in columns]
         return columns if all(columns[0]) else None
 
-    def _chunks(self, start: int = 0) -> Iterator[str]:
-        while start < len(self._text):
-            end = self._text.find("\n", start + _CHUNK) + 1 or len(self._text)
-            yield self._text[start:end]
-            start = end
-
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
-        return self._parsed((line for each in self._chunks() for line in each[:-1].split("\n")), 0)
+        return self._parsed((line for each in self.chunks(0) for line in each[:-1].split("\n")), 0)
 
     def _parsed(self, lines: Iterable[str], after: int) -> Iterator[tuple[int, list[str]]]:
         if self.delimiter == SPACES:
