@@ -11,6 +11,8 @@ from benchbench_plugins.optimum.exact import exact
 from benchbench_plugins.optimum.ilp import ilp
 from support import enumerated_optimum, graph_of, random_graph
 
+GAP_STOP = "Result - Optimal solution found (within gap tolerance)\nGap:       "
+
 
 def test_equals_enumeration():
     for seed in range(60):
@@ -49,13 +51,29 @@ def test_outlasts_a_cbc_that_ignores_its_limit(monkeypatch):
     assert result.upper_bound > 1 / 6
 
 
-def test_a_stop_on_a_gap_is_no_proof(monkeypatch):
-    log = "Result - Optimal solution found (within gap tolerance)\n"
-    monkeypatch.setattr(_integer_program, "_run_cbc", lambda *_: (log, ""))
+@pytest.mark.parametrize(
+    ("log", "solution"),
+    [
+        (GAP_STOP + "0.08", "Optimal (within gap tolerance) - objective value 0"),
+        ("Result - Optimal solution found", "Optimal - objective value -6"),  # With no pairs.
+    ],
+)
+def test_a_stop_on_a_gap_or_a_lost_solution_is_no_proof(monkeypatch, log, solution):
+    monkeypatch.setattr(_integer_program, "_run_cbc", lambda *_: (log, solution))
     assert not ilp(graph_of("ab bc cd de ef fa")).proven
+
+
+def test_a_stop_on_a_gap_of_zero_is_a_proof():
+    # With these near ties, CBC's bound meets its answer by rounding, and it reports a gap stop.
+    plain = random_class(14, pupils=14)
+    weights = np.random.default_rng(14).integers(10**7, 10**7 + 3, plain.n_edges)
+    graph = Graph.from_edges(14, plain.sources, plain.targets, weights)
+    result = ilp(graph)
+    assert result.proven
+    assert result.upper_bound == pytest.approx(exact(graph).upper_bound, abs=1e-9)
 
 
 def test_skips_a_model_too_large_to_build():
     ring = Graph.from_edges(100_000, np.arange(100_000), (np.arange(100_000) + 1) % 100_000)
-    with pytest.raises(Skip, match="use exact"):
+    with pytest.raises(Skip, match="limit is 300,000"):
         ilp(ring)

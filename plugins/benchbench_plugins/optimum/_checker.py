@@ -67,7 +67,8 @@ def check(graph: Graph, resolution: float, labels: Any, certificate: bytes) -> N
             part = _Part(
                 np.minimum(*ends), np.maximum(*ends), links[edges], outs[nodes], ins[nodes]
             )
-            tolerance = 0 if exact else scale * len(nodes) // (n * 10**9)
+            share = (Fraction(len(nodes), n) + Fraction(part.ins.sum(), total)) / 2
+            tolerance = 0 if exact else scale * share / 10**9
             # Values are multiples of the step, so a bound below this one rules out a better one.
             parts[int(nodes[0])] = part, part.value(labels[nodes]) + max(step, tolerance)
     while not reader.finished:
@@ -158,7 +159,7 @@ class _Part:
         return self.outs[i] * self.ins[j] + self.outs[j] * self.ins[i]
 
 
-def _check_tree(reader: _Reader, n_leaves: int, part: _Part, limit: int, scale: int) -> None:
+def _check_tree(reader: _Reader, n_leaves: int, part: _Part, limit: Fraction, scale: int) -> None:
     """Check each leaf, and that the leaves fold up, sibling with sibling, into the root."""
     covered: list[list[list[int]]] = []
     for number in range(n_leaves):

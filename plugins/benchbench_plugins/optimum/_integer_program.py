@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pulp
 
-from benchbench import Graph, Ints, Result, Skip, canonical, progress
+from benchbench import Graph, Ints, Result, Skip, canonical, modularity, progress
 
 from ._objective import Objective, Problem, connected
 
@@ -30,24 +30,23 @@ def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
         found, part_bound = _solve_component(part, problem.step or 1, deadline)
         labels[members] = members[np.unique(found, return_index=True)[1]][found]
         bound -= part.ceiling - part_bound
-        proven &= part_bound <= part.value(found) + problem.allowance(part.size)
-    if proven:
-        bound = whole.value(labels)
-    else:  # CBC often stops with a poor partition, or none.
+        proven &= part_bound <= part.value(found) + problem.allowance(part)
+    if not proven:  # CBC often stops with a poor partition, or none.
         from ._incumbent import Incumbent
 
         best = Incumbent(whole, deadline + _OVERTIME)
         best.polish(labels)
         best.restart()
         labels = best.labels
-    return Result(canonical(labels), problem.modularity(bound), proven)
+    gap = 0 if proven else max(bound - whole.value(labels), 0) / problem.scale
+    return Result(canonical(labels), modularity(graph, labels, resolution) + gap, proven)
 
 
 def triangles(part: Objective) -> Ints:
     """Rows (hub, a, b) for `x[hub, a] + x[hub, b] - x[a, b] <= 1`.
 
     Those in which the hub has a positive gain with a or b are enough, if the groups are read
-    off the chosen positive pairs (Miyauchi and Sukegawa 2015).
+    off the chosen positive pairs (Miyauchi, Sonobe and Sukegawa 2018).
     """
     positive = part.gains() > 0
     hubs, tips = np.nonzero(positive)
@@ -64,7 +63,7 @@ def _refuse_if_large(whole: Objective) -> None:
     thirds = np.bincount(component)[component] - 2
     rows = int((degrees * thirds - degrees * (degrees - 1) // 2).sum())
     if rows > MOST_ROWS:
-        raise Skip(f"its model needs {rows:,} rows, but the limit is {MOST_ROWS:,}; use exact")
+        raise Skip(f"its model needs {rows:,} rows, but the limit is {MOST_ROWS:,}")
 
 
 def _solve_component(part: Objective, unit: float, deadline: float) -> tuple[Ints, float]:
@@ -84,18 +83,15 @@ def _solve_component(part: Objective, unit: float, deadline: float) -> tuple[Int
     values = dict(re.findall(r"(x\d+_\d+) +(\S+)", solution))
     chosen = np.array([float(values.get(name, 0)) > 0.5 for name in names[firsts, seconds]], bool)
     best = max(connected(part.size, firsts[chosen], seconds[chosen]), best, key=part.value)
-    value = part.value(best)
-    # The whole line: a stop on a gap adds words to it.
-    if "Result - Optimal solution found" in map(str.strip, log.splitlines()):
-        return best, value
-    return best, max(value, min(part.ceiling, _bound_in(log) * unit))
+    return best, max(part.value(best), min(part.ceiling, _bound_in(log, solution) * unit))
 
 
 def _model(part: Objective, unit: float) -> tuple[pulp.LpProblem, np.ndarray]:
     """The model, and a matrix of its variables' names."""
     # Minimised, and in whole numbers where possible: CBC mistakes small coefficients for zero.
     model = pulp.LpProblem("modularity", pulp.LpMinimize)
-    gains = (part.gains() / unit).tolist()
+    # No best partition has a pair that costs more than all the gains, so such costs can be capped.
+    gains = np.maximum(part.gains() / unit, -np.ceil(part.ceiling / unit) - 1).tolist()
     names = np.empty((part.size, part.size), object)
     x = {}
     for j in range(part.size):
@@ -134,9 +130,13 @@ def _run_cbc(folder: Path, seconds: float) -> tuple[str, str]:
     return "", ""
 
 
-def _bound_in(log: str) -> float:
-    """The bound that CBC states after a stop, widened by what its printing may have cut off."""
-    stated = re.search(r"^Lower bound: +(-?[\d.]+(?:e[+-]\d+)?)\s*$", log, re.MULTILINE)
+def _bound_in(log: str, solution: str) -> float:
+    """The optimum that CBC claims, or else its bound, widened by what printing may have cut off."""
+    optimum = re.match(r"Optimal .*objective value +(\S+)", solution)
+    # A stop on a gap also says "Optimal", with more words. It counts only if that gap is 0.
+    if optimum and re.search(r"^(Result - Optimal solution found|Gap: +-?0)\s*$", log, re.M):
+        return -float(optimum[1])
+    stated = re.search(r"^Lower bound: +(-?[\d.]+(?:e[+-]\d+)?)\s*$", log, re.M)
     if stated is None:
         return np.inf
     bound = -float(stated[1])

@@ -131,12 +131,15 @@ class Problem:
         constant = per_link * weights[loops].sum() - (outs * ins).sum()
         return cls(objective, float(constant), scale, step)
 
-    def allowance(self, size: int) -> float:
-        """A component of this size is solved once its bound is within this of its best value.
+    def allowance(self, part: Objective) -> float:
+        """A component is solved once its bound is within this of its best value.
 
-        It leaves a twentieth of the step, or of the component's tolerance, for rounding.
+        Components share the tolerance by nodes and by weight. A twentieth is left for rounding.
         """
-        return 0.95 * (self.step or TOLERANCE * self.scale * size / self.objective.size)
+        if self.step:
+            return 0.95 * self.step
+        share = (part.size / self.objective.size + float(part.ins.sum())) / 2
+        return 0.95 * TOLERANCE * self.scale * share
 
     def modularity(self, value: float) -> float:
         return (value + self.constant) / self.scale

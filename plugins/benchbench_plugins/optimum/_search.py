@@ -25,7 +25,7 @@ class Search:
     """At any moment the component's optimum is between `value` and `bound`."""
 
     def __init__(self, problem: Problem, part: Objective, deadline: float) -> None:
-        self._scale, self._allowance = problem.scale, problem.allowance(part.size)
+        self._scale, self._allowance = problem.scale, problem.allowance(part)
         self._merged, self._merges, self._ratios = reduce(part)
         self._merged_value = part.value(self._merged)
         self._objective = part.merged(self._merged)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchbench import Graph, Ints, Result, canonical, progress
+from benchbench import Graph, Ints, Result, canonical, modularity, progress
 
 from ._certificate import write_certificate
 from ._incumbent import Incumbent
@@ -31,7 +31,9 @@ def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
         if now - reported >= _SECONDS_PER_REPORT:
             reported = now
             progress("Q is between {:.6f} and {:.6f}".format(*solver.interval()))
-    return solver.result()
+    labels, gap, certificate = solver.answer()
+    bound = modularity(graph, labels, resolution) + gap
+    return Result(labels, bound, certificate is not None, certificate)
 
 
 class _Job(NamedTuple):
@@ -71,7 +73,7 @@ class _Solver:
         for members, part in self._problem.objective.components():
             yield
             value = part.value(canonical(self._labels[members]))
-            if part.ceiling < value + self._problem.allowance(part.size):
+            if part.ceiling < value + self._problem.allowance(part):
                 continue
             if part.size > MOST_NODES:
                 self._gave_up = True
@@ -91,17 +93,18 @@ class _Solver:
         bound = self._bound - sum(job.narrowed() for job in self._jobs)
         return self._problem.modularity(value), self._problem.modularity(max(value, bound))
 
-    def result(self) -> Result:
+    def answer(self) -> tuple[Ints, float, bytes | None]:
+        """The best partition, how far below the optimum it may be, and a certificate if proven."""
         while self._jobs:
             self._take_answer(self._jobs.pop())
-        value, bound = self.interval()
-        labels = canonical(self._labels)
+        labels, gap = (
+            canonical(self._labels),
+            max(self._bound - self._value, 0) / self._problem.scale,
+        )
         too_long = sum(map(len, self._proof)) > 2 * MOST_PROOF_BYTES
         if self._gave_up or too_long or not self._finished:
-            return Result(labels, bound + 1e-12)  # More than the bound's own rounding.
-        return Result(
-            labels, value if self._problem.step else bound, True, write_certificate(self._proof)
-        )
+            return labels, gap + 1e-12, None  # More than the bound's own rounding.
+        return labels, 0 if self._problem.step else gap, write_certificate(self._proof)
 
     def _take_turns(self, count: int) -> Iterator[None]:
         while count and self._jobs:
