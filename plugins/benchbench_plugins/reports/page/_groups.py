@@ -1,0 +1,231 @@
+"""One problem's groups: who is in them, how firmly, and whether they beat chance."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchbench import ProblemResults
+from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Table, cells
+from benchbench_plugins.reports.page._network import UNSTEADY, Grouping, drawing, groupings
+from benchbench_plugins.reports.page._plotting import (
+    axis,
+    clipped,
+    curve,
+    literal,
+    numbers,
+    row_axis,
+    rule,
+)
+from benchbench_plugins.reports.page._styles import ACCENT, BEST, FAINT, group_style
+from benchbench_plugins.reports.wording import counted, fixed, listed, percent
+
+_MOST_NAMED, _MOST_ROWS, _MOST_TICKS, _LEAST_STEADY = 40, 60, 40, 10
+_BLUES = [[0, "#f7f9fc"], [0.5, "#86b6e2"], [1, "#0b3f77"]]
+
+
+def blocks(problem: ProblemResults, detail: Detail) -> Iterator[Block]:
+    """The drawing and its members or, for a large graph, a summary in their place."""
+    if problem.best is None:
+        return
+    graph = problem.network.graph
+    if graph.n_nodes <= detail.nodes and graph.n_edges <= detail.edges:
+        shown = groupings(problem)
+        yield drawing(problem, shown)
+        yield _members(problem, shown["Best"])
+        yield from _choices(problem, shown["Best"])
+    else:
+        yield _sizes(problem)
+        yield from _stabilities(problem)
+    if problem.consensus and problem.consensus.stability.min() < 1:
+        yield _coassignment(problem, detail)
+        yield _least_steady(problem)
+    yield from _significance(problem)
+
+
+def _members(problem: ProblemResults, best: Grouping) -> Block:
+    sizes, names = np.bincount(best.labels), problem.network.names
+    largest = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_ROWS]).tolist()
+    members = [[names[node] for node in np.flatnonzero(best.labels == at)] for at in largest]
+    columns = {
+        "Group": [Cell(str(at + 1), style=best.styles[at]) for at in largest],
+        "Size": cells(sizes[largest], str),
+        "Members": [Cell(listed(each, _MOST_NAMED)) for each in members],
+    }
+    which = "The groups" if len(largest) == len(sizes) else f"The {len(largest)} largest groups"
+    reading = f"{which} of the best partition, numbered as in nodes.csv."
+    return Block("members", "Who is with whom", reading, {(): Table(columns, True)}, "rest")
+
+
+def _choices(problem: ProblemResults, best: Grouping) -> Iterator[Block]:
+    if (choices := problem.choices) is None:
+        return
+    names = problem.network.names
+    friends: list[list[str]] = [[] for _ in names]
+    for one, other in choices.pairs.tolist():
+        friends[one].append(names[other])
+        friends[other].append(names[one])
+    order = np.lexsort((choices.mutual, choices.received)).tolist()
+    most = max(choices.received.max(), 1)
+    columns = {
+        "Name": [
+            Cell(names[at], warning="" if choices.received[at] else "chosen by nobody")
+            for at in order
+        ],
+        "Chosen by": [Cell(str(n), n, bar=(n / most,)) for n in choices.received[order].tolist()],
+        "Chose": cells(choices.made[order], str),
+        "Group": [Cell(str(at + 1), style=best.styles[at]) for at in best.labels[order].tolist()],
+        "Mutual with": [Cell(listed(friends[at]) or "nobody") for at in order],
+    }
+    reading = (
+        "Each arc is read as a choice, and the least chosen come first. A choice is mutual when "
+        "both made it. Few choices can mean only that someone is new, or was away."
+    )
+    table = Table(columns, folded=len(names) > _MOST_ROWS)
+    yield Block("choices", "Who was chosen", reading, {(): table}, "full")
+
+
+def _sizes(problem: ProblemResults) -> Block:
+    consensus, graph = problem.consensus, problem.network.graph
+    partitions = {
+        "Best": (problem.best, BEST),
+        "Consensus": (consensus.labels if consensus else None, group_style(0)),
+        "True": (problem.network.truth, group_style(1)),
+    }
+    traces = []
+    for label, (labels, style) in partitions.items():
+        if labels is not None:
+            sizes = np.sort(np.bincount(labels[labels >= 0]))[::-1]
+            ranks = np.unique(np.geomspace(1, len(sizes), 50).round().astype(int))
+            name = f"{label}: {counted(len(sizes), 'group')}"
+            hover = "Rank %{x:,}: %{y:,} nodes"
+            traces.append(curve(name, style, ranks.tolist(), sizes[ranks - 1].tolist(), hover))
+    layout = {
+        "xaxis": axis("Groups, from the largest", type="log", dtick="D2"),
+        "yaxis": axis("Nodes", type="log", dtick="D2"),
+    }
+    reading = (
+        f"With {graph.n_nodes:,} nodes and {graph.n_edges:,} edges the network is not drawn; "
+        "nodes.csv has every node's group. A flat curve means groups of like size."
+    )
+    return Block("sizes", "Group sizes", reading, {(): Figure(traces, layout)})
+
+
+def _stabilities(problem: ProblemResults) -> Iterator[Block]:
+    if not problem.consensus or (stability := problem.consensus.stability).min() == 1:
+        return
+    counts, edges = np.histogram(stability, 20, (0, 1))
+    bars = {
+        "type": "bar",
+        "x": numbers((edges[:-1] + edges[1:]) / 2),
+        "y": counts.tolist(),
+        "marker": {"color": ACCENT},
+        "hovertemplate": "%{y:,} nodes<extra></extra>",
+    }
+    layout = {"xaxis": axis("Stability", tickformat=".0%", range=[0, 1]), "yaxis": axis("Nodes")}
+    reading = (
+        "Bars on the right are nodes that stay with their group from run to run. "
+        f"{percent((stability < UNSTEADY).mean())} of the nodes are under {UNSTEADY:.0%}."
+    )
+    yield Block("stabilities", "How steady the nodes are", reading, {(): Figure([bars], layout)})
+
+
+def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
+    consensus, names = problem.consensus, problem.network.names
+    assert consensus is not None
+    sizes = np.bincount(consensus.labels)[consensus.labels]
+    nodes = np.lexsort((-consensus.stability, consensus.labels, -sizes))
+    reading = (
+        "The share of runs that put two nodes in one group, with equal weight for each algorithm. "
+        "Solid blocks are firm groups; pale stripes are nodes that move between them."
+    )
+    if len(nodes) > detail.pairs:
+        nodes = nodes[np.linspace(0, len(nodes) - 1, detail.pairs).round().astype(int)]
+        reading += f" These are {len(nodes)} of the {len(names):,} nodes, evenly spread."
+    labels = [literal(names[node]) for node in nodes.tolist()]
+    heatmap = {
+        "type": "heatmap",
+        "x": labels,
+        "y": labels,
+        "z": numbers(100 * problem.coassignment(nodes), 0),
+        "zmin": 0,
+        "zmax": 100,
+        "colorscale": _BLUES,
+        "colorbar": {"ticksuffix": "%"},
+        "hovertemplate": "%{y} with %{x}<br>in about %{z}% of runs<extra></extra>",
+    }
+    ticks = {
+        "type": "category",
+        "tickvals": labels,  # Positions would be mistaken for the nodes named "1", "2"...
+        "ticktext": [literal(clipped(names[node], 12)) for node in nodes.tolist()],
+        "tickfont": {"size": 9},
+        "showticklabels": len(nodes) <= _MOST_TICKS,
+        "showgrid": False,
+        "showline": False,
+    }
+    layout = {"xaxis": ticks | {"tickangle": -90}, "yaxis": ticks | {"autorange": "reversed"}}
+    return Block(
+        "coassignment", "Who stays together", reading, {(): Figure([heatmap], layout, 440)}
+    )
+
+
+def _least_steady(problem: ProblemResults) -> Block:
+    assert problem.consensus is not None
+    pooled, placements = problem.consensus.stability, problem.placements
+    nodes = np.argsort(pooled, kind="stable")[:_LEAST_STEADY]
+    nodes = nodes[pooled[nodes] < 1]
+    algorithms = placements["algorithm"].iloc[:: len(pooled)].tolist()
+    each = placements["stability"].to_numpy().reshape(len(algorithms), -1)
+    rows, shares = ["All, pooled", *algorithms], np.vstack([pooled[nodes], each[:, nodes]])
+    names = [problem.network.names[node] for node in nodes.tolist()]
+    heatmap = {
+        "type": "heatmap",
+        "z": numbers(100 * np.where(shares < 1, shares.clip(max=0.99), 1), 0),  # 100 is always.
+        "zmin": 0,
+        "zmax": 100,
+        "colorscale": [[0, "#b4460f"], [0.6, "#f3b78c"], [0.99, "#fdf1e7"], [1, "#f7f9fc"]],
+        "showscale": False,
+        "texttemplate": "%{z}",
+        "textfont": {"size": 10},
+        "xgap": 2,
+        "ygap": 2,
+        "hoverinfo": "skip",
+    }
+    columns = {
+        "tickvals": list(range(len(nodes))),
+        "ticktext": [literal(clipped(name, 16)) for name in names],
+        "side": "top",
+        "showline": False,
+        "showgrid": False,
+    }
+    layout = {"xaxis": columns, "yaxis": row_axis(rows) | {"showgrid": False}}
+    reading = (
+        "Stability is the percentage of its consensus group that a node is with in the average "
+        "run. Each algorithm is held to its own consensus, so a node can be steady in every one "
+        "and still be disputed between them."
+    )
+    figure = Figure([heatmap], layout, 70 + 28 * len(rows))
+    return Block("unsteady", "The least steady nodes", reading, {(): figure})
+
+
+def _significance(problem: ProblemResults) -> Iterator[Block]:
+    if (test := problem.significance) is None:
+        return
+    low, high = min(test.rewired.min(), test.observed), max(test.rewired.max(), test.observed)
+    margin = max((high - low) / 20, 0.005)
+    counts, edges = np.histogram(test.rewired, 60, (low - margin, high + margin))
+    bars = {
+        "type": "bar",
+        "x": numbers((edges[:-1] + edges[1:]) / 2, 5),
+        "y": counts.tolist(),
+        "marker": {"color": FAINT},
+        "hovertemplate": "%{y} near Q = %{x:.3f}<extra></extra>",
+    }
+    side = "left" if test.observed > (low + high) / 2 else "right"
+    layout = rule(f"this graph, {fixed(test.observed, 3)}", test.observed, side, colour=ACCENT)
+    layout |= {"xaxis": axis("Best Q found"), "yaxis": axis("Rewired graphs")}
+    reading = (
+        "Even a random graph has a best partition. The bars are this graph with its edges "
+        "shuffled, searched equally hard; real groups put the line well to their right. "
+        f"{test.as_high:,} of {len(test.rewired):,} reach it."
+    )
+    yield Block("chance", "Against chance", reading, {(): Figure([bars], layout, 240)}, "full")

@@ -1,0 +1,65 @@
+"""Places a small graph's nodes so that paths are distances and groups lie apart."""
+
+import numpy as np
+
+from benchbench import Floats, Graph, Ints
+
+_ROUNDS = 60
+_APART = 1.2
+"""The distance added between groups, in edges."""
+
+
+def positions(graph: Graph, groups: Ints, footprint: tuple[float, float]) -> Floats:
+    """Nodes × 2 coordinates from 0 to 1, by stress majorization from classical scaling.
+
+    `footprint` is the width and height that a node would like to have to itself.
+    """
+    wanted = _distances(graph, groups)
+    squares = wanted**2
+    centred = squares - squares.mean(0) - squares.mean(1)[:, None] + squares.mean()
+    values, vectors = np.linalg.eigh(-centred / 2)
+    places = (vectors * np.sqrt(values.clip(min=0)))[:, [-1, -min(2, len(values))]]
+    # Nodes with the same neighbours start on one spot, and need a push to part.
+    places = (places + np.random.default_rng(0).normal(0, 0.05, places.shape)).astype(np.float32)
+    weights = 1 / np.where(squares > 0, squares, np.inf)
+    for _ in range(_ROUNDS):
+        push = weights * wanted / _gaps(places)
+        pulled = weights @ places + _away(places, push)
+        places = (places + pulled / weights.sum(1, keepdims=True).clip(min=1e-9)) / 2
+    return _spread(_unit(places), np.array(footprint, np.float32))
+
+
+def _distances(graph: Graph, groups: Ints) -> Floats:
+    """Shortest paths, with a fixed length where there is none."""
+    lengths = np.full((graph.n_nodes, graph.n_nodes), np.inf, np.float32)
+    lengths[graph.sources, graph.targets] = lengths[graph.targets, graph.sources] = 1
+    np.fill_diagonal(lengths, 0)
+    for via in range(graph.n_nodes):
+        np.minimum(lengths, lengths[:, via, None] + lengths[via], out=lengths)
+    linked = np.isfinite(lengths)
+    lengths[~linked] = 1 + 0.7 * lengths[linked].max()
+    return np.asarray(lengths + np.float32(_APART) * (groups[:, None] != groups))
+
+
+def _gaps(places: Floats) -> Floats:
+    x, y = places.T
+    return np.asarray(np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 + 1e-9))
+
+
+def _away(places: Floats, push: Floats) -> Floats:
+    """For each node, the sum of `push` times its offset from each other node."""
+    np.fill_diagonal(push, 0)
+    return np.asarray(push.sum(1, keepdims=True) * places - push @ places)
+
+
+def _unit(places: Floats) -> Floats:
+    return np.asarray((places - places.min(0)) / np.ptp(places, axis=0).clip(min=1e-6))
+
+
+def _spread(places: Floats, footprint: Floats) -> Floats:
+    """Push apart the nodes that would cover each other."""
+    places = places / footprint
+    for _ in range(_ROUNDS // 2):
+        gaps = _gaps(places)
+        places = places + _away(places, (1 - gaps).clip(min=0) / gaps) * 0.4
+    return _unit(places)

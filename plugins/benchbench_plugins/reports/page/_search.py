@@ -1,0 +1,242 @@
+"""How well each algorithm searched one problem: the leaderboard, Q, and the cost of a hit."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from benchbench import Floats, ProblemResults, Series
+from benchbench_plugins.reports import _board
+from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table, cells
+from benchbench_plugins.reports.page._plotting import (
+    SHARES,
+    axis,
+    curve,
+    literal,
+    log_axis,
+    numbers,
+    row_axis,
+    rows_height,
+    rule,
+)
+from benchbench_plugins.reports.page._styles import ALERT, Style, Styles
+from benchbench_plugins.reports.wording import (
+    counted,
+    duration,
+    fixed,
+    percent,
+    small,
+    target,
+)
+
+Ranked = list[tuple[Any, Series]]
+"""The summary's rows from the best down, each with its trials."""
+
+
+def ranked(problem: ProblemResults) -> Ranked:
+    series = {each.label: each for each in problem.scored.series}
+    return [(row, series[row.algorithm]) for row in _board.ranked_rows(problem)]
+
+
+def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
+    if not entries:
+        return
+    rows, proven = [row for row, _ in entries], problem.scored.proven
+
+    def column(name: str, spell: Any) -> list[Cell]:
+        return cells([getattr(row, name, np.nan) for row in rows], spell)
+
+    margins = _board.search_columns(rows)["95% CI"]
+    columns = {
+        "Algorithm": [_who(row, series, styles[series.label]) for row, series in entries],
+        "Hits": [_hits(row, bool(margin)) for row, margin in zip(rows, margins, strict=True)],
+        "95% interval": [
+            Cell(margin, row.hit_low if margin else None)
+            for row, margin in zip(rows, margins, strict=True)
+        ],
+        "Mean Q": column("q_mean", partial(fixed, decimals=4)),
+        "Gap": column("gap_mean", small),
+        "Runs differ": column("instability", partial(percent, decimals=0)),
+        "Groups": column("communities_mean", partial(fixed, decimals=1)),
+        "NMI": column("nmi_mean", partial(fixed, decimals=3)),
+        "ARI": column("ari_mean", partial(fixed, decimals=3)),
+        "Time": column("seconds_mean", duration),
+        "Trials": column("trials", "{:,.0f}".format),
+    }
+    table = Table(columns)
+    reading = [
+        f"A hit is a trial that {'reaches' if proven else 'matches'} {target(proven)}; the gap "
+        "is how far the mean trial falls short of it."
+    ]
+    if "Runs differ" in table.columns:
+        reading.append("“Runs differ” is the chance that two runs disagree.")
+    if "NMI" in table.columns:
+        reading.append("NMI and ARI are 1 for the true groups.")
+    if any(row.failed for row in rows):
+        reading.append("A failed trial is a miss, and is left out of the means.")
+    yield Block("leaderboard", "Leaderboard", " ".join(reading), {(): table}, "full")
+
+
+def _who(row: Any, series: Series, style: Style) -> Cell:
+    warnings = [
+        row.skipped and f"skipped: {row.skipped}",
+        row.failed and f"failed in {row.failed:,} of {counted(row.trials, 'trial')}",
+        row.not_run and f"{row.not_run:,} not run",
+        row.ignored and not (row.skipped or series.baseline) and f"ignored {row.ignored}",
+    ]
+    role = "solver" if series.exact else "baseline" if series.baseline else ""
+    return Cell(row.algorithm, note=role, warning="; ".join(filter(None, warnings)), style=style)
+
+
+def _hits(row: Any, with_interval: bool) -> Cell:
+    if not row.trials:
+        return Cell("")
+    bar = (row.hit_rate, row.hit_low, row.hit_high) if with_interval else (row.hit_rate,)
+    return Cell(percent(row.hit_rate), row.hit_rate, bar=bar)
+
+
+def distribution(
+    problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
+) -> Iterator[Block]:
+    scored = problem.scored
+    drawn = [series for row, series in entries if row.distinct_partitions and not series.baseline]
+    gaps = scored.partitions["gap"].to_numpy()
+    found = [(gaps[rows], counts / counts.sum()) for rows, counts in map(Series.counts, drawn)]
+    misses = np.concatenate([[], *(gap[gap > 0] for gap, _ in found)])
+    if not len(misses):
+        return
+    # Hits have no logarithm, so they stand one power of ten before the smallest miss.
+    powers = np.arange(np.floor(np.log10(misses.min())) - 1, np.log10(misses.max()) + 1)
+    scales = {
+        "Q": lambda gap: scored.q_reference - gap,
+        "Gap, magnified": lambda gap: np.log10(np.where(gap > 0, gap, 10 ** powers[0])),
+    }
+    best = "optimum" if scored.proven else "best known"
+    lines = [rule(best, scored.q_reference, "left")]
+    if scored.q_truth is not None:
+        truth = rule("true groups", scored.q_truth, "left", "dash", ALERT)
+        truth["annotations"][0]["yshift"] = 15
+        lines.append(truth)
+    ticks = ["hit", *(f"{10**power:g}" for power in powers[1:])]
+    layouts = [
+        {part: [each[part][0] for each in lines] for part in lines[0]}
+        | {"xaxis": axis("Modularity, Q"), "margin": {"t": 40}},
+        rule(best, powers[0], "left")
+        | {
+            "xaxis": axis(
+                "Gap in Q", tickvals=powers.tolist(), ticktext=ticks, autorange="reversed"
+            )
+        },
+    ]
+    rows = {"yaxis": row_axis([series.label for series in drawn])}
+    views = {}
+    for (view, scale), layout in zip(scales.items(), layouts, strict=True):
+        traces = [
+            _dots(at, series.label, styles, *_merged(gap, scale(gap), share, detail.dots))
+            for at, (series, (gap, share)) in enumerate(zip(drawn, found, strict=True))
+        ]
+        views[view,] = Figure(traces, layout | rows, rows_height(len(drawn)) + 15)
+    reading = (
+        "Each dot is a value of Q, or a few close ones, and its area is their share of the trials. "
+        f"A dot on the solid line is at {target(scored.proven)}. Magnify the gap to tell near "
+        "misses from hits."
+    )
+    yield Block("distribution", "Where the trials land", reading, views, "full")
+
+
+def _merged(gaps: Floats, places: Floats, shares: Floats, most: int) -> tuple[Floats, ...]:
+    """The mean gap, mean place and total share of at most so many dots. Hits keep their own."""
+    bins = np.unique(gaps.round(12), return_inverse=True)[1]
+    if bins.max() >= most:
+        missed = places[gaps > 0]
+        bins = np.digitize(places, np.linspace(missed.min(), missed.max(), most)[1:-1]) + 1
+        bins = np.unique(np.where(gaps > 0, bins, 0), return_inverse=True)[1]
+    totals = np.bincount(bins, shares)
+    return *(np.bincount(bins, shares * values) / totals for values in (gaps, places)), totals
+
+
+def _dots(row: int, label: str, styles: Styles, gaps: Floats, x: Floats, shares: Floats) -> Json:
+    sizes = numbers(np.sqrt(shares).clip(min=0.16) * 24, 0)
+    return {
+        "x": numbers(x, 6),
+        "y": [row] * len(x),
+        "marker": {"color": styles[label].colour, "size": sizes, "opacity": 0.75},
+        "hovertext": [
+            f"{percent(share)} of trials, gap {small(gap)}"
+            for share, gap in zip(shares, gaps, strict=True)
+        ],
+        "hovertemplate": f"{literal(label)}<br>%{{hovertext}}<extra></extra>",
+    }
+
+
+def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
+    """`restarts` is this problem's part of `Results.restarts`."""
+    # One lucky trial says nothing about a heuristic's rate.
+    rows = [
+        row for row, s in entries if row.hits and not s.baseline and (row.trials > 1 or s.exact)
+    ]
+    if not len(restarts) or all(row.hit_rate == 1 for row in rows):
+        return
+    columns = {name: restarts[name].to_numpy() for name in restarts}
+    by_time, by_runs = [], []
+    for row in rows:
+        mine = columns["algorithm"] == row.algorithm
+        runs, chance, seconds = (columns[name][mine] for name in ("restarts", "chance", "seconds"))
+        needed = slice(np.searchsorted(runs, row.restarts_99) + 1)
+        line = partial(curve, row.algorithm, styles[row.algorithm], y=numbers(chance[needed]))
+        hover = (
+            "%{y:.1%} within %{customdata} runs<br>"
+            f"99% takes {counted(row.restarts_99, 'run')}, {duration(row.seconds_99)}"
+        )
+        counts = {"customdata": runs[needed].tolist()}
+        by_time.append(line(x=numbers(seconds[needed], 8), hover=hover) | counts)
+        by_runs.append(line(x=runs[needed].tolist(), hover=hover) | counts)
+    times, counted_runs = 10.0 ** np.arange(-6, 6), [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
+    spelt = [duration(time).replace(".0", "") for time in times]
+    chances = {"yaxis": axis("Chance of a hit", **SHARES)}
+    views = {
+        ("By time",): Figure(by_time, chances | {"xaxis": log_axis("Time", times.tolist(), spelt)}),
+        ("By runs",): Figure(
+            by_runs,
+            chances | {"xaxis": log_axis("Runs", counted_runs, list(map(str, counted_runs)))},
+        ),
+    }
+    reading = (
+        "The chance that the best of several runs is the optimum, at each algorithm's measured "
+        "rate. The curve that reaches the top furthest left is the cheapest way there."
+    )
+    yield Block("cost", "What a hit costs", reading, views)
+
+
+def hierarchy(problem: ProblemResults, styles: Styles, detail: Detail) -> Iterator[Block]:
+    traces = []
+    for series in problem.scored.series:
+        # Of several steps with one number of groups, the last is where the algorithm left it.
+        steps = dict(series.hierarchy)
+        if len(steps) < 2:
+            continue
+        groups, q = np.array(sorted(steps.items())).T
+        spread = np.geomspace(1, len(q), 3 * detail.dots).round().astype(int) - 1
+        kept = np.union1d(spread, [q.argmax()])
+        x, y = numbers(groups[kept], 0), numbers(q[kept])
+        line = curve(series.label, styles[series.label], x, y, "%{x} groups, Q = %{y:.4f}")
+        traces.append(line | {"marker": line["marker"] | {"size": 5}})
+    if not traces:
+        return
+    scored = problem.scored
+    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 1, "dash": "dot"}}
+    ticks = [step * 10**power for power in range(5) for step in (1, 2, 5)]
+    layout = {
+        "xaxis": log_axis("Groups", ticks, [f"{tick:,}" for tick in ticks]),
+        "yaxis": axis("Modularity, Q"),
+        "shapes": [level | {"y0": scored.q_reference, "y1": scored.q_reference}],
+    }
+    reading = (
+        "Q at each step of the first trial, as an algorithm merges or splits groups. A flat top "
+        f"means that several numbers of groups fit about as well. The dotted line is "
+        f"{target(scored.proven)}."
+    )
+    yield Block(
+        "hierarchy", "Q against the number of groups", reading, {(): Figure(traces, layout)}
+    )

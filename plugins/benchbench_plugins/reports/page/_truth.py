@@ -1,0 +1,81 @@
+"""One problem's answers against its true groups."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchbench import ProblemResults
+from benchbench_plugins.reports.findings._truth import usually_misplaced
+from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table
+from benchbench_plugins.reports.page._plotting import axis, literal, named, numbers
+from benchbench_plugins.reports.page._search import Ranked
+from benchbench_plugins.reports.page._styles import ALERT, BEST, FAINT, Style, Styles
+from benchbench_plugins.reports.wording import listed
+
+_METRICS = ("nmi", "ari")
+
+
+def blocks(
+    problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
+) -> Iterator[Block]:
+    answered = [(row, s) for row, s in entries if row.distinct_partitions and not s.baseline]
+    if problem.network.truth is None or not answered:
+        return
+    views = {
+        (m.upper(),): _scatter(problem, answered, m, styles, detail)
+        for m in _METRICS
+        if m in problem.metrics
+    }
+    reading = (
+        "Each marker is an algorithm's mean, and grey dots are single answers. Further right is a "
+        "better search, and higher is closer to the true groups: the two need not go together."
+    )
+    if (known := problem.overview["truth_nodes"]) < (count := problem.network.graph.n_nodes):
+        reading += f" Only the {known:,} of {count:,} nodes with a true group are compared."
+    yield Block("truth", "Q against the truth", reading, views)
+    yield from _misplaced(problem, styles)
+
+
+def _scatter(
+    problem: ProblemResults, entries: Ranked, metric: str, styles: Styles, detail: Detail
+) -> Figure:
+    scored = problem.scored
+    q, closeness = (scored.partitions[name].to_numpy() for name in ("modularity", metric))
+    found = (series.counts() for _, series in entries)
+    common = [rows[np.argsort(-counts, kind="stable")[: detail.dots]] for rows, counts in found]
+    rows = np.unique(np.concatenate(common))
+    answers = {"x": numbers(q[rows]), "y": numbers(closeness[rows], 3), "hoverinfo": "skip"}
+
+    def point(label: str, style: Style, x: float, y: float, size: int = 12) -> Json:
+        hover = f"{literal(label)}<br>Q %{{x}}, {metric.upper()} %{{y}}<extra></extra>"
+        place = {"x": numbers([x]), "y": numbers([y], 3), "hovertemplate": hover}
+        return place | {"marker": style.marker(size=size)} | named(label)
+
+    traces = [answers | {"marker": {"color": FAINT, "size": 5, "line": {"width": 0}}}]
+    traces.append(point("Optimum" if scored.proven else "Best known", BEST, q[0], closeness[0], 22))
+    if scored.q_truth is not None:
+        traces.append(point("True groups", Style(ALERT, "star"), scored.q_truth, 1, 16))
+    traces += [
+        point(series.label, styles[series.label], row.q_mean, getattr(row, f"{metric}_mean"))
+        for row, series in entries
+        if not series.exact
+    ]
+    layout = {"xaxis": axis("Modularity, Q"), "yaxis": axis(f"{metric.upper()} with the truth")}
+    return Figure(traces, layout, 380)
+
+
+def _misplaced(problem: ProblemResults, styles: Styles) -> Iterator[Block]:
+    if not (wrong := usually_misplaced(problem)):
+        return
+    nodes = {label: wrong.get(label, []) for label in problem.placements["algorithm"].unique()}
+    labels = sorted(nodes, key=lambda label: len(nodes[label]))
+    columns = {
+        "Algorithm": [Cell(label, style=styles[label]) for label in labels],
+        "Nodes": [Cell(f"{len(nodes[label]):,}", len(nodes[label])) for label in labels],
+        "Which": [Cell(listed(nodes[label], 6)) for label in labels],
+    }
+    reading = (
+        "Nodes that most of an algorithm's trials put where another true group outnumbers their "
+        "own. Splitting a true group misplaces nobody. placements.csv lists them all."
+    )
+    yield Block("misplaced", "Placed with the wrong group", reading, {(): Table(columns, True)})
