@@ -166,7 +166,10 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
         return
     true_groups = results.overview.groupby("family")["true_groups"].mean().astype(float)
     table = results.sweeps.assign(true_groups=results.sweeps["family"].map(true_groups))
-    swept = list(table.groupby(["swept", "parameter"], sort=False))[:_MOST_SWEEPS]
+    by_parameter = table.groupby(["swept", "parameter"], sort=False)
+    swept = sorted(by_parameter, key=lambda each: -each[1]["value"].map(str).nunique())[
+        :_MOST_SWEEPS
+    ]
     for (_, parameter), rows in swept:
         places = zip(rows["graph"], rows["resolution"].fillna(1), strict=True)
         every_case = list(rows.groupby(np.array([title(*place) for place in places]), sort=False))
@@ -191,7 +194,7 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
         if len(cases) < len(every_case):
             reading += f" These are {len(cases)} of {len(every_case):,} cases in sweeps.csv."
         if views:
-            yield Block("sweep", f"As {parameter} changes", reading, views, "full")
+            yield Block("sweep", f"Sweep of {parameter}", reading, views)
 
 
 def _sweep(rows: Any, parameter: str, measure: _Measure, styles: Styles) -> Figure:

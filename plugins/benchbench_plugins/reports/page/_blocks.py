@@ -57,8 +57,8 @@ class Block:
     name: str
     title: str
     reading: str
-    views: Mapping[tuple[str, ...], Table | Figure]
-    """Keyed by the choice on each switch, with every combination present and in order."""
+    views: Mapping[Any, Table | Figure]
+    """Keyed by a tuple of the choice on each switch, with every combination there, in order."""
     width: str = "half"
     """On a wide screen: "full", "most", "half" or "rest"."""
     beneath: list[Json] = field(default_factory=list)

@@ -25,6 +25,7 @@ _WEB = Path(__file__).with_name("web")
 _MOST_IN_FULL = 10
 _SECTION_OF = {"causes": "repeats", "misplaced": "truth", "limit": "truth"}
 """Findings that stand beside their charts, so that the page opens with few."""
+_SURVEY_SECTION_OF = {"hits": "search", "cost": "search"}
 
 
 class Tile(NamedTuple):
@@ -43,21 +44,9 @@ def document(results: Results) -> str:
         (_WEB / "page.js").read_text("utf-8"),
     ]
     series = (series for problem in results.problems for series in problem.scored.series)
-    swept = len(results.problems) > 1 or any(
-        s.parameters for s in results.problems[0].scored.series
-    )
-    curves = (
-        [label for label in results.sweeps["algorithm"].unique() if label != results.BEST]
-        if swept
-        else []
-    )
-    styles = algorithm_styles(series, curves)
-    findings, alone = run_findings(results), len(results.problems) == 1
-    sweeps = Section(
-        "sweeps",
-        "What does the sweep show?",
-        list(_across.sweeps(results, styles)) if swept else [],
-    )
+    curves = [label for label in results.sweeps["algorithm"].unique() if label != results.BEST]
+    styles, findings = algorithm_styles(series, curves), run_findings(results)
+    sweeps = Section("sweeps", "What does the sweep show?", list(_across.sweeps(results, styles)))
     context = {
         "results": results,
         "hashes": [_hash(script) for script in scripts],
@@ -65,7 +54,7 @@ def document(results: Results) -> str:
         "style": Markup((_WEB / "page.css").read_text("utf-8")),
         "config": _config(results).splitlines(),
     }
-    if alone:
+    if len(results.problems) == 1:
         part = _problem(results, results.problems[0], findings, styles, FULL)
         part["sections"].insert(0, sweeps)
         return templates.get_template("page.html").render(context | part)
@@ -142,8 +131,13 @@ def _problem(
     entries, restarts, network = _search.ranked(problem), results.restarts, problem.network
     mine = (restarts["graph"] == network.label) & (restarts["resolution"] == problem.resolution)
 
+    group_blocks = list(_groups.blocks(problem, detail))
+    # Whoever surveyed a class wants its groups before any algorithm.
+    survey = any(block.name == "choices" for block in group_blocks)
+    section_of = _SECTION_OF | _SURVEY_SECTION_OF if survey else _SECTION_OF
+
     def section(name: str, heading: str, *blocks: Iterable[Block]) -> Section:
-        beside = [finding for finding in findings if _SECTION_OF.get(finding.topic) == name]
+        beside = [finding for finding in findings if section_of.get(finding.topic) == name]
         return Section(name, heading, [block for some in blocks for block in some], beside)
 
     search = section(
@@ -154,7 +148,7 @@ def _problem(
         _search.cost(entries, restarts[mine], styles),
         _search.hierarchy(problem, styles, detail),
     )
-    groups = section("groups", "What are the groups?", _groups.blocks(problem, detail))
+    groups = section("groups", "What are the groups?", group_blocks)
     repeats = section(
         "repeats",
         "Would another run agree?",
@@ -165,8 +159,6 @@ def _problem(
     truth = section(
         "truth", "How close is the truth?", _truth.blocks(problem, entries, styles, detail)
     )
-    # Whoever surveyed a class wants its groups before any algorithm.
-    survey = any(block.name == "choices" for block in groups.blocks)
     sections = [groups, search, repeats, truth] if survey else [search, repeats, groups, truth]
     placed = [finding for each in sections if each.blocks for finding in each.findings]
     return {

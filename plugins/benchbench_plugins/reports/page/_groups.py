@@ -68,8 +68,7 @@ def _choices(problem: ProblemResults, best: Grouping) -> Iterator[Block]:
     most = max(choices.received.max(), 1)
     columns = {
         "Name": [
-            Cell(names[at], warning="" if choices.received[at] else "chosen by nobody")
-            for at in order
+            Cell(names[at], warning="" if choices.received[at] else "unchosen") for at in order
         ],
         "Chosen by": [Cell(str(n), n, bar=(n / most,)) for n in choices.received[order].tolist()],
         "Chose": cells(choices.made[order], str),
@@ -78,7 +77,7 @@ def _choices(problem: ProblemResults, best: Grouping) -> Iterator[Block]:
     }
     reading = (
         "Each arc is read as a choice, and the least chosen come first. A choice is mutual when "
-        "both made it. Few choices can mean only that someone is new, or was away."
+        "both made it. Few choices may only mean that someone is new, or was away."
     )
     table = Table(columns, folded=len(names) > _MOST_ROWS)
     yield Block("choices", "Who was chosen", reading, {(): table}, "full")

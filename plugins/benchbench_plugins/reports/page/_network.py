@@ -71,7 +71,9 @@ def drawing(problem: ProblemResults, shown: dict[str, Grouping]) -> Block:
     labelled = graph.n_nodes <= _MOST_LABELLED
     inside = labelled and max(map(len, names)) <= _FITS_INSIDE
     size = 23 if inside else float(np.clip(110 / np.sqrt(graph.n_nodes), 6, 15).round())
-    footprint = (66, 44) if labelled and not inside else (size * 1.75, size * 1.75)
+    footprint = (size * 1.75, size * 1.75)
+    if labelled and not inside:
+        footprint = 460 / np.sqrt(graph.n_nodes + 10), 340 / np.sqrt(graph.n_nodes + 10)
     lead = next(iter(shown.values()))
     places = 999 * positions(graph, lead.labels, tuple(np.divide(footprint, _CANVAS)))
     nodes = _Nodes(problem, places, size, labelled, inside)
@@ -158,12 +160,12 @@ def _ties(problem: ProblemResults, places: Floats, size: float) -> list[Json]:
         return [plain, strong | named("Above the median weight")] if heavy.any() else [plain]
     mutual = set(map(tuple, problem.choices.pairs.tolist()))
     single = ends[between & [tuple(sorted(arc)) not in mutual for arc in ends.tolist()]]
-    one_way = _lines(places, single, "#b4bac4", thin) | named("One way")
+    one_way = _lines(places, single, FAINT, thin) | named("One way")
     if len(single) <= _MOST_ARROWS:
         heads = {"size": [0, 9, 0] * len(single), "angleref": "previous", "standoff": size / 2 + 1}
         marker = Style("#9aa1ab", "arrow").marker(**heads, opacity=1, line={"width": 0})
         one_way |= {"mode": "lines+markers", "marker": marker}
-    both_ways = _lines(places, problem.choices.pairs, MUTED, 2 * thin) | named("Mutual")
+    both_ways = _lines(places, problem.choices.pairs, "#848d9a", 2 * thin) | named("Mutual")
     return [trace for trace in (one_way, both_ways) if trace["x"]]
 
 

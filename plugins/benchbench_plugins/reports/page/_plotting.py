@@ -41,7 +41,7 @@ def numbers(values: ArrayLike, decimals: int = 4) -> list[Any]:
     array = np.asarray(values, float).round(decimals)
     known = np.isfinite(array)
     rounded = np.where(known, array, 0).astype(float if decimals else int)
-    return list(np.where(known, rounded.astype(object), None).tolist())
+    return list(np.where(known, rounded, np.array(None)).tolist())
 
 
 def axis(title: str, **more: Any) -> Json:

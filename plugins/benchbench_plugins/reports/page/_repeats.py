@@ -100,7 +100,7 @@ def _trial_map(problem: ProblemResults, series: Series, detail: Detail) -> Figur
     heatmap = {
         "type": "heatmap",
         "x": series.orders[: detail.orders],
-        "y": list(map(str, series.seeds or ["none"]))[: detail.seeds],
+        "y": list(map(str, series.seeds[: detail.seeds])) if series.seeds else ["none"],
         "z": codes.tolist(),
         "zmin": 0,
         "zmax": len(outcomes) - 1,

@@ -1,6 +1,6 @@
 """How well each algorithm searched one problem: the leaderboard, Q, and the cost of a hit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -44,7 +44,7 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
         return
     rows, proven = [row for row, _ in entries], problem.scored.proven
 
-    def column(name: str, spell: Any) -> list[Cell]:
+    def column(name: str, spell: Callable[[float], str]) -> list[Cell]:
         return cells([getattr(row, name, np.nan) for row in rows], spell)
 
     margins = _board.search_columns(rows)["95% CI"]
@@ -86,7 +86,9 @@ def _who(row: Any, series: Series, style: Style) -> Cell:
         row.ignored and not (row.skipped or series.baseline) and f"ignored {row.ignored}",
     ]
     role = "solver" if series.exact else "baseline" if series.baseline else ""
-    return Cell(row.algorithm, note=role, warning="; ".join(filter(None, warnings)), style=style)
+    return Cell(
+        row.algorithm, note=role, warning="; ".join(text for text in warnings if text), style=style
+    )
 
 
 def _hits(row: Any, with_interval: bool) -> Cell:
@@ -108,7 +110,7 @@ def distribution(
         return
     # Hits have no logarithm, so they stand one power of ten before the smallest miss.
     powers = np.arange(np.floor(np.log10(misses.min())) - 1, np.log10(misses.max()) + 1)
-    scales = {
+    scales: dict[str, Callable[[Floats], Floats]] = {
         "Q": lambda gap: scored.q_reference - gap,
         "Gap, magnified": lambda gap: np.log10(np.where(gap > 0, gap, 10 ** powers[0])),
     }
@@ -152,7 +154,7 @@ def _merged(gaps: Floats, places: Floats, shares: Floats, most: int) -> tuple[Fl
         missed = places[gaps > 0]
         bins = np.digitize(places, np.linspace(missed.min(), missed.max(), most)[1:-1]) + 1
         bins = np.unique(np.where(gaps > 0, bins, 0), return_inverse=True)[1]
-    totals = np.bincount(bins, shares)
+    totals = np.bincount(bins, shares).astype(float)
     return *(np.bincount(bins, shares * values) / totals for values in (gaps, places)), totals
 
 

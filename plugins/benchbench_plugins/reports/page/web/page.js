@@ -100,7 +100,7 @@ class Block {
   // Plotly's own legend neither wraps well on a phone nor leaves the chart its height.
   fillLegend() {
     const entries = this.traces.filter((trace) => trace.showlegend).map((trace) => {
-      const key = element("i", { className: `key ${trace.marker?.symbol ?? "line"}` });
+      const key = element("i", { className: `key ${trace.mode === "lines" ? "line" : trace.marker.symbol}` });
       key.style.color = (trace.marker ?? trace.line).color;
       if (trace.x[0] === null) return element("span", {}, key, trace.meta);
       const onclick = ({ currentTarget }) => {
@@ -161,6 +161,7 @@ function prepareTable(view) {
   const count = table.tBodies[0].rows.length;
   if (!view.matches(".foldable") || count <= FOLDED_ROWS + 3) return;
   const more = element("button", { className: "more" });
+  view.dataset.shown = `The first ${FOLDED_ROWS} of ${count} rows.`;
   more.onclick = () => {
     more.textContent = view.classList.toggle("folded") ? `Show all ${count} rows` : "Show fewer";
   };
