@@ -131,7 +131,7 @@ class Relaxation:
             return Effort(least, pair_walks=40, pair_steps=1)
         if self._rounds <= _SMALL_ROW_ROUNDS and not self.path:
             return Effort(least, pair_walks=40, pair_steps=2, row_walks=5, row_steps=1)
-        return Effort(least, pair_walks=40, pair_steps=3, row_walks=10, row_steps=2)
+        return Effort(least, pair_walks=10, pair_steps=4, row_walks=30, row_steps=5, uphill=0.35)
 
     def _improve(self, rows: Rows) -> Iterator[None]:
         support = self._x > 1e-4

@@ -15,7 +15,7 @@ _RESTARTS = 10
 _FIRST_ROUNDS = Patience(window=10, least_share=0.05, most=30)
 _CONE_GAP = 0.002
 """A gap in Q above this, after the first rounds, calls for the semidefinite bound."""
-_CONE_SIZES = range(50, 1501)
+_CONE_SIZES = range(90, 1501)
 """Below, branching is quicker. Above, one eigendecomposition takes too long."""
 _MOST_OPEN_BYTES = 2**27
 MOST_PROOF_BYTES = 2**28

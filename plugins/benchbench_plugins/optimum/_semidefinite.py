@@ -18,14 +18,15 @@ from ._separation import Effort
 
 _ITERATIONS, _SWEEPS = 8, 2
 """Per round, and per iteration."""
-_STEP, _OVERSHOOT = 0.05, 1.6
+_STEP, _OVERSHOOT = 0.1, 1.6
+_LEAN = 1e-3
 
 
 class Semidefinite(Relaxation):
     """Works on `x[i, j] * scale[i] * scale[j]`, in which all pairs take the same step."""
 
     ROOT_PATIENCE = Patience(window=30, least_share=0.012)
-    BRANCH_PATIENCE = Patience(window=6, least_share=0.03)
+    BRANCH_PATIENCE = Patience(window=5, least_share=0.04)
     _UNLINKED_PRIORITY = 1.0
 
     def __init__(self, linear: Relaxation, labels: Ints) -> None:
@@ -33,7 +34,7 @@ class Semidefinite(Relaxation):
         vars(self).update(vars(linear))
         size, strengths = self._size, self._strengths
         self._rounds = 0
-        self._scale = np.sqrt(np.maximum(strengths * size, 0.01))
+        self._scale = np.maximum(strengths * size, 0.01) ** 0.4
         self._step = _STEP * size**2 / self._objective.links.sum()
         # Matrices are kept as their pairs i < j, followed by their diagonal.
         pairs = np.flatnonzero(np.triu(np.ones((size, size), bool), 1))
@@ -69,6 +70,10 @@ class Semidefinite(Relaxation):
         root = (self._factor / unit).astype(np.float32)
         push = (root @ root.T).ravel()[self._packed]
         drift = steps * (self._gains[program.cells] - program.loads())
+        if np.minimum(self._x, 1 - self._x).max() < 0.01:
+            # At a partition, lean against it. The duals then hold it with a margin on every pair,
+            # which absorbs the rounding of the factor and lets the bound come all the way down.
+            drift += np.where(cone[:n_pairs] > scales[:n_pairs] / 2, -_LEAN, _LEAN) * (steps > 0)
         x, matrix = np.ones(len(scales)), np.zeros(size * size, np.float32)
         for _ in range(_ITERATIONS):
             yield
