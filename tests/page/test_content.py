@@ -96,7 +96,7 @@ def test_the_trial_map_has_seeds_down_and_orders_across():
     heatmap, *keys = blocks_of(built(results(problem(answers))))["trials"]["figures"][0]["traces"]
     meanings = {key["marker"]["color"]: key["meta"] for key in keys}
     read = [[meanings[heatmap["colorscale"][code][1]] for code in row] for row in heatmap["z"]]
-    assert read == [["Hit"] * 3, ["Q = 0.0816", "Failed", "Not run"]]
+    assert read == [["Hit"] * 3, ["Miss A: 0.0816", "Failed", "Not run"]]
 
 
 def test_a_survey_opens_with_its_groups_and_the_unchosen():
@@ -128,6 +128,15 @@ def test_problems_past_the_size_limit_are_left_to_the_tables(monkeypatch):
     assert len(text.encode()) <= limit
     assert "the first 3 of 4 problems" in text
     assert re.findall(r'href="#problem-(\d)"', text) == ["1", "2", "3"]
+
+
+def test_a_sweep_of_very_many_settings_is_cut_short_and_says_so():
+    answers = {f"a[k={k}]": [HALVES, PAIRS] for k in range(120)}
+    settings_ = {label: {"parameters": {"k": k}} for k, label in enumerate(answers)}
+    text = built(results(problem(answers, **settings_)))
+    assert "The page shows 100 of 120" in text
+    assert len(blocks_of(text)["distribution"]["figures"][0]["traces"]) == 100
+    assert len(blocks_of(text)["sweep"]["figures"][0]["traces"][0]["x"]) == 120
 
 
 def test_a_sweep_is_drawn_in_the_order_of_its_values():

@@ -1,5 +1,6 @@
 """A run's problems side by side, the ranking over them, and curves along swept parameters."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from benchbench import Results
 from benchbench_plugins.reports.findings._groups import LEVEL
 from benchbench_plugins.reports.findings._sweeps import _numeric
-from benchbench_plugins.reports.page._blocks import Block, Cell, Figure, Json, Table, cells
+from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Figure, Json, Table, cells
 from benchbench_plugins.reports.page._plotting import SHARES, axis, curve, literal, numbers
 from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
 from benchbench_plugins.reports.wording import duration, fixed, percent, small, title
@@ -93,7 +94,8 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
         return
     rows = rows.assign(case=list(map(title, rows["graph"], rows["resolution"])))
     algorithms, every_case = rows["algorithm"].unique().tolist(), rows["case"].unique().tolist()
-    cases = every_case[: max(1, _MOST_CELLS // len(algorithms))]
+    algorithms = algorithms[: FULL.algorithms]
+    cases = every_case[: _MOST_CELLS // len(algorithms)]
     if not (measures := _measures(rows)):
         return
     wide = rows.pivot(
@@ -108,6 +110,7 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
             [cell._replace(shade=np.clip((cell.value or 0) / top, 0, 1)) for cell in column]
             for column in (cells(values, measure.spell) for values in grid)
         ]
+        # The first heading ends in a space, so that no user's label can be the same.
         if len(cases) <= len(algorithms):
             heads = [Cell(label, style=styles[label]) for label in algorithms]
             columns = {"Algorithm ": heads} | dict(
@@ -124,8 +127,8 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
     )
     if rows["instances"].max() > 1:
         reading += " Graphs that differ only in their seed are averaged."
-    if len(cases) < len(every_case):
-        reading += f" These are the first {len(cases)}; summary.csv has them all."
+    if len(cases) < len(every_case) or len(algorithms) < len(wide):
+        reading += " This is only a part; summary.csv has it all."
     yield Block("scores", "Every algorithm on every problem", reading, views, "full")
 
 
@@ -140,8 +143,8 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
         "Mean gap": cells(ranks["mean"], small),
     }
     reading = (
-        f"The algorithms are ranked by their mean gap on each of {ranked.samples:,} graphs, and 1 "
-        "is best. Solvers and baselines are left out."
+        f"The algorithms are ranked by their mean gap on each of {ranked.samples:,} independent "
+        "graphs, and 1 is best. Solvers and baselines are left out."
     )
     yield Block("ranks", "Mean ranks", reading, {(): Table(columns)})
     pairs = pairs.sort_values("p_holm", kind="stable")[:_MOST_ROWS]
@@ -173,8 +176,9 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
     for (_, parameter), rows in swept:
         places = zip(rows["graph"], rows["resolution"].fillna(1), strict=True)
         every_case = list(rows.groupby(np.array([title(*place) for place in places]), sort=False))
-        most = _MOST_POINTS // len(swept) * len(every_case) // len(rows)
-        cases = every_case[: np.clip(most, 1, _MOST_CASES)]
+        room = _MOST_POINTS // len(swept)
+        cases = every_case[: np.clip(room * len(every_case) // len(rows), 1, _MOST_CASES)]
+        cases = [(case, _thinned(part, room)) for case, part in cases]
         measures = _measures(rows)
         # A sweep is run to watch the groups merge, to find the truth, or else to raise Q.
         likeliest = ["Groups"] * (results.overview["resolution"].nunique() > 1) + [
@@ -191,10 +195,16 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
         reading = f"Each line follows one algorithm as {parameter} changes, with all else fixed."
         if rows["instances"].max() > 1:
             reading += " Graphs that differ only in their seed are averaged."
-        if len(cases) < len(every_case):
-            reading += f" These are {len(cases)} of {len(every_case):,} cases in sweeps.csv."
+        if sum(len(part) for _, part in cases) < len(rows):
+            reading += " This is only a part; sweeps.csv has it all."
         if views:
             yield Block("sweep", f"Sweep of {parameter}", reading, views)
+
+
+def _thinned(rows: Any, most: int) -> Any:
+    """The rows of every so-many-th value, where they are too many to draw."""
+    values = rows["value"].map(str)
+    return rows[values.isin(values.unique()[:: math.ceil(len(rows) / most)])]
 
 
 def _sweep(rows: Any, parameter: str, measure: _Measure, styles: Styles) -> Figure:
@@ -222,5 +232,8 @@ def _sweep(rows: Any, parameter: str, measure: _Measure, styles: Styles) -> Figu
         traces.append(truth | {"mode": "lines", "line": {"color": ALERT, "dash": "dash"}})
     scale = "category" if not numeric else "log" if 0 < x.min() < x.max() / 50 else "linear"
     ticks = {"tickvals": numbers(np.unique(x), 12)} if numeric and len(set(values)) <= 16 else {}
-    layout = {"xaxis": axis(parameter, type=scale, **ticks), "yaxis": measure.axis}
-    return Figure([t for t in traces if any(y is not None for y in t["y"])], layout, 360)
+    layout: Json = {"xaxis": axis(parameter, type=scale, **ticks), "yaxis": measure.axis}
+    if not (known := [trace for trace in traces if any(y is not None for y in trace["y"])]):
+        note = {"text": "This case has no such figure.", "showarrow": False}
+        layout = {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "annotations": [note]}
+    return Figure(known, layout, 360)

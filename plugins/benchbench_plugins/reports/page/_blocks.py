@@ -95,11 +95,12 @@ class Detail:
     edges: int
     pairs: int
     """Nodes on each side of the co-assignment map."""
+    algorithms: int
     dots: int
     """Distinct answers drawn for each algorithm."""
     orders: int
     seeds: int
 
 
-FULL = Detail(nodes=500, edges=5000, pairs=120, dots=40, orders=100, seeds=20)
-BRIEF = Detail(nodes=130, edges=1100, pairs=40, dots=8, orders=20, seeds=10)
+FULL = Detail(nodes=500, edges=5000, pairs=120, algorithms=100, dots=40, orders=100, seeds=20)
+BRIEF = Detail(nodes=130, edges=1100, pairs=40, algorithms=40, dots=8, orders=20, seeds=10)

@@ -59,7 +59,7 @@ def document(results: Results) -> str:
         part["sections"].insert(0, sweeps)
         return templates.get_template("page.html").render(context | part)
 
-    compared = [*_across.ranking(results, styles), *_across.scores(results, styles)]
+    compared = [*_across.scores(results, styles), *_across.ranking(results, styles)]
 
     def page(details: list[tuple[str, Markup]]) -> str:
         sections = [
@@ -128,7 +128,7 @@ def _problem(
     styles: Styles,
     detail: Detail,
 ) -> dict[str, Any]:
-    entries, restarts, network = _search.ranked(problem), results.restarts, problem.network
+    entries, restarts, network = _search.ranked(problem, detail), results.restarts, problem.network
     mine = (restarts["graph"] == network.label) & (restarts["resolution"] == problem.resolution)
 
     group_blocks = list(_groups.blocks(problem, detail))
@@ -146,7 +146,7 @@ def _problem(
         _search.leaderboard(problem, entries, styles),
         _search.distribution(problem, entries, styles, detail),
         _search.cost(entries, restarts[mine], styles),
-        _search.hierarchy(problem, styles, detail),
+        _search.hierarchy(problem, entries, styles, detail),
     )
     groups = section("groups", "What are the groups?", group_blocks)
     repeats = section(

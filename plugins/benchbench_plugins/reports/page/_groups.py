@@ -1,5 +1,6 @@
 """One problem's groups: who is in them, how firmly, and whether they beat chance."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,6 +11,7 @@ from benchbench_plugins.reports.page._network import UNSTEADY, Grouping, drawing
 from benchbench_plugins.reports.page._plotting import (
     axis,
     clipped,
+    count_axis,
     curve,
     literal,
     numbers,
@@ -38,7 +40,7 @@ def blocks(problem: ProblemResults, detail: Detail) -> Iterator[Block]:
         yield from _stabilities(problem)
     if problem.consensus and problem.consensus.stability.min() < 1:
         yield _coassignment(problem, detail)
-        yield _least_steady(problem)
+        yield _least_steady(problem, detail)
     yield from _significance(problem)
 
 
@@ -99,8 +101,8 @@ def _sizes(problem: ProblemResults) -> Block:
             hover = "Rank %{x:,}: %{y:,} nodes"
             traces.append(curve(name, style, ranks.tolist(), sizes[ranks - 1].tolist(), hover))
     layout = {
-        "xaxis": axis("Groups, from the largest", type="log", dtick="D2"),
-        "yaxis": axis("Nodes", type="log", dtick="D2"),
+        "xaxis": count_axis("Groups, from the largest"),
+        "yaxis": count_axis("Nodes"),
     }
     reading = (
         f"With {graph.n_nodes:,} nodes and {graph.n_edges:,} edges the network is not drawn; "
@@ -120,7 +122,7 @@ def _stabilities(problem: ProblemResults) -> Iterator[Block]:
         "marker": {"color": ACCENT},
         "hovertemplate": "%{y:,} nodes<extra></extra>",
     }
-    layout = {"xaxis": axis("Stability", tickformat=".0%", range=[0, 1]), "yaxis": axis("Nodes")}
+    layout = {"xaxis": axis("Stability", tickformat=".0%", range=[0, 1.02]), "yaxis": axis("Nodes")}
     reading = (
         "Bars on the right are nodes that stay with their group from run to run. "
         f"{percent((stability < UNSTEADY).mean())} of the nodes are under {UNSTEADY:.0%}."
@@ -138,8 +140,13 @@ def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
         "Solid blocks are firm groups; pale stripes are nodes that move between them."
     )
     if len(nodes) > detail.pairs:
-        nodes = nodes[np.linspace(0, len(nodes) - 1, detail.pairs).round().astype(int)]
-        reading += f" These are {len(nodes)} of the {len(names):,} nodes, evenly spread."
+        # A sample of all groups would hold one node of each, and show nothing.
+        starts = np.flatnonzero(np.diff(consensus.labels[nodes])) + 1
+        groups = np.split(nodes, starts)[: detail.pairs // 8]
+        pool = np.concatenate(groups)
+        nodes = pool[:: math.ceil(len(pool) / detail.pairs)]
+        which = "" if len(pool) == len(names) else f", from the {len(groups)} largest groups"
+        reading += f" These are {len(nodes)} of the {len(names):,} nodes{which}."
     labels = [literal(names[node]) for node in nodes.tolist()]
     heatmap = {
         "type": "heatmap",
@@ -167,14 +174,16 @@ def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
     )
 
 
-def _least_steady(problem: ProblemResults) -> Block:
+def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
     assert problem.consensus is not None
     pooled, placements = problem.consensus.stability, problem.placements
     nodes = np.argsort(pooled, kind="stable")[:_LEAST_STEADY]
     nodes = nodes[pooled[nodes] < 1]
-    algorithms = placements["algorithm"].iloc[:: len(pooled)].tolist()
-    each = placements["stability"].to_numpy().reshape(len(algorithms), -1)
+    algorithms = placements["algorithm"].iloc[:: len(pooled)].tolist()[: detail.algorithms]
+    each = placements["stability"].to_numpy().reshape(-1, len(pooled))[: detail.algorithms]
     rows, shares = ["All, pooled", *algorithms], np.vstack([pooled[nodes], each[:, nodes]])
+    if len(algorithms) == 1:
+        rows, shares = algorithms, shares[1:]
     names = [problem.network.names[node] for node in nodes.tolist()]
     heatmap = {
         "type": "heatmap",
@@ -193,6 +202,7 @@ def _least_steady(problem: ProblemResults) -> Block:
         "tickvals": list(range(len(nodes))),
         "ticktext": [literal(clipped(name, 16)) for name in names],
         "side": "top",
+        "autotickangles": [0, -90],
         "showline": False,
         "showgrid": False,
     }
@@ -202,7 +212,7 @@ def _least_steady(problem: ProblemResults) -> Block:
         "run. Each algorithm is held to its own consensus, so a node can be steady in every one "
         "and still be disputed between them."
     )
-    figure = Figure([heatmap], layout, 70 + 28 * len(rows))
+    figure = Figure([heatmap], layout, 40 + 6 * min(max(map(len, names)), 16) + 28 * len(rows))
     return Block("unsteady", "The least steady nodes", reading, {(): figure})
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from benchbench import Floats, Graph, Ints
 
 _ROUNDS = 60
-_APART = 1.2
-"""The distance added between groups, in edges."""
+_APART = 0.7
+"""The distance added between groups, in edges, for each group along one side of the drawing."""
 
 
 def positions(graph: Graph, groups: Ints, footprint: tuple[float, float]) -> Floats:
@@ -38,7 +38,8 @@ def _distances(graph: Graph, groups: Ints) -> Floats:
         np.minimum(lengths, lengths[:, via, None] + lengths[via], out=lengths)
     linked = np.isfinite(lengths)
     lengths[~linked] = 1 + 0.7 * lengths[linked].max()
-    return np.asarray(lengths + np.float32(_APART) * (groups[:, None] != groups))
+    apart = lengths + np.float32(_APART * np.sqrt(groups.max() + 1))
+    return np.where(groups[:, None] == groups, lengths * 0.8, apart)
 
 
 def _gaps(places: Floats) -> Floats:

@@ -54,6 +54,12 @@ def log_axis(title: str, ticks: Sequence[float], texts: Sequence[str], **more: A
     return axis(title, type="log", tickvals=list(ticks), ticktext=list(texts), **more)
 
 
+def count_axis(title: str) -> Json:
+    """A logarithmic axis of whole numbers."""
+    ticks = [step * 10**power for power in range(8) for step in (1, 2, 5) if step == 1 or power < 3]
+    return log_axis(title, ticks, [f"{tick:,}" for tick in ticks])
+
+
 def row_axis(labels: Sequence[str]) -> Json:
     """An axis with a label at each of 0, 1, 2..., from the top down."""
     return {

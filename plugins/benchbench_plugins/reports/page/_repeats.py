@@ -12,7 +12,7 @@ from benchbench_plugins.reports.page._search import Ranked
 from benchbench_plugins.reports.page._styles import ACCENT, INK, MUTED, Style, Styles
 from benchbench_plugins.reports.wording import fixed, listed, percent, small, target
 
-_MISSES = ("#eeae4e", "#f6e3a8", "#b0648f")
+_MISSES = {"A": "#eeae4e", "B": "#f6e3a8", "C": "#b0648f"}
 _KINDS = {"best": "Best", "tied": "Tied with the best", "miss": "Miss"}
 
 
@@ -61,14 +61,16 @@ def trial_maps(problem: ProblemResults, entries: Ranked, detail: Detail) -> Iter
     varying = [
         series
         for row, series in entries
-        if row.distinct_partitions + bool(row.failed) > 1 and not series.baseline
+        if row.distinct_partitions + bool(row.failed) > 1
+        and min(series.status.shape) > 1
+        and not series.baseline
     ]
     if not varying:
         return
     varying.sort(key=lambda series: problem.scored.series.index(series))
     reading = (
-        "A cell for each trial, coloured by its answer. Rows of one colour mean that the seed "
-        "decides, columns that the node order does, and speckle that both do."
+        "A cell for each trial, coloured by its answer; the legend gives Q. Rows of one colour "
+        "mean that the seed decides, columns that the order does, and speckle that both do."
     )
     orders, seeds = np.max([series.partition.shape for series in varying], axis=0)
     if orders > detail.orders or seeds > detail.seeds:
@@ -90,8 +92,10 @@ def _trial_map(problem: ProblemResults, series: Series, detail: Detail) -> Figur
         ("Failed", INK, ~answered),
         ("Hit", ACCENT, hit[answers]),
         *(
-            (f"Q = {fixed(q[row], 4)}", colour, answers == row)
-            for row, colour in zip(commonest[~hit[commonest]], _MISSES, strict=False)
+            (f"Miss {letter}: {fixed(q[row], 4)}", colour, answers == row)
+            for row, (letter, colour) in zip(
+                commonest[~hit[commonest]], _MISSES.items(), strict=False
+            )
         ),
         ("Rarer misses", "#d5d9df", answered),
     ]
@@ -100,7 +104,7 @@ def _trial_map(problem: ProblemResults, series: Series, detail: Detail) -> Figur
     heatmap = {
         "type": "heatmap",
         "x": series.orders[: detail.orders],
-        "y": list(map(str, series.seeds[: detail.seeds])) if series.seeds else ["none"],
+        "y": list(map(str, series.seeds or []))[: detail.seeds],
         "z": codes.tolist(),
         "zmin": 0,
         "zmax": len(outcomes) - 1,
@@ -116,7 +120,7 @@ def _trial_map(problem: ProblemResults, series: Series, detail: Detail) -> Figur
         "xaxis": axis("Node order", **plain),
         "yaxis": axis("Seed", autorange="reversed", **plain),
     }
-    return Figure([heatmap, *keys], layout, 340 if series.seeds else 140)
+    return Figure([heatmap, *keys], layout)
 
 
 def landscape(problem: ProblemResults) -> Iterator[Block]:
@@ -125,6 +129,7 @@ def landscape(problem: ProblemResults) -> Iterator[Block]:
     if len(pooled) < 2:
         return
     own = table[table["algorithm"] != Results.POOLED].drop_duplicates("algorithm")
+    own = own[(own["trials"] > 1) | (own["share"] == 1)]  # Else no answer stands out.
     usual: dict[str, list[str]] = {}
     for label, partition in zip(own["algorithm"], own["partition"], strict=True):
         usual.setdefault(partition, []).append(label)
@@ -141,7 +146,7 @@ def landscape(problem: ProblemResults) -> Iterator[Block]:
             for heading, name in scores.items()
             if name in pooled
         },
-        "Usual answer of": [Cell(listed(usual.get(each, []), 3)) for each in pooled["partition"]],
+        "Commonest for": [Cell(listed(usual.get(each, []), 3)) for each in pooled["partition"]],
     }
     reading = (
         "The commonest distinct partitions, with equal weight for each algorithm. “Like the best” "

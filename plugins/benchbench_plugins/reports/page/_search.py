@@ -12,6 +12,7 @@ from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure,
 from benchbench_plugins.reports.page._plotting import (
     SHARES,
     axis,
+    count_axis,
     curve,
     literal,
     log_axis,
@@ -34,9 +35,11 @@ Ranked = list[tuple[Any, Series]]
 """The summary's rows from the best down, each with its trials."""
 
 
-def ranked(problem: ProblemResults) -> Ranked:
+def ranked(problem: ProblemResults, detail: Detail) -> Ranked:
     series = {each.label: each for each in problem.scored.series}
-    return [(row, series[row.algorithm]) for row in _board.ranked_rows(problem)]
+    return [
+        (row, series[row.algorithm]) for row in _board.ranked_rows(problem)[: detail.algorithms]
+    ]
 
 
 def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
@@ -75,6 +78,8 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
         reading.append("NMI and ARI are 1 for the true groups.")
     if any(row.failed for row in rows):
         reading.append("A failed trial is a miss, and is left out of the means.")
+    if len(rows) < (count := len(problem.summary)):
+        reading.append(f"The page shows {len(rows)} of {count:,}; summary.csv has them all.")
     yield Block("leaderboard", "Leaderboard", " ".join(reading), {(): table}, "full")
 
 
@@ -194,14 +199,14 @@ def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
         counts = {"customdata": runs[needed].tolist()}
         by_time.append(line(x=numbers(seconds[needed], 8), hover=hover) | counts)
         by_runs.append(line(x=runs[needed].tolist(), hover=hover) | counts)
-    times, counted_runs = 10.0 ** np.arange(-6, 6), [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
+    times = 10.0 ** np.arange(-6, 6)
     spelt = [duration(time).replace(".0", "") for time in times]
     chances = {"yaxis": axis("Chance of a hit", **SHARES)}
     views = {
         ("By time",): Figure(by_time, chances | {"xaxis": log_axis("Time", times.tolist(), spelt)}),
         ("By runs",): Figure(
             by_runs,
-            chances | {"xaxis": log_axis("Runs", counted_runs, list(map(str, counted_runs)))},
+            chances | {"xaxis": count_axis("Runs")},
         ),
     }
     reading = (
@@ -211,9 +216,11 @@ def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
     yield Block("cost", "What a hit costs", reading, views)
 
 
-def hierarchy(problem: ProblemResults, styles: Styles, detail: Detail) -> Iterator[Block]:
+def hierarchy(
+    problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
+) -> Iterator[Block]:
     traces = []
-    for series in problem.scored.series:
+    for _, series in entries:
         # Of several steps with one number of groups, the last is where the algorithm left it.
         steps = dict(series.hierarchy)
         if len(steps) < 2:
@@ -228,9 +235,8 @@ def hierarchy(problem: ProblemResults, styles: Styles, detail: Detail) -> Iterat
         return
     scored = problem.scored
     level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 1, "dash": "dot"}}
-    ticks = [step * 10**power for power in range(5) for step in (1, 2, 5)]
     layout = {
-        "xaxis": log_axis("Groups", ticks, [f"{tick:,}" for tick in ticks]),
+        "xaxis": count_axis("Groups"),
         "yaxis": axis("Modularity, Q"),
         "shapes": [level | {"y0": scored.q_reference, "y1": scored.q_reference}],
     }

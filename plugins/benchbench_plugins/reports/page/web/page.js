@@ -73,6 +73,7 @@ class Block {
   }
 
   makeSwitch(choices, at) {
+    if (choices.length === 1) return element("b", { textContent: choices[0] });
     if (choices.length > 7 || choices.some((choice) => choice.length > 15)) {
       const options = choices.map((textContent) => element("option", { textContent }));
       const onchange = ({ target }) => this.choose(at, target.selectedIndex);
