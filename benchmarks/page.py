@@ -54,10 +54,11 @@ def build(results):
     return importlib.import_module(f"{_PAGE}document").document(results)
 
 
-def use(browser, path):
+def seconds_to_open(browser, path):
     with opened(browser, path) as page:
         page.locator(".chart:visible").first.scroll_into_view_if_needed()
         page.locator(".main-svg").first.wait_for()
+        return page.evaluate("performance.now()") / 1000
 
 
 def rows_of(case, results):
@@ -66,7 +67,7 @@ def rows_of(case, results):
     yield Row(f"Build: {case}", best_time(lambda: build(results))[0], note=size)
     if CHROMIUM:
         with chromium() as browser:
-            yield Row(f"Open: {case}", best_time(lambda: use(browser, path))[0])
+            yield Row(f"Open: {case}", min(seconds_to_open(browser, path) for _ in range(3)))
 
 
 def measure():

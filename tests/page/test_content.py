@@ -212,6 +212,10 @@ def test_the_layout_is_repeatable_and_puts_no_two_nodes_together(seed):
     assert (places == positions(graph, groups, (0.05, 0.05))).all()
 
 
+def test_a_single_node_has_a_place():
+    assert positions(graph_of("aa"), np.zeros(1, int), (0.05, 0.05)).tolist() == [[0, 0]]
+
+
 def test_the_layout_parts_groups_that_the_edges_do_not():
     groups = np.arange(12) % 2
     places = positions(Graph.from_edges(12, *np.triu_indices(12, 1)), groups, (0.05, 0.05))

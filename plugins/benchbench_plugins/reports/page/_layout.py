@@ -16,17 +16,23 @@ def positions(graph: Graph, groups: Ints, footprint: tuple[float, float]) -> Flo
     """
     wanted = _distances(graph, groups)
     squares = wanted**2
-    centred = squares - squares.mean(0) - squares.mean(1)[:, None] + squares.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
-    places = (vectors * np.sqrt(values.clip(min=0)))[:, [-1, -min(2, len(values))]]
-    # Nodes with the same neighbours start on one spot, and need a push to part.
-    places = (places + np.random.default_rng(0).normal(0, 0.05, places.shape)).astype(np.float32)
+    places = _scaled(squares)
     weights = 1 / np.where(squares > 0, squares, np.inf)
     for _ in range(_ROUNDS):
         push = weights * wanted / _gaps(places)
         pulled = weights @ places + _away(places, push)
         places = (places + pulled / weights.sum(1, keepdims=True).clip(min=1e-9)) / 2
     return _spread(_unit(places), np.array(footprint, np.float32))
+
+
+def _scaled(squares: Floats) -> Floats:
+    """Classical scaling, by power iteration: LAPACK's threads crawl on a busy machine."""
+    products = (squares.mean(0) + squares.mean(1)[:, None] - squares.mean() - squares) / 2
+    axes = noise = np.random.default_rng(0).normal(size=(len(squares), 2)).astype(np.float32)
+    for _ in range(_ROUNDS // 3):
+        axes, lengths = np.linalg.qr(products @ axes)
+    # Nodes with the same neighbours start on one spot, and need a push to part.
+    return np.asarray(axes * np.sqrt(abs(lengths.diagonal())) + noise / 20)
 
 
 def _distances(graph: Graph, groups: Ints) -> Floats:
