@@ -1,7 +1,7 @@
 """How far `exact` gets on real graphs whose optimum the method's prototype left open.
 
-Each graph gets one minute on one core, and celegans_metabolic a second run of up to ten. The note
-has the interval reached, and the prototype's gap after its own 20 s without branching, as recorded
+Each graph gets one minute on one core, and the two worms a second run of up to ten. The note has
+the interval reached, and the prototype's gap after its own 20 s without branching, as recorded
 with it. A certificate is checked off the clock. It needs ../shared, and takes about seven minutes.
 """
 
@@ -43,4 +43,5 @@ def measure():
         exact.warm_up()
         for name in PROTOTYPE_GAPS:
             yield attempt(name, 60)
-        yield attempt("celegans_metabolic", 600)
+        for name in ("celegans_neural", "celegans_metabolic"):
+            yield attempt(name, 600)

@@ -16,7 +16,7 @@ from ._rows import Rows
 from ._separation import Effort, add_violated
 
 _TRIANGLE_ROUNDS, _SMALL_ROW_ROUNDS = 8, 30
-"""Larger rows in the first rounds only swell the program."""
+"""Larger rows in the first rounds only swell the program. Large graphs wait longer still."""
 _SWEEPS = 20
 _OVERSHOOT = 1.3
 """The proximal centre moves a little past each answer, which saves about a fifth of the rounds."""
@@ -95,7 +95,10 @@ class Relaxation:
             i, j = np.divmod(self._cells[self._x > 0.05], self._size)
             odds = np.tile(np.sqrt(self._strengths[i] * self._strengths[j]), 2)
             pairs = np.concatenate([i * self._size + j, j * self._size + i])
-            rows = add_violated(rows, self.matrix(), pairs, odds, self._effort(), self._random)
+            x = self.matrix()
+            yield
+            rows = add_violated(rows, x, pairs, odds, self._effort(), self._random)
+            del x
         yield
         yield from self._improve(rows)
 
@@ -129,7 +132,7 @@ class Relaxation:
         least = 0.01 if self.path else max(0.05 * 0.9**self._rounds, 0.002)
         if self._rounds <= _TRIANGLE_ROUNDS:
             return Effort(least, pair_walks=40, pair_steps=1)
-        if self._rounds <= _SMALL_ROW_ROUNDS and not self.path:
+        if self._rounds <= max(_SMALL_ROW_ROUNDS, self._size // 10) and not self.path:
             return Effort(least, pair_walks=40, pair_steps=2, row_walks=5, row_steps=1)
         return Effort(least, pair_walks=10, pair_steps=4, row_walks=30, row_steps=5, uphill=0.35)
 
@@ -137,6 +140,7 @@ class Relaxation:
         support = self._x > 1e-4
         wanted = np.concatenate([self._cells[support], self._positive, self._held])
         program = Program(rows, self._size, wanted)
+        yield
         centre = np.zeros(len(program.cells))
         centre[program.column_of[self._cells[support]]] = self._x[support]
         gains = self._gains[program.cells]
@@ -144,9 +148,9 @@ class Relaxation:
         steps[program.column_of[self._held]] = 0
         program.set_steps(steps)
         targets = centre + steps * (gains - program.loads())
-        for _ in range(2):
+        for _ in range(4):
+            program.ascend(targets, centre, _SWEEPS // 4, _OVERSHOOT)
             yield
-            program.ascend(targets, centre, _SWEEPS // 2, _OVERSHOOT)
         self._keep(rows, program, centre, np.zeros((self._size, 0)))
 
     def _steps(self, cells: Ints, gains: Floats) -> Floats:

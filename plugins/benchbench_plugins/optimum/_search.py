@@ -114,6 +114,7 @@ class Search:
 
     def _improve_best(self, branch: Relaxation) -> Iterator[None]:
         """Spend a small share of the rounds' work on the lower bound."""
+        yield
         x = branch.matrix()
         for _ in range(1 + min(branch.work // (100 * len(self._objective.links)), 50)):
             self._best.round(x)
