@@ -7,7 +7,7 @@ from .errors import CertificateError as CertificateError
 from .errors import InputError as InputError
 from .errors import Skip as Skip
 from .errors import did_you_mean as did_you_mean
-from .execution.supervisor import isolated as isolated
+from .execution.isolation import isolated as isolated
 from .graphs.data import GraphData as GraphData
 from .graphs.data import NodeTable as NodeTable
 from .graphs.graph import Floats as Floats

@@ -16,7 +16,7 @@ class Clock:
 
     def __init__(self) -> None:
         self.shared: Any = [0.0, 0.0]
-        self._began = self._paused = self._paused_at = 0.0
+        self._began = self._paused = self._paused_at = self._allowance = 0.0
         self._pauses = 0
 
     def start(self, trial: int, limit: float) -> None:
@@ -32,24 +32,24 @@ class Clock:
         self.shared[DEADLINE] = time.monotonic() + ALLOWANCE
         return seconds
 
-    def pause(self) -> None:
-        """Stop charging time until the matching `resume`."""
+    def pause(self, allowance: float = ALLOWANCE) -> None:
+        """Stop charging time until the matching `resume`, for `allowance` seconds at most."""
         self._pauses += 1
         if self._pauses == 1:
-            self._paused_at = time.perf_counter()
-            self.shared[DEADLINE] += max(ALLOWANCE - self._paused, 0)
+            self._paused_at, self._allowance = time.perf_counter(), allowance
+            self.shared[DEADLINE] += max(allowance - self._paused, 0)
 
     def resume(self) -> None:
         """Undo one `pause`."""
         self._pauses -= 1
         if self._pauses == 0:
             self._paused += time.perf_counter() - self._paused_at
-            self.shared[DEADLINE] -= max(ALLOWANCE - self._paused, 0)
+            self.shared[DEADLINE] -= max(self._allowance - self._paused, 0)
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
+    def paused(self, allowance: float = ALLOWANCE) -> Iterator[None]:
         """Do something off the clock."""
-        self.pause()
+        self.pause(allowance)
         try:
             yield
         finally:

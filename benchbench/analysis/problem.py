@@ -39,7 +39,7 @@ class ProblemResults:
         self._place = {"graph": self.network.label, "resolution": self.resolution}
 
     def __repr__(self) -> str:
-        return f"ProblemResults({self.network.label!r}, resolution={self.resolution:g})"
+        return f"ProblemResults({self.network.label!r}, resolution={self.resolution:.15g})"
 
     @cached_property
     def best(self) -> Ints | None:

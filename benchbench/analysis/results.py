@@ -1,6 +1,5 @@
 """The results of a run: what `benchbench.run` returns and report plugins receive."""
 
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +31,8 @@ class AnalysisOptions:
     """Gives a fast seeded algorithm with a batch form, which can be called in this process."""
     cached: Callable[[str, Callable[[], Any]], Any]
     """Computes a JSON value, or recalls it from the store by its key."""
-    anonymize: bool = False
+    secret: str | None = None
+    """If set, node names are replaced, in an order that it decides."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -159,12 +159,10 @@ def analyse(
 ) -> Results:
     """Test each problem against chance, and hide its names if asked. The rest is lazy."""
     tests = [_tested(problem, options, len(problems)) for problem in problems]
-    if options.anonymize:
-        # Kept in the store, so that rebuilt outputs use the same replacement names.
-        secret = options.cached("anonymize", secrets.token_hex)
-        problems = [anonymized(problem, secret) for problem in problems]
+    if options.secret:
+        problems = [anonymized(problem, options.secret) for problem in problems]
     analysed = [ProblemResults(p, metrics, test) for p, test in zip(problems, tests, strict=True)]
-    return Results(name, folder, manifest, metrics, analysed, options.anonymize)
+    return Results(name, folder, manifest, metrics, analysed, bool(options.secret))
 
 
 def _tested(

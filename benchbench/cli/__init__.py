@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import signal
 import sys
 
 import typer
@@ -35,6 +36,7 @@ def main() -> None:
     """Exit 0 when done, 1 when done with failures, and 2 on bad input."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Stop as Ctrl-C does.
     # Collecting the objects that libraries make on import would take a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -15,9 +15,10 @@ _INDENT = " " * 23
 
 def command(plugins: Plugins = None) -> None:
     """List the plugins, their parameters and capabilities, and why one is unavailable."""
-    from benchbench.plugin.registry import KINDS, Registry
+    from benchbench.plugin.registry import KINDS
+    from benchbench.workflows.discovery import find_plugins
 
-    registry = Registry.discover(plugins or [])
+    registry = find_plugins(plugins or [])
     sections = []
     for kind in KINDS:
         lines = [f"{kind.kind.capitalize()}s"]

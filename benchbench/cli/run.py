@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from benchbench.cli.options import Anonymize, Output, Plugins, Quiet, given, with_graph_options
+from benchbench.errors import at
 from benchbench.workflows.terminal import Terminal, printable
 
 if TYPE_CHECKING:
@@ -48,13 +49,12 @@ def command(
 ) -> None:
     """Run a benchmark, or resume one, and write its tables and report."""
     from benchbench.config.request import read_request
-    from benchbench.config.strict_yaml import parse_yaml
     from benchbench.workflows.run import run_request
 
     limited = {"time_limit": time_limit} if time_limit is not None else optimum
     keys = {
-        "seeds": seeds and parse_yaml(seeds),
-        "orders": orders and parse_yaml(orders),
+        "seeds": _parsed("--seeds", seeds),
+        "orders": _parsed("--orders", orders),
         "algorithms": algorithm,
         "resolution": resolution,
         "optimum": False if optimum is False else limited,
@@ -74,11 +74,24 @@ def command(
     show(published)
 
 
+def _parsed(flag: str, text: str | None) -> Any:
+    from benchbench.config.strict_yaml import parse_yaml
+
+    with at(f"{flag} {text!r}"):
+        return text and parse_yaml(text)
+
+
 def show(published: "Published") -> None:
     """Print a run's findings and where its files are, and exit 1 if anything failed."""
     results = published.results
     where = min(os.path.relpath(results.folder), str(results.folder), key=len)
-    files = textwrap.fill(_listed(published.files), 78, initial_indent="  ", subsequent_indent="  ")
+    files = textwrap.fill(
+        _listed(published.files),
+        78,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_on_hyphens=False,
+    )
     print(printable("\n\n".join([*map(str.rstrip, published.text), f"Wrote to {where}:\n{files}"])))
     if results.failed or published.faults:
         raise Exit(1)

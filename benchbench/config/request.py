@@ -41,6 +41,8 @@ def read_request(
     if not (isinstance(target, str | Path) and Path(target).suffix.lower() in (".yaml", ".yml")):
         if isinstance(target, Mapping) and "graphs" in target:
             keys = dict(target)
+        elif target is not None and "graphs" in overrides:
+            raise InputError("both a graph and `graphs` are given; list them all under `graphs`")
         else:
             keys = {} if target is None else {"graphs": [target]}
         return Request(check_config({**keys, **overrides}), None, options)
@@ -60,8 +62,9 @@ def read_request(
             *(listed.plugins if "plugins" in keys else []),
             *(Path(item).resolve() if isinstance(item, str | Path) else item for item in extra),
         ]
-    if isinstance(overrides.get("optimum"), Mapping) and isinstance(keys.get("optimum"), Mapping):
-        overrides["optimum"] = {**keys["optimum"], **overrides["optimum"]}
+    changes = {} if overrides.get("optimum") is True else overrides.get("optimum")
+    if isinstance(changes, Mapping) and isinstance(keys.get("optimum"), Mapping):
+        overrides["optimum"] = {**keys["optimum"], **changes}
     return Request(check_config({**keys, **overrides}), file, options)
 
 

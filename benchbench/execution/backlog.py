@@ -1,9 +1,11 @@
 """The trials of one series that are still to run, handed out in jobs of a useful size."""
 
 from collections import deque
+from pathlib import Path
 
 import numpy as np
 
+from benchbench.errors import InputError
 from benchbench.execution.jobs import Job, Outcome
 from benchbench.graphs.graph import Ints
 from benchbench.planning.plan import Call, ProblemPlan
@@ -32,6 +34,7 @@ class Backlog:
         self._needs_steps = needs_steps
         self._size = 1
         self._seeds = np.array(self.plan.seeds or [0], np.int64)
+        self._stamps = {file: _stamp(file) for file in call.files}
 
     @property
     def ready(self) -> bool:
@@ -75,6 +78,15 @@ class Backlog:
         if not (self.ready or self.running):
             self.remaining = 0
 
+    def check_files(self) -> None:
+        """Stop the run if a file that the algorithm reads is no longer the one in its key."""
+        for file, stamp in self._stamps.items():
+            if _stamp(file) != stamp:
+                raise InputError(
+                    f"{file} changed while {self.plan.label} was using it; run again, and leave "
+                    "it alone meanwhile"
+                )
+
     def _job(self, trials: Ints, timeout: float, **options: bool) -> Job:
         rows, columns = np.divmod(trials, len(self._seeds))
         return Job(
@@ -88,3 +100,7 @@ class Backlog:
             self.plan.memory,
             **options,
         )
+
+
+def _stamp(file: Path) -> int | None:
+    return file.stat().st_mtime_ns if file.exists() else None

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from benchbench.clock import clock
 from benchbench.execution.supervisor import Worker
+from benchbench.execution.unpacking import extend_path
 
 T = TypeVar("T")
 _shared: ContextVar[list[Worker] | None] = ContextVar("shared", default=None)
@@ -22,7 +23,7 @@ def isolated(function: Callable[..., T], *args: Any, timeout: float) -> T:
     with sharing_a_worker() as workers:
         if not (workers and workers[-1].alive):
             workers.append(Worker())
-            workers[-1].call(_extend_path, sys.path)
+            workers[-1].call(extend_path, sys.path)
         return cast(T, workers[-1].call(_on_the_clock, timeout, function, args))
 
 
@@ -40,10 +41,6 @@ def sharing_a_worker() -> Iterator[list[Worker]]:
         _shared.reset(token)
         for worker in workers:
             worker.close()
-
-
-def _extend_path(entries: list[str]) -> None:
-    sys.path += [entry for entry in entries if entry not in sys.path]
 
 
 def _on_the_clock(timeout: float, function: Callable[..., T], args: tuple[Any, ...]) -> T:

@@ -65,4 +65,6 @@ class Outcome:
     blocks: list[Block] = field(default_factory=list)
     partitions: dict[int, bytes] = field(default_factory=dict)
     wall_seconds: float = 0.0
+    stray_files: dict[str, str] = field(default_factory=dict)
+    """Local code that ran and that the series' key does not cover, with its hashes."""
     hierarchy: list[tuple[int, float]] = field(default_factory=list)

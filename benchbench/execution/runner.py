@@ -13,6 +13,7 @@ from benchbench.execution.supervisor import (
     Worker,
 )
 from benchbench.execution.trials import run_job
+from benchbench.execution.unpacking import extend_path
 from benchbench.graphs.graph import Graph
 from benchbench.planning.shipment import Shipment
 from benchbench.store.blocks import Status
@@ -47,6 +48,8 @@ class Runner:
         host = self._host(shipment.home)
         fresh = not host.algorithms
         try:
+            if fresh:  # The job's parameters may refer to the user's modules.
+                host.worker.call(extend_path, shipment.search_path)
             outcome = host.worker.call(
                 run_job,
                 job,

@@ -4,12 +4,14 @@ from collections import Counter, deque
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
+from pathlib import Path
 from typing import Protocol
 
 from benchbench.execution.backlog import Backlog
 from benchbench.execution.jobs import Job, Outcome
 from benchbench.execution.supervisor import Notify
 from benchbench.graphs.graph import Graph, Ints
+from benchbench.planning.keys import content_hash
 from benchbench.planning.plan import Call, Plan, SeriesPlan
 from benchbench.planning.shipment import Shipment
 from benchbench.store.blocks import Status
@@ -47,6 +49,7 @@ class Scheduler:
             for series in problem.all_series:
                 # The solver may also be listed, and two entries may resolve to one.
                 if not series.skipped and (series.key, series.timeout) not in backlogs:
+                    self._forget_if_strays_changed(series)
                     grid = store.grid(series)
                     self.reused += int((grid.status != Status.NOT_RUN).sum())
                     needs_steps = series.explains and store.note(series.steps_key) is None
@@ -60,11 +63,6 @@ class Scheduler:
         self._pace: dict[str, float] = {}
         for backlog in self._later:
             self._left[backlog.plan.label] += backlog.remaining
-
-    @property
-    def idle(self) -> bool:
-        """Whether the store already has everything."""
-        return not (self._later or self._active)
 
     def run(self, pool: Pool, watcher: Watcher) -> None:
         """Run until nothing is left."""
@@ -87,6 +85,11 @@ class Scheduler:
             left = sum(self._left.values())
             watcher.advance(self.total - left, self.total, self._seconds_left(slots))
 
+    def _forget_if_strays_changed(self, series: SeriesPlan) -> None:
+        strays = self._store.note(f"strays {series.key}") or {}
+        if any(content_hash(Path(file)) != known for file, known in strays.items()):
+            self._store.forget_series(series.key)
+
     def _next(self, spare: bool) -> Backlog | None:
         """New series come first, since their pace is needed to tell the time left."""
         self._active = [each for each in self._active if each.ready or each.running]
@@ -102,6 +105,10 @@ class Scheduler:
         return min(candidates, key=lambda each: each.started, default=None)
 
     def _settle(self, backlog: Backlog, job: Job, trials: Ints, outcome: Outcome) -> None:
+        backlog.check_files()
+        if outcome.stray_files:
+            key = f"strays {backlog.plan.key}"
+            self._store.put_note(key, outcome.stray_files | (self._store.note(key) or {}))
         if job.explain:
             self._store.put_note(backlog.plan.steps_key, outcome.hierarchy)
         else:

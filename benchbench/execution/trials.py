@@ -3,6 +3,7 @@
 import copy
 import errno
 import math
+import os
 import random
 import sys
 import time
@@ -10,6 +11,7 @@ import traceback
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,19 +19,22 @@ import numpy as np
 from benchbench.clock import clock
 from benchbench.errors import InputError, Skip, describe
 from benchbench.execution.jobs import Job, Outcome
-from benchbench.execution.unpacking import unpack
+from benchbench.execution.seeding import seed_globals
+from benchbench.execution.unpacking import stray_files, unpack
 from benchbench.graphs.graph import Graph, Ints
 from benchbench.graphs.modularity import TOLERANCE, modularity
 from benchbench.graphs.partitions import canonical
 from benchbench.planning.shipment import Shipment
 from benchbench.plugin.answers import NotAPartition, Result, to_labels
 from benchbench.plugin.kinds import Algorithm
+from benchbench.plugin.sources import ModuleSource
 from benchbench.store.blocks import Status, encode_partitions
 
 _SECONDS_PER_JOB = 1.0
 """After this long a worker hands in what it has, so that little is lost if the run dies."""
 
 _algorithms: dict[str, Algorithm] = {}
+_installed: set[str] = set()
 _graphs: list[Graph] = []
 
 
@@ -39,10 +44,13 @@ def run_job(job: Job, fingerprint: str, shipment: Shipment | None, graph: Graph 
         _graphs[:] = [graph]
     if shipment:
         _algorithms[fingerprint] = unpack(shipment)
+        if isinstance(shipment.origin, ModuleSource):
+            _installed.add(fingerprint)
     began = time.perf_counter()
     trials = _Trials(job, _algorithms[fingerprint].configured(job.arguments), _graphs[0])
     outcome = trials.explain() if job.explain else trials.run()
     outcome.wall_seconds = time.perf_counter() - began
+    outcome.stray_files = stray_files() if fingerprint not in _installed else {}
     return outcome
 
 
@@ -51,12 +59,6 @@ def call_once(algorithm: Algorithm, graph: Graph, seed: int, arguments: Mapping[
     if algorithm.takes("seed"):
         arguments = {**arguments, "seed": seed}
     return algorithm.function(copy.copy(graph), **arguments)
-
-
-def seed_globals(seed: int) -> None:
-    """Start the generators that libraries fall back on, so no trial depends on an earlier one."""
-    random.seed(seed)
-    np.random.seed(seed)
 
 
 def restore_order(graph: Graph, labels: Ints, orders: Ints) -> Ints:
@@ -85,6 +87,7 @@ class _Trials:
         self._orders = self._distinct_orders[self._order_of]
         self._presented = -1, self._seen
         self._mutable = any(isinstance(each, list | dict | set) for each in job.arguments.values())
+        self._folder = Path.cwd()
         self._claims: dict[str, Any] = {}
         if "igraph" in sys.modules:  # An earlier plugin may have left its own generator there.
             sys.modules["igraph"].set_random_number_generator(random)
@@ -135,6 +138,7 @@ class _Trials:
                 done.append(trial)
                 rows.append(labels)
                 times.append(seconds)
+            os.chdir(self._folder)
             if time.perf_counter() > hand_in:
                 break
         outcome = self._outcome(np.array(done), np.array(rows), times) if done else Outcome()

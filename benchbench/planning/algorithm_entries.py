@@ -46,7 +46,7 @@ class Choice:
         return self.values | arguments
 
 
-def algorithm_choices(entry: Any, registry: Registry) -> list[Choice]:
+def algorithm_choices(entry: Any, registry: Registry, folder: Path = Path()) -> list[Choice]:
     """The algorithms that one entry stands for, each checked against its signature."""
     if isinstance(entry, str):
         name, keys = split_label(entry)
@@ -69,7 +69,9 @@ def algorithm_choices(entry: Any, registry: Registry) -> list[Choice]:
             if title is None or key == "k" or any(value != each[key] for each in combinations)
         }
         label = label_of(str(title or algorithm.name), shown)
-        values = _values(algorithm, parameters)
+        values = {
+            key: _beside(folder, value) for key, value in _values(algorithm, parameters).items()
+        }
         choices.append(Choice(algorithm.configured(parameters | values), label, parameters, values))
     return choices
 
@@ -84,6 +86,13 @@ def _values(algorithm: Algorithm, parameters: dict[str, Any]) -> dict[str, Any]:
     if type(limit) not in (int, float) or not 0 < limit < 1e9:
         raise InputError(f"time_limit: {limit!r} is not allowed; give seconds above 0")
     return checked(algorithm, parameters, apart=("k", "time_limit"))
+
+
+def _beside(folder: Path, value: Any) -> Any:
+    """Paths are relative to the config."""
+    if type(value) is list:
+        return [_beside(folder, item) for item in value]
+    return (folder / value).resolve() if isinstance(value, Path) else value
 
 
 def _required(algorithm: Algorithm, name: str) -> bool:

@@ -11,6 +11,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+
 
 @dataclass
 class Dependencies:
@@ -18,6 +20,8 @@ class Dependencies:
 
     own_package: str = ""
     """An installed package whose files count as the plugin's own."""
+    folder: Path | None = None
+    """Where a plugin file lies. Its neighbours come before other local modules of their name."""
     modules: dict[str, Path] = field(default_factory=dict)
     libraries: set[str] = field(default_factory=set)
 
@@ -31,26 +35,31 @@ class Dependencies:
                 self.libraries.add(top)
                 continue
             self.follow([name.rpartition(".")[0]] if "." in name else [])
-            if file := module_file(name):
+            if file := module_file(name, self.folder):
                 self.modules[name] = file
                 if file.suffix == ".py":
                     self.follow(imported_names(parsed(file), package_of(name, file)))
 
+    def contents(self) -> dict[str, tuple[Path, bytes]]:
+        """Each module's file and what it holds now."""
+        return {name: (file, file.read_bytes()) for name, file in sorted(self.modules.items())}
+
 
 def is_library(top: str) -> bool:
     """Whether a top-level module is installed, so that its version stands for its code."""
-    spec = _spec(top)
+    spec = _spec(top, None)
     places = [spec.origin or "", *(spec.submodule_search_locations or [])] if spec else []
-    return top == "benchbench" or any(
-        {"site-packages", "dist-packages"} & set(Path(place).parts)
-        or Path(place).is_relative_to(sysconfig.get_path("stdlib"))
-        for place in places
-    )
+    return top == "benchbench" or any(map(is_installed, places))
 
 
-def module_file(name: str) -> Path | None:
-    """The file that importing `name` would run."""
-    spec = _spec(name)
+def is_installed(file: str) -> bool:
+    """Whether a file belongs to Python or to an installed package."""
+    return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD_LIBRARY)
+
+
+def module_file(name: str, folder: Path | None = None) -> Path | None:
+    """The file that importing `name` would run, looking in `folder` first."""
+    spec = _spec(name, folder)
     return Path(spec.origin) if spec and spec.origin and spec.has_location else None
 
 
@@ -99,13 +108,15 @@ def _parsed(source: bytes) -> ast.Module:
         return ast.Module([], [])
 
 
-def _spec(name: str) -> ModuleSpec | None:
+def _spec(name: str, folder: Path | None) -> ModuleSpec | None:
     parent, _, last = name.rpartition(".")
     if not parent:
+        if folder and (beside := PathFinder.find_spec(name, [str(folder)])):
+            return beside
         try:
             return find_spec(name)
         except ValueError:  # Loaded by hand, as `__main__` may be.
             return None
-    above = _spec(parent)
+    above = _spec(parent, folder)
     folders = above.submodule_search_locations if above else None
     return PathFinder.find_spec(last, list(folders)) if folders else None

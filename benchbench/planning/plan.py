@@ -1,6 +1,7 @@
 """A plan: every problem and series of a run. It holds no code, so the store can keep it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from benchbench.graphs.network import Network
@@ -79,3 +80,5 @@ class Call:
     shipment: Shipment
     arguments: dict[str, Any]
     """All but the graph and the seed."""
+    files: dict[Path, str]
+    """The hash of each file that the algorithm is known to read."""

@@ -1,15 +1,10 @@
 """Makes the plan for a request: checks every entry, loads the graphs and keys every series."""
 
-import hashlib
-import json
-import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from functools import cached_property
 from typing import Any
-
-import cloudpickle
 
 from benchbench import limits
 from benchbench.config.recording import jsonable
@@ -21,36 +16,17 @@ from benchbench.loading.load import load_network
 from benchbench.loading.source import GraphSource
 from benchbench.planning.algorithm_entries import Choice, algorithm_choices
 from benchbench.planning.graph_entries import graph_sources
+from benchbench.planning.keys import input_files, series_key
 from benchbench.planning.orders import Orders
 from benchbench.planning.plan import GRACE_SECONDS, Call, Plan, ProblemPlan, SeriesPlan
 from benchbench.planning.shipment import Shipment, pack
-from benchbench.plugin.kinds import Algorithm, Plugin
+from benchbench.plugin.kinds import Algorithm
 from benchbench.plugin.parameters import label_of
 from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
 
 _MOST_EDGES_FOR_STEPS = 700
 Calls = dict[SeriesPlan, Call]
-
-
-def registry_for(request: Request) -> Registry:
-    """The installed and drop-in plugins, with those that the request names or holds."""
-    config = request.config
-    entries = [*config.plugins, *config.graphs, *(config.algorithms or [])]
-    values = [
-        value
-        for entry in entries
-        for value in (entry.values() if isinstance(entry, Mapping) else [entry])
-    ]
-    for item in [*config.plugins, *(config.algorithms or [])]:
-        if callable(item) and not isinstance(item, Plugin):
-            raise InputError(f"{item!r} is not a plugin; decorate it with @benchbench.algorithm")
-    with at(request.file):
-        for item in config.plugins:
-            if not isinstance(item, str | Path | Plugin):
-                raise InputError(f"plugins: {item!r} is not a path; name a .py file or a folder")
-        objects = [value for value in values if isinstance(value, Plugin)]
-        return Registry.discover([*config.plugin_paths(request.folder), *objects])
 
 
 def make_plan(request: Request, registry: Registry, solve_only: bool = False) -> tuple[Plan, Calls]:
@@ -89,8 +65,12 @@ class _Planner:
         self._orders: dict[Orders, Orders] = {}
         self._trials = 0
         seeds = self._config.seeds
-        self._seeds = list(range(seeds)) if isinstance(seeds, int) else seeds
+        self._seeds = range(seeds) if isinstance(seeds, int) else seeds or []
         self._solver = self._solver_choice()
+
+    @cached_property
+    def _seed_list(self) -> list[int]:
+        return list(self._seeds)
 
     def problem(self, network: Network, resolution: float, choices: list[Choice]) -> ProblemPlan:
         series = [self._series(choice, network, resolution) for choice in choices]
@@ -116,17 +96,26 @@ class _Planner:
             arguments["time_limit"] = limit
         if algorithm.name not in self._shipments:
             self._shipments[algorithm.name] = pack(algorithm.name, self._registry)
-        call = Call(self._shipments[algorithm.name], arguments)
-        seeds = self._seeds if algorithm.takes("seed") else None
-        with at(self._request.place("algorithms")), at(choice.label):
-            key = "" if skipped else _key(choice, call, network, resolution)
+        orders = self._orders_for(network, once=algorithm.exact)
+        seeded = algorithm.takes("seed")
+        if not skipped:
+            self._trials += len(orders) * (
+                len(self._seeds) if seeded and not algorithm.exact else 1
+            )
+        with at(self._request.file):
+            limits.TRIALS.check(self._trials)
+        with at(self._request.file), at(choice.label):
+            files = {} if skipped else input_files(choice, arguments)
+            call = Call(self._shipments[algorithm.name], arguments, files)
+            key = "" if skipped else series_key(choice, call, graph, resolution)
+        seeds = self._seed_list if seeded else None
         plan = SeriesPlan(
             label=choice.label,
             name=algorithm.name,
             parameters=jsonable(choice.parameters),
             key=key,
             seeds=seeds and seeds[:1] if algorithm.exact else seeds,
-            orders=self._orders_for(network, once=algorithm.exact),
+            orders=orders,
             timeout=limit + GRACE_SECONDS * algorithm.takes("time_limit"),
             memory=self._config.memory,
             exact=algorithm.exact,
@@ -136,9 +125,6 @@ class _Planner:
             ignored=algorithm.ignored(graph, resolution),
             skipped=skipped,
         )
-        self._trials += math.prod(plan.shape)
-        with at(self._request.file):
-            limits.TRIALS.check(self._trials)
         self.calls[plan] = call
         return plan
 
@@ -191,7 +177,7 @@ def _choices(entries: Iterable[Any], request: Request, registry: Registry) -> li
     found: dict[str, Choice] = {}
     for index, entry in enumerate(entries):
         with at(request.place("algorithms", index)):
-            for choice in algorithm_choices(entry, registry):
+            for choice in algorithm_choices(entry, registry, request.folder):
                 if found.setdefault(choice.label, choice) is not choice:
                     raise InputError(f"{choice.label} is listed twice; remove one")
             limits.SWEEP.check(len(found))
@@ -216,32 +202,6 @@ def _with_defaults(config: Config, networks: list[Network], registry: Registry) 
             time_limit=given.time_limit or defaults.time_limit,
         )
     return config.model_copy(update=filled)
-
-
-def _key(choice: Choice, call: Call, network: Network, resolution: float) -> str:
-    algorithm = choice.algorithm
-    defaults = {
-        name: parameter.default
-        for name, parameter in algorithm.parameters.items()
-        if isinstance(parameter.default, str | int | float | None)  # The source covers the rest.
-    }
-    resolved = defaults | call.arguments
-    resolved.pop("folder", None)
-    # A proof holds whatever the limit was, unless the limit is what the config is studying.
-    if algorithm.exact and "time_limit" not in choice.parameters:
-        resolved.pop("time_limit", None)
-    content = hashlib.sha256(f"{network.graph.digest} {resolution!r}".encode())
-    content.update(call.shipment.fingerprint.encode())
-    content.update(json.dumps(resolved, sort_keys=True, default=_content_of).encode())
-    if algorithm.list_dependencies:
-        for file in algorithm.list_dependencies(**call.arguments):
-            with Path(file).open("rb") as opened:
-                content.update(hashlib.file_digest(opened, "sha256").digest())
-    return content.hexdigest()
-
-
-def _content_of(value: Any) -> str:
-    return hashlib.sha256(cloudpickle.dumps(value)).hexdigest()
 
 
 def _as_entry(source: GraphSource) -> Any:

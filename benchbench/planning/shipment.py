@@ -5,6 +5,7 @@ import dis
 import hashlib
 import io
 import platform
+import reprlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,8 +43,8 @@ class Shipment:
     """Where to load it from, or the pickled algorithm."""
     text: bytes
     """The content of the origin's file when the run was planned."""
-    modules: dict[str, tuple[str, bytes]]
-    """The file name and content of each module of its own that it imports."""
+    modules: dict[str, tuple[Path, bytes]]
+    """The file and content of each module of its own that it imports."""
     search_path: list[str]
     versions: dict[str, str]
     fingerprint: str
@@ -62,10 +63,16 @@ def pack(name: str, registry: Registry) -> Shipment:
     """Pack the algorithm of this name."""
     algorithm = registry.get(Algorithm, name)
     source = registry.source_of(algorithm)
-    needs = Dependencies(source.module.split(".")[0] if isinstance(source, ModuleSource) else "")
+    needs = Dependencies(
+        source.module.partition(".")[0] if isinstance(source, ModuleSource) else "",
+        source.path.parent if isinstance(source, FileSource) else None,
+    )
     origin: ModuleSource | FileSource | bytes
     if isinstance(source, ObjectSource):
-        origin, text = _pickled(algorithm, needs), b""
+        module = getattr(algorithm.function, "__module__", None) or "__main__"
+        with _by_value(module) as carried:
+            # A copy has none of the cached properties.
+            origin, text = _pickled(replace(algorithm), name, needs, carried), b""
         code = origin
     else:
         origin = source
@@ -77,9 +84,9 @@ def pack(name: str, registry: Registry) -> Shipment:
         package = package_of(source.module, file) if isinstance(source, ModuleSource) else ""
         needs.follow([*imported_names(tree, package), *filter(None, [package])])
     needs.follow(algorithm.requires)
-    modules = {name: (file.name, file.read_bytes()) for name, file in sorted(needs.modules.items())}
+    modules = needs.contents()
     versions = versions_of(sorted({*_ALWAYS_USED, *_VIEW_LIBRARIES, *needs.libraries}))
-    fingerprint = hashlib.sha256(repr((algorithm.name, code, modules, versions)).encode())
+    fingerprint = hashlib.sha256(repr((name, code, _texts(modules), versions)).encode())
     search_path = [str(Path(entry).resolve()) for entry in sys.path]
     return Shipment(
         algorithm.name,
@@ -91,6 +98,14 @@ def pack(name: str, registry: Registry) -> Shipment:
         fingerprint.hexdigest(),
         algorithm.batch_form is not None,
     )
+
+
+def fingerprint_of_value(value: Any) -> str:
+    """A hash of a parameter's value, and of the local code that it refers to."""
+    needs = Dependencies()
+    pickled = _pickled(value, f"the value {reprlib.repr(value)}", needs)
+    covered = pickled, _texts(needs.contents()), versions_of(sorted(needs.libraries))
+    return hashlib.sha256(repr(covered).encode()).hexdigest()
 
 
 def versions_of(libraries: list[str]) -> dict[str, str]:
@@ -145,32 +160,35 @@ class _NotingPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
-def _pickled(algorithm: Algorithm, needs: Dependencies) -> bytes:
-    module = getattr(algorithm.function, "__module__", None) or "__main__"
+def _pickled(value: Any, what: str, needs: Dependencies, carried: str = "__main__") -> bytes:
     buffer = io.BytesIO()
     pickler = _NotingPickler(buffer)
     try:
-        with _by_value(module):
-            pickler.dump(replace(algorithm))  # A copy has none of the cached properties.
+        pickler.dump(value)
     except Exception as error:
         raise InputError(
-            f"{algorithm.name} cannot be sent to a worker ({describe(error)}); create that object "
-            "inside the function, or put the plugin in a file and list it under `plugins`"
+            f"{what} cannot be sent to a worker ({describe(error)}); create that object inside "
+            "the function, or put the plugin in a file and list it under `plugins`"
         ) from None
-    by_value = {"__main__"} if is_library(module.partition(".")[0]) else {"__main__", module}
-    needs.follow(sorted(name for name in pickler.modules - by_value if name[:1].isidentifier()))
+    referred_to = pickler.modules - {"__main__", carried}
+    needs.follow(sorted(name for name in referred_to if name[:1].isidentifier()))
     return buffer.getvalue()
 
 
 @contextmanager
-def _by_value(name: str) -> Iterator[None]:
+def _by_value(name: str) -> Iterator[str]:
     """Pickle the user's own module by value, since a worker may be unable to import it."""
     module = sys.modules.get(name)
     if module is None or is_library(name.partition(".")[0]):
-        yield
+        yield "__main__"
         return
     cloudpickle.register_pickle_by_value(module)
     try:
-        yield
+        yield name
     finally:
         cloudpickle.unregister_pickle_by_value(module)
+
+
+def _texts(modules: dict[str, tuple[Path, bytes]]) -> dict[str, bytes]:
+    """Without their paths, so that moving a project reruns nothing."""
+    return {name: content for name, (_, content) in modules.items()}

@@ -7,10 +7,17 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import Any, ClassVar, Literal, TypeVar
 
+from benchbench.errors import InputError, describe
 from benchbench.graphs.graph import Graph
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
+
+_BUILT_IN_COLUMNS = frozenset(
+    {"graph", "resolution", "algorithm", "seed", "order", "status", "message", "seconds"}
+    | {"modularity", "gap", "hit", "communities", "partition", "q", "q_rewired"}
+    | {"kind", "trials", "share", "largest_group", "smallest_group"}
+)
 
 
 @dataclass(eq=False)
@@ -45,6 +52,12 @@ class Plugin:
             if name not in self.supplied
             and argument.kind not in (argument.VAR_KEYWORD, argument.VAR_POSITIONAL)
         }
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """The values of the parameters that have one unless a config sets it."""
+        parameters = self.parameters.items()
+        return {name: each.default for name, each in parameters if each.default is not each.empty}
 
     @property
     def open_ended(self) -> bool:
@@ -95,7 +108,12 @@ class Algorithm(Plugin):
         if self.list_capabilities is None:
             return self
         own = {name: value for name, value in parameters.items() if name not in self.supplied}
-        can = set(self.list_capabilities(**own))
+        try:
+            can = set(self.list_capabilities(**self.defaults | own))
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"its `capabilities` raised {describe(error)}; fix it") from None
         unused = frozenset({"seed", "resolution"} - can)
         return replace(self, weighted="weighted" in can, directed="directed" in can, unused=unused)
 
@@ -172,6 +190,10 @@ class Metric(Plugin):
     supplied = frozenset({"truth", "reference", "graph", "resolution"})
 
     batch: bool = False
+
+    def __post_init__(self) -> None:
+        if self.name in _BUILT_IN_COLUMNS:
+            raise InputError(f"a metric cannot be named {self.name!r}, as a column is; rename it")
 
 
 @dataclass(eq=False)

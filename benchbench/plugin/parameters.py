@@ -10,6 +10,8 @@ import typing
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
+import numpy as np
+
 from benchbench import limits
 from benchbench.errors import InputError, did_you_mean
 from benchbench.plugin.kinds import Plugin
@@ -28,6 +30,9 @@ def sweep(plugin: Plugin, given: Mapping[str, Any]) -> list[dict[str, Any]]:
     """Every combination of the given values. A parameter that is a list takes a list whole."""
     choices = {}
     for name, value in given.items():
+        if isinstance(value, np.ndarray | np.generic) and name in plugin.parameters:
+            is_data = value.ndim and name != "k" and _annotation(plugin, name) in (Any, np.ndarray)
+            value = value if is_data else value.tolist()
         whole = _list_depth(_annotation(plugin, name)) if name in plugin.parameters else 0
         choices[name] = list(value) if _value_depth(value) > whole else [value]
         if not choices[name]:
@@ -80,7 +85,7 @@ def _annotation(plugin: Plugin, name: str) -> Any:
     if isinstance(annotation, str):
         try:
             return eval(annotation, inspect.unwrap(plugin.function).__globals__)
-        except NameError:  # A name imported only for type checkers.
+        except Exception:  # A remark, or a name imported only for type checkers.
             return Any
     return annotation
 

@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -18,18 +19,24 @@ from benchbench.plugin.sources import (
     ObjectSource,
     Source,
     file_sources,
+    forget_neighbours,
     installed_sources,
     submodules,
 )
 
 KINDS: tuple[type[Plugin], ...] = (Algorithm, Dataset, Reader, Metric, Report)
 P = TypeVar("P", bound=Plugin)
+Vet = Callable[[FileSource], None]
+
+_loading = ContextVar("loading", default=False)
 
 
 class Registry:
     """Every plugin from the given sources. A source that fails to load is noted in `broken`."""
 
-    def __init__(self, sources: Iterable[Source]) -> None:
+    def __init__(self, sources: Iterable[Source], vet: Vet | None = None) -> None:
+        """`vet` sees each file before it is loaded, and raises if it must not be."""
+        self._vet = vet
         self.broken: dict[Source, str] = {}
         self._manager = pluggy.PluginManager("benchbench")
         self._manager.add_hookspecs(hooks)
@@ -39,15 +46,20 @@ class Registry:
             self._add(source)
 
     @classmethod
-    def discover(cls, extra: Iterable[str | Path | Plugin] = ()) -> "Registry":
+    def discover(
+        cls, extra: Iterable[str | Path | Plugin] = (), vet: Vet | None = None
+    ) -> "Registry":
         """Load installed plugins, `./plugins/*.py`, and the given files, folders and objects."""
+        if _loading.get():
+            raise InputError('it starts a run; put that under `if __name__ == "__main__":`')
+        forget_neighbours()
         wanted = list(extra)
         drop_in = [Path("plugins")] if Path("plugins").is_dir() else []
         files = file_sources(
             drop_in + [Path(item) for item in wanted if not isinstance(item, Plugin)]
         )
         objects = [ObjectSource(item) for item in wanted if isinstance(item, Plugin)]
-        return cls([*installed_sources(), *files, *objects])
+        return cls([*installed_sources(), *files, *objects], vet)
 
     def all(self, kind: type[P]) -> list[P]:
         """The plugins of one kind, in the order they were registered."""
@@ -82,7 +94,10 @@ class Registry:
 
     def _add(self, source: Source) -> None:
         before = self._manager.get_plugins()
+        token = _loading.set(True)
         try:
+            if self._vet and isinstance(source, FileSource):
+                self._vet(source)
             with redirect_stdout(sys.stderr):  # Standard output is for results.
                 loaded = source.load()
             offered = self._register(loaded, others=before)
@@ -91,6 +106,8 @@ class Registry:
                 self._manager.unregister(added)
             self.broken[source] = _where(error, source) + describe(error)
             return
+        finally:
+            _loading.reset(token)
         for plugin in offered:
             self._enter(plugin, source)
         for submodule in submodules(loaded):

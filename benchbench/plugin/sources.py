@@ -42,11 +42,40 @@ class FileSource:
         name = f"benchbench_file_{hashlib.sha256(bytes(self.path)).hexdigest()[:12]}"
         module = module_from_spec(spec_from_file_location(name, self.path))  # type: ignore[arg-type]
         sys.modules[name] = module
-        if str(self.path.parent) not in sys.path:
-            sys.path.append(str(self.path.parent))
-        # Python's bytecode cache misses a same-length edit made within a second.
-        exec(compile(self.path.read_bytes(), self.path, "exec"), vars(module))
+        _enter(self.path.parent)
+        before = set(sys.modules)
+        try:
+            # Python's bytecode cache misses a same-length edit made within a second.
+            exec(compile(self.path.read_bytes(), self.path, "exec"), vars(module))
+        finally:
+            for added in sys.modules.keys() - before:
+                file = getattr(sys.modules[added], "__dict__", {}).get("__file__") or ""
+                own = self.path.parent / added.partition(".")[0]
+                if file == f"{own}.py" or Path(file).is_relative_to(own):
+                    _neighbours[added] = self.path.parent
         return module
+
+
+_folders: set[str] = set()
+_neighbours: dict[str, Path] = {}
+"""The modules that plugin files have imported from beside themselves."""
+
+
+def forget_neighbours(but: Path | None = None) -> None:
+    """Have those modules imported anew: they may have changed, or another folder has its own."""
+    for name, folder in list(_neighbours.items()):
+        if folder != but and not name.startswith("benchbench"):
+            sys.modules.pop(name, None)
+            del _neighbours[name]
+
+
+def _enter(folder: Path) -> None:
+    """Search this folder after the installed libraries, but before other plugins' folders."""
+    forget_neighbours(but=folder)
+    if str(folder) not in sys.path:
+        _folders.add(str(folder))
+        sys.path.append(str(folder))
+    sys.path.sort(key=lambda entry: entry in _folders and 1 + (entry != str(folder)))
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,26 @@ def _label_type(n_nodes: int) -> str:
     return "u1" if n_nodes <= 2**8 else "<u2" if n_nodes <= 2**16 else "<u4"
 
 
+class Places:
+    """Where each seed and permutation stands in a series' plan order."""
+
+    def __init__(self, plan: SeriesPlan) -> None:
+        n_orders, self._n_seeds = plan.shape
+        self._digests, first_row, twin_row = np.unique(
+            plan.orders.digests[:n_orders], return_index=True, return_inverse=True
+        )
+        self._starts = first_row * self._n_seeds
+        self._seeds, self._columns = np.unique(plan.seeds or [0], return_index=True)
+        self.twins = (self._starts[twin_row][:, None] + np.arange(self._n_seeds)).ravel()
+
+    def of(self, block: Block) -> Ints:
+        """The first place of each of a block's trials, or -1 where the plan has none."""
+        row = self._digests.searchsorted(block.orders).clip(max=len(self._digests) - 1)
+        column = self._seeds.searchsorted(block.seeds).clip(max=self._n_seeds - 1)
+        planned = (self._digests[row] == block.orders) & (self._seeds[column] == block.seeds)
+        return np.where(planned, self._starts[row] + self._columns[column], -1)
+
+
 @dataclass
 class Grid:
     """What is known of a series' trials, as flat arrays in plan order."""
@@ -96,22 +116,15 @@ class Grid:
     @classmethod
     def fill(cls, plan: SeriesPlan, blocks: Iterable[Block]) -> "Grid":
         """Place the stored trials that the plan asks for. Later blocks win."""
-        n_orders, n_seeds = plan.shape
-        digests = plan.orders.digests[:n_orders]
-        known, first_row, row_twins = np.unique(digests, return_index=True, return_inverse=True)
-        seeds = np.array(plan.seeds or [0])
-        by_seed = seeds.argsort()
-        size = n_orders * n_seeds
-        twins = (first_row[row_twins][:, None] * n_seeds + np.arange(n_seeds)).ravel()
+        places = Places(plan)
+        twins, size = places.twins, len(places.twins)
         status, source = np.full(size, Status.NOT_RUN, np.int8), np.full(size, -1, np.int32)
         partitions, seconds = np.zeros(size, np.int64), np.full(size, np.nan)
         kept = list(blocks) if size else []
         for number, block in enumerate(kept):
-            row = known.searchsorted(block.orders).clip(max=len(known) - 1)
-            column = by_seed[seeds.searchsorted(block.seeds, sorter=by_seed).clip(max=n_seeds - 1)]
-            wanted = (known[row] == block.orders) & (seeds[column] == block.seeds)
-            wanted &= block.still_holds(plan)
-            cells = (first_row[row] * n_seeds + column)[wanted]
+            cells = places.of(block)
+            wanted = (cells >= 0) & block.still_holds(plan)
+            cells = cells[wanted]
             status[cells], source[cells] = block.status, number
             partitions[cells], seconds[cells] = block.partitions[wanted], block.seconds[wanted]
         grid = cls(
@@ -140,8 +153,8 @@ class Grid:
 
     @property
     def declined(self) -> bool:
-        """Whether the algorithm itself said, at its first trial, that it cannot run."""
-        return len(self.status) > 0 and self.status[0] == Status.SKIPPED
+        """Whether the algorithm itself said that it cannot run, and then never did."""
+        return self.given_up and self.status[0] == Status.SKIPPED
 
     @property
     def failed(self) -> Ints:

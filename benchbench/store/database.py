@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ import numpy as np
 from benchbench.errors import InputError
 from benchbench.graphs.graph import Ints
 from benchbench.planning.plan import SeriesPlan
-from benchbench.store.blocks import Block, Grid, Status, decode_partitions
+from benchbench.store.blocks import Block, Grid, Places, Status, decode_partitions
 
 FORMAT = 1
 FILE = "store.sqlite"
@@ -61,16 +61,27 @@ class Store:
 
     def grid(self, plan: SeriesPlan) -> Grid:
         """What is stored of a series."""
-        columns = ", ".join(_BLOCK_COLUMNS)
-        query = f"SELECT {columns} FROM blocks WHERE series = ? ORDER BY proven, rowid"
-        return Grid.fill(plan, map(_block, self._db.execute(query, [plan.key])))
+        return Grid.fill(plan, (block for _, block in self._blocks(plan.key)))
 
     def forget(self, plan: SeriesPlan, failures_only: bool) -> None:
-        """Delete a series' trials, so that they run again."""
-        self._db.execute(
-            "DELETE FROM blocks WHERE series = ? AND (status != ? OR NOT ?)",
-            [plan.key, Status.OK, failures_only],
-        )
+        """Delete the plan's trials, so that they run again. Other seeds and orders stay."""
+        places = Places(plan)
+        for row, block in list(self._blocks(plan.key)):
+            kept = places.of(block) < 0
+            if not (kept.all() or (failures_only and block.status is Status.OK)):
+                self._db.execute("DELETE FROM blocks WHERE rowid = ?", [row])
+                rest = replace(block, **{name: getattr(block, name)[kept] for name in _ARRAYS})
+                self.add(plan.key, [rest] if kept.any() else [], {})
+
+    def forget_series(self, key: str) -> None:
+        """Delete all that is stored under a series' key."""
+        self._db.execute("DELETE FROM blocks WHERE series = ?", [key])
+        self._db.execute("DELETE FROM notes WHERE instr(key, ?)", [key])
+
+    def _blocks(self, key: str) -> Iterator[tuple[int, Block]]:
+        columns = ", ".join(_BLOCK_COLUMNS)
+        query = f"SELECT rowid, {columns} FROM blocks WHERE series = ? ORDER BY proven, rowid"
+        return ((row, _block(cells)) for row, *cells in self._db.execute(query, [key]))
 
     def labels(self, ids: Ints, n_nodes: int) -> Ints:
         """The partitions with these ids. A closed store is opened again for them."""
@@ -184,7 +195,7 @@ def _cell(item: tuple[str, Any]) -> Any:
     return value.astype(_ARRAYS[name]).tobytes() if name in _ARRAYS else value
 
 
-def _block(row: tuple[Any, ...]) -> Block:
+def _block(row: list[Any]) -> Block:
     cells = dict(zip(_BLOCK_COLUMNS, row, strict=True))
     cells |= {name: np.frombuffer(cells[name], kind) for name, kind in _ARRAYS.items()}
     cells |= {"status": Status(cells["status"]), "proven": bool(cells["proven"])}

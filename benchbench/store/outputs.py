@@ -32,6 +32,8 @@ class Outputs:
     def write(self, name: str, content: Content) -> None:
         """Replace a file in one step, so that it is never seen half written."""
         self.check(name)
+        if name in self.written:
+            raise InputError(f"two reports write {name!r}; give yours another file name")
         path, partial = self._store.folder / name, self._store.folder / _PARTIAL
         digest = hashlib.sha256()
         try:
@@ -56,13 +58,18 @@ class Outputs:
         self._hashes[name] = [digest.hexdigest()]
         self.written.append(name)
 
-    def remove_stale(self) -> None:
-        """Delete what earlier runs wrote and this one did not, since it describes other trials."""
+    def remove_stale(self) -> list[str]:
+        """Delete what earlier runs wrote and this one did not, since it describes other trials.
+
+        Returns the names of those that have been edited, which stay.
+        """
         for name in self._hashes.keys() - set(self.written):
             if self._is_ours(name):
                 (self._store.folder / name).unlink()
-            del self._hashes[name]
+            if not os.path.lexists(self._store.folder / name):
+                del self._hashes[name]
         self._store.put_note("outputs", self._hashes)
+        return sorted(self._hashes.keys() - set(self.written))
 
     def _is_ours(self, name: str) -> bool:
         path: Path = self._store.folder / name

@@ -11,13 +11,14 @@ from benchbench.errors import InputError, Skip
 from benchbench.execution.supervisor import CallFailed, TimedOut, Worker
 from benchbench.execution.unpacking import unpack
 from benchbench.planning.plan import Call
-from benchbench.planning.planner import make_plan, registry_for
+from benchbench.planning.planner import make_plan
 from benchbench.plugin.kinds import Algorithm
 from benchbench.plugin.registry import Registry
 from benchbench.plugin.sources import FileSource
 from benchbench.testing import probes
 from benchbench.testing.contract import CHECKS
 from benchbench.testing.subject import Broken, Subject
+from benchbench.workflows.discovery import registry_for
 
 _K = 3
 """The number of groups for an algorithm that needs one."""

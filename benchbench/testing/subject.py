@@ -13,7 +13,8 @@ import numpy as np
 
 from benchbench.clock import clock
 from benchbench.errors import Skip, describe
-from benchbench.execution.trials import call_once, restore_order, seed_globals
+from benchbench.execution.seeding import seed_globals
+from benchbench.execution.trials import call_once, restore_order
 from benchbench.graphs.graph import Graph, Ints
 from benchbench.plugin.answers import NotAPartition, Result, to_labels
 from benchbench.plugin.kinds import Algorithm

@@ -1,6 +1,6 @@
 """The steps that `run` and `optimum` share: plan, say what was read, and fill the store."""
 
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from benchbench.config.request import Request
@@ -10,9 +10,10 @@ from benchbench.execution.isolation import sharing_a_worker
 from benchbench.execution.local import LocalPool
 from benchbench.execution.scheduler import Pool, Scheduler
 from benchbench.planning.plan import Plan
-from benchbench.planning.planner import Calls, make_plan, registry_for
+from benchbench.planning.planner import Calls, make_plan
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
+from benchbench.workflows.discovery import registry_for
 from benchbench.workflows.terminal import Terminal
 
 _GRAPHS_DESCRIBED = 8
@@ -55,24 +56,20 @@ def output_folder(plan: Plan, output: str | Path | None) -> Path:
     return Path("results", plan.name) if output is None else Path(output)
 
 
-def fill_store(
-    plan: Plan,
-    calls: Calls,
-    store: Store,
-    terminal: Terminal,
-    workers: int | None = None,
-    scheduler: str | None = None,
-) -> None:
+def open_pool(
+    calls: Calls, workers: int | None, scheduler: str | None = None
+) -> AbstractContextManager[Pool]:
+    """Connect to the cluster, or get ready to start local workers."""
+    shipments = [call.shipment for call in calls.values()]
+    return closing(ClusterPool(scheduler, shipments) if scheduler else LocalPool(workers))
+
+
+def fill_store(plan: Plan, calls: Calls, store: Store, pool: Pool, terminal: Terminal) -> None:
     """Run whatever the store lacks of the plan."""
     work = Scheduler(plan, calls, store)
     if work.reused:
         terminal.say(f"Reused {work.reused:,} stored trials; {work.total:,} to run.")
-    if work.idle:
-        return
-    shipments = [call.shipment for call in calls.values()]
-    pool: Pool = ClusterPool(scheduler, shipments) if scheduler else LocalPool(workers)
-    with closing(pool):
-        work.run(pool, terminal)
+    work.run(pool, terminal)
     store.commit()
 
 

@@ -10,8 +10,9 @@ from benchbench.clock import clock
 from benchbench.config.request import Request
 from benchbench.errors import InputError, Skip, SolverFailed, did_you_mean
 from benchbench.execution.isolation import isolated
+from benchbench.execution.seeding import seed_globals
 from benchbench.execution.supervisor import CallFailed, TimedOut
-from benchbench.execution.trials import call_once, restore_order, seed_globals
+from benchbench.execution.trials import call_once, restore_order
 from benchbench.execution.unpacking import unpack
 from benchbench.graphs.graph import Graph, Ints
 from benchbench.graphs.network import Network

@@ -47,7 +47,7 @@ class _Narrator:
     def _heading(self) -> Iterator[str]:
         trial, series = self._trial, self._trial.series
         seed = f", seed {series.seeds[0]}" if series.seeds else ""
-        resolution = f", resolution {trial.resolution:g}" if trial.resolution != 1 else ""
+        resolution = f", resolution {trial.resolution:.15g}" if trial.resolution != 1 else ""
         yield _wrapped("", f"{series.label} on {trial.network.label}{seed}{resolution}")
         if len(trial.order) <= _MOST_NODES_FOR_PARTITIONS:
             yield _wrapped("Order: ", self._listed(trial.order.tolist()))

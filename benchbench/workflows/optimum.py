@@ -11,7 +11,7 @@ from benchbench.graphs.modularity import modularity
 from benchbench.planning.plan import Plan, ProblemPlan
 from benchbench.store.database import Store, open_store
 from benchbench.store.plans import save_plan
-from benchbench.workflows.execute import fill_store, output_folder, prepare
+from benchbench.workflows.execute import fill_store, open_pool, output_folder, prepare
 from benchbench.workflows.terminal import Terminal
 
 
@@ -52,7 +52,8 @@ def optimum(
         with open_store(output_folder(plan, output), "create") as store:
             store.forget(problem.solver, failures_only=True)
             save_plan(store, "optimum", plan)
-            fill_store(plan, calls, store, terminal, workers=1)
+            with open_pool(calls, workers=1) as pool:
+                fill_store(plan, calls, store, pool, terminal)
             return _answer(problem, store)
 
 

@@ -1,19 +1,22 @@
 """Goes from the store to every output: scores, analysis, and the report plugins' files."""
 
 import json
+import secrets
+import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from benchbench.errors import InputError, describe
+from benchbench.errors import Contradiction, InputError, describe
 from benchbench.graphs.graph import Graph
 from benchbench.planning.plan import Plan
 from benchbench.planning.shipment import pack
 from benchbench.plugin.kinds import Algorithm, Metric, Report
 from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
-from benchbench.store.database import Store
+from benchbench.store.database import FILE, Store
 from benchbench.store.outputs import Outputs
 from benchbench.workflows.terminal import Terminal, printable
 
@@ -37,23 +40,42 @@ class Published:
 
 def check_outputs(store: Store, registry: Registry) -> None:
     """Refuse, before any trial runs, a folder where someone's file is in the way."""
-    outputs = Outputs(store)
-    for name in (MANIFEST, ERRORS, *(report.file for report in registry.all(Report))):
-        if name:
-            outputs.check(name)
+    outputs, writers = Outputs(store), dict.fromkeys((MANIFEST, ERRORS), "benchbench itself")
+    for report in registry.all(Report):
+        if report.file in writers:
+            raise InputError(
+                f"the report {report.name} would replace {report.file}, which "
+                f"{writers[report.file]} writes; give it another file name"
+            )
+        if report.file:
+            writers[report.file] = f"the report {report.name}"
+    for name in writers:
+        outputs.check(name)
 
 
 def publish(
     plan: Plan, manifest: dict[str, Any], store: Store, registry: Registry, terminal: Terminal
 ) -> Published:
     """Score what is stored of the plan, and write every output."""
+    with redirect_stdout(sys.stderr):  # What a metric or a report prints is no result.
+        return _publish(plan, manifest, store, registry, terminal)
+
+
+def _publish(
+    plan: Plan, manifest: dict[str, Any], store: Store, registry: Registry, terminal: Terminal
+) -> Published:
     from benchbench.analysis.results import AnalysisOptions, analyse
     from benchbench.analysis.scoring import score_problem
 
     progress("Scoring")
     faults = dict(_plan_faults(plan, store))
     metrics = [metric for metric in registry.all(Metric) if not metric.unavailable]
-    problems = [score_problem(problem, store, metrics, faults) for problem in plan.problems]
+    try:
+        problems = [score_problem(problem, store, metrics, faults) for problem in plan.problems]
+    except Contradiction:
+        Outputs(store).remove_stale()  # Earlier reports may state the false optimum.
+        raise
+    hidden = plan.config["anonymize"]
     significance = plan.config["significance"]
     results = analyse(
         problems,
@@ -65,7 +87,8 @@ def publish(
             rewirings=None if significance is None else int(significance),
             search=partial(_search, registry),
             cached=_cache(store, registry, plan.problems[0].network.graph),
-            anonymize=plan.config["anonymize"],
+            # Kept, so that a node has the same replacement name in every report of this folder.
+            secret=store.cached("secret", secrets.token_hex) if hidden else None,
         ),
     )
     progress("Writing the reports")
@@ -76,7 +99,13 @@ def publish(
     if log := "".join(_error_log(plan, store)):
         outputs.write(ERRORS, log)
     outputs.write(MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
-    outputs.remove_stale()
+    for name in outputs.remove_stale():
+        if hidden:
+            faults[f"anonymizing {name}"] = "you edited it, so it stays; move or delete it"
+        else:
+            terminal.warn(f"{name} is from an earlier run. You edited it, so it stays.")
+    if hidden:
+        terminal.say(f"{FILE} keeps the real names: share the other files without it.")
     published.files = outputs.written
     for who, reason in faults.items():
         terminal.warn(f"Failed: {who}: {reason}")
@@ -136,6 +165,6 @@ def _error_log(plan: Plan, store: Store) -> Iterator[str]:
                     seed = f", seed {series.seeds[column]}" if series.seeds else ""
                     yield printable(
                         f"== {series.label} on {problem.network.label}, resolution "
-                        f"{problem.resolution:g}{seed}, order {series.orders.names[row]}\n"
+                        f"{problem.resolution:.15g}{seed}, order {series.orders.names[row]}\n"
                         f"{block.status.name.lower()}: {block.message}\n{block.log}\n"
                     )

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from benchbench.errors import InputError
 from benchbench.plugin.kinds import Plugin
-from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store, open_store
-from benchbench.store.plans import load_plan
+from benchbench.store.plans import load_plan, save_plan
+from benchbench.workflows.discovery import find_plugins
 from benchbench.workflows.execute import describe_graphs, report_broken
 from benchbench.workflows.provenance import home_of
 from benchbench.workflows.publish import Published, check_outputs, publish
@@ -39,7 +39,9 @@ def rebuild_folder(
         if anonymize is not None:
             plan = replace(plan, config=plan.config | {"anonymize": anonymize})
             manifest["config"] = plan.config
-        registry = Registry.discover([*_plugin_files(store, terminal), *plugins])
+            store.put_note("manifest", manifest)
+            save_plan(store, "run", plan)
+        registry = find_plugins([*_plugin_files(store, terminal), *plugins])
         report_broken(registry, terminal)
         describe_graphs(plan, terminal)
         check_outputs(store, registry)

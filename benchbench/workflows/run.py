@@ -4,9 +4,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchbench.config.request import Request, read_request
-from benchbench.store.database import open_store
+from benchbench.planning.planner import Calls
+from benchbench.store.database import Store, open_store
 from benchbench.store.plans import save_plan
-from benchbench.workflows.execute import check_workers, fill_store, output_folder, prepare
+from benchbench.workflows.execute import (
+    check_workers,
+    fill_store,
+    open_pool,
+    output_folder,
+    prepare,
+)
 from benchbench.workflows.provenance import home_of, manifest_of
 from benchbench.workflows.publish import Published, check_outputs, publish
 from benchbench.workflows.terminal import Terminal
@@ -53,17 +60,22 @@ def run_request(
         manifest = manifest_of(plan, calls)
         with open_store(output_folder(plan, output), "create") as store:
             check_outputs(store, registry)
-            if fresh or retry_failed:
-                for series in calls:
-                    store.forget(series, failures_only=not fresh)
-            if fresh:
-                store.forget_notes("analysis ")
-                store.forget_notes("steps ")
-            files = list(map(str, registry.scoring_files))
-            store.put_note("manifest", manifest)
-            store.put_note("plugin files", {"home": home_of(store), "files": files})
-            store.put_note("finished", False)
-            save_plan(store, "run", plan)
-            fill_store(plan, calls, store, terminal, workers, scheduler)
+            with open_pool(calls, workers, scheduler) as pool:
+                if fresh or retry_failed:
+                    _forget(store, calls, failures_only=not fresh)
+                files = list(map(str, registry.scoring_files))
+                store.put_note("manifest", manifest)
+                store.put_note("plugin files", {"home": home_of(store), "files": files})
+                store.put_note("finished", False)
+                save_plan(store, "run", plan)
+                fill_store(plan, calls, store, pool, terminal)
             store.put_note("finished", True)
             return publish(plan, manifest, store, registry, terminal)
+
+
+def _forget(store: Store, calls: Calls, failures_only: bool) -> None:
+    for series in calls:
+        store.forget(series, failures_only)
+    if not failures_only:
+        store.forget_notes("analysis ")
+        store.forget_notes("steps ")

@@ -13,6 +13,7 @@ from benchbench.plugin.registry import Registry
 from benchbench.store.blocks import Block
 from benchbench.store.database import Store, open_store
 from benchbench.store.plans import ChangedGraph, load_plan
+from benchbench.workflows.discovery import find_plugins
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Verdict:
 
 def verify(folder: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -> list[Verdict]:
     """Recheck the certificate of every proof that the folder's results rest on."""
-    registry = Registry.discover(plugins)
+    registry = find_plugins(plugins)
     with open_store(Path(folder), "read") as store:
         try:
             plans = [plan for purpose in ("run", "optimum") if (plan := load_plan(store, purpose))]
@@ -46,7 +47,7 @@ def _verdicts(
     solves: list[tuple[ProblemPlan, SeriesPlan]], store: Store, registry: Registry
 ) -> Iterator[Verdict]:
     for problem, series in solves:
-        at_resolution = f" at resolution {problem.resolution:g}" * (problem.resolution != 1)
+        at_resolution = f" at resolution {problem.resolution:.15g}" * (problem.resolution != 1)
         subject = f"{problem.network.label}{at_resolution}, {series.label}"
         solution = store.grid(series).solution
         if not (solution and solution.proven):

@@ -98,7 +98,7 @@ def _series(label, grid, texts, settings):
     return Series(**fields | settings)
 
 
-def results(*problems, rewirings=0, anonymize=False, store=None):
+def results(*problems, rewirings=0, secret=None, store=None):
     store = {} if store is None else store
 
     def cached(key, compute):
@@ -106,7 +106,7 @@ def results(*problems, rewirings=0, anonymize=False, store=None):
             store[key] = compute()
         return store[key]
 
-    options = AnalysisOptions(rewirings, lambda graph: louvain, cached, anonymize)
+    options = AnalysisOptions(rewirings, lambda graph: louvain, cached, secret)
     return analyse(
         list(problems), name="made", folder=Path(), manifest={}, metrics=["ari"], options=options
     )

@@ -96,14 +96,14 @@ def class_of_six(**options):
 
 
 def test_anonymized_outputs_hold_no_name_or_original_id():
-    found = class_of_six(anonymize=True)
+    found = class_of_six(secret="s")
     text = "".join(everything(found).values()) + str(found.problems[0].network)
     assert not [word for word in [*ROSTER, "Zed", HALVES] if word in text.replace(".000111", "")]
     assert found.problems[0].network.graph.given.tolist() == list(range(6))
 
 
 def test_anonymizing_changes_no_figure():
-    plain, hidden = class_of_six(), class_of_six(anonymize=True, store={"anonymize": "s"})
+    plain, hidden = class_of_six(), class_of_six(secret="s")
     pd.testing.assert_frame_equal(plain.summary, hidden.summary)
     pd.testing.assert_frame_equal(*(r.overview.drop(columns="partition") for r in (plain, hidden)))
     columns = ["stability", "choices_made", "choices_received"]
@@ -115,14 +115,10 @@ def test_anonymizing_changes_no_figure():
 
 
 def test_the_order_follows_the_stores_secret_and_not_the_roster():
-    def place_of_unknown(store):
-        return int(np.argmin(class_of_six(anonymize=True, store=store).problems[0].network.truth))
+    def place_of_unknown(secret):
+        return int(np.argmin(class_of_six(secret=secret).problems[0].network.truth))
 
-    assert {place_of_unknown({"anonymize": str(n)}) for n in range(40)} == set(range(6))
-    first, second = {}, {}
-    assert place_of_unknown(first) == place_of_unknown(first)
-    place_of_unknown(second)
-    assert first["anonymize"] != second["anonymize"]
+    assert {place_of_unknown(str(n)) for n in range(40)} == set(range(6))
 
 
 def test_the_manual_explains_every_column():

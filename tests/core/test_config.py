@@ -6,7 +6,8 @@ import pytest
 
 from benchbench.config.request import read_request
 from benchbench.config.strict_yaml import parse_yaml
-from benchbench.planning.planner import make_plan, registry_for
+from benchbench.planning.planner import make_plan
+from benchbench.workflows.discovery import registry_for
 
 
 def plan_of(target=None, **keys):

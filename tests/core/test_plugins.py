@@ -5,6 +5,7 @@ import sys
 import threading
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import benchbench
@@ -162,3 +163,50 @@ def test_a_metric_sees_only_the_nodes_with_a_true_group(workdir):
     graph = {"graph": nx.path_graph(6), "truth": {0: "x", 1: "x", 5: "y"}}
     results = benchbench.run(graph, algorithms=["random"], plugins=[seen], **QUICK)
     assert results.summary.seen_mean.tolist() == [33]
+
+
+@pytest.mark.parametrize(
+    ("ending", "reason"),
+    [
+        ("import ctypes; ctypes.string_at(0)", "signal 11"),
+        ("import benchbench; benchbench.run('karate')", "__main__"),
+        ("import benchbench\n@benchbench.metric\ndef hit(labels): return 1", "cannot be named"),
+    ],
+)
+def test_a_file_that_would_wreck_the_run_is_left_out(bench, write, ending, reason):
+    write("plugins/wrecker.py", HALVES + ending)
+    finished = bench("run", "barbell", "--algorithm=random", "--no-optimum", "--significance=0")
+    assert (finished.status, reason in finished.err) == (0, True)
+
+
+def test_no_metric_can_take_the_name_of_a_column(workdir):
+    results = benchbench.run("barbell", algorithms=["fast_greedy"], **QUICK)
+    means = [name.removesuffix("_mean") for name in results.summary if name.endswith("_mean")]
+    for column in {*results.trials, *results.landscape, *means} - set(results.metrics):
+        with pytest.raises(InputError, match="rename it"):
+            metric(name=column)(len)
+
+
+def test_a_report_cannot_replace_another(workdir):
+    with pytest.raises(InputError, match=r"mine would replace summary\.csv"):
+        best_q(plugins=[benchbench.report(name="mine", file="summary.csv")(repr)])
+
+
+def test_a_skip_beside_successes_and_a_failed_warm_up_are_errors(workdir):
+    def no_model():
+        raise InputError("model missing")
+
+    @algorithm
+    def picky(graph, seed):
+        if seed == 0:
+            raise Skip("no")
+        return [0] * 6
+
+    cold = algorithm(name="cold", warm_up=no_model)(lambda graph: 0)
+    results = benchbench.run("barbell", algorithms=[picky, cold], seeds=2, orders=1, **QUICK)
+    assert results.trials.status.tolist() == ["error", "ok", "error"]
+
+
+def test_numpy_values_sweep(workdir):
+    entry = {"name": "walktrap", "k": np.arange(2, 4), "steps": np.int64(3)}
+    assert len(best_q(algorithms=[entry])) == 2

@@ -69,6 +69,7 @@ def test_only_new_trials_run(calls):
     assert calls(seeds=[2, 7], orders=["reversed", "given"]) == (3, 1)
     assert len(partitions("out")) == 6
     assert calls(fresh=True) == (4, 2)
+    assert calls(seeds=3, orders=3) == (0, 0)
 
 
 def test_a_change_to_the_problem_or_the_parameters_reruns(calls, write):
@@ -216,3 +217,34 @@ def test_a_store_of_a_later_format_is_left_alone(calls, bench):
 def test_a_folder_with_no_store_is_named(workdir):
     with pytest.raises(benchbench.InputError, match="has no store"), open_store(workdir, "read"):
         pass
+
+
+def test_anonymizing_lasts_and_leaves_no_name_behind(calls, bench, write):
+    def nodes():
+        return Path("out/nodes.csv").read_text()
+
+    graph = write("class.txt", "Ann Bo\nBo Cy\nCy Di\nDi Ed\nEd Cy\nEd Flo")
+    calls(graph)
+    bench("report", "out", "--anonymize")
+    hidden = nodes()
+    bench("report", "out")
+    assert (nodes(), "Ann" in hidden) == (hidden, False)
+    calls(graph, fresh=True, anonymize=True)
+    assert nodes() == hidden
+
+    write("out/class.groups.graphml", "edited, and about Ann")
+    finished = bench("run", "barbell", *OPTIONS, "--output=out", "--anonymize")
+    assert (finished.status, "class.groups.graphml" in finished.err) == (1, True)
+
+
+def test_a_stored_sample_of_format_1_opens_whole(bench):
+    shutil.copytree(Path(__file__).parent / "stores/format-1", "out")
+    assert bench("verify", "out").out.startswith("verified")
+    results = benchbench.rebuild("out")
+    columns = ["algorithm", "trials", "failed", "hits", "distinct_partitions"]
+    assert results.summary[columns].values.tolist() == [
+        ["louvain_ordered[levels=1]", 2, 0, 1, 2],
+        ["fails_on_seed_1", 4, 2, 0, 1],
+    ]
+    assert results.summary.q_reference[0] == 190 / 576
+    assert results.nodes.node.tolist() == [f"S{number}" for number in range(1, 9)]

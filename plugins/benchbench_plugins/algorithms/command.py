@@ -24,6 +24,7 @@ def command(
     folder: Path,
     weighted: bool = False,
     directed: bool = False,
+    files: list[Path] | None = None,
     k: int | None = None,
     seed: int = 0,
     resolution: float = 1.0,
@@ -34,7 +35,7 @@ def command(
     nodes numbered from 0, and answers with one label for each node, separated by white space.
     `{graph}` and `{output}` in `argv` stand for those two files, which are otherwise its standard
     input and output; `{seed}`, `{resolution}` and `{k}` stand for their values. Set `weighted` and
-    `directed` if the program uses them.
+    `directed` if the program uses them. A change to a file in `argv` or `files` reruns the trials.
     """
     with tempfile.TemporaryDirectory() as scratch:
         given, answer, errors = (Path(scratch, name) for name in ("graph", "output", "errors"))
@@ -52,7 +53,8 @@ def command(
             stderr.seek(max(stderr.tell() - _ERROR_BYTES_KEPT, 0))
             complaint = stderr.read().decode(errors="replace").strip()
         if status:
-            error = RuntimeError(f"{argv[0]} exited with status {status}")
+            last_line = complaint.rpartition("\n")[2]
+            error = RuntimeError(f"{argv[0]} exited with status {status}. {last_line}".strip())
             error.add_note(complaint)
             raise error
         return answer.read_text(encoding="utf-8-sig").split()
@@ -67,7 +69,7 @@ def _capabilities(
 
 
 @command.depends_on
-def _files(argv: list[Any], folder: Path, k: int | None = None, **_: Any) -> list[Path]:
+def _files(argv: list[Any], folder: Path, files: Any, k: int | None, **_: Any) -> list[Path]:
     """The program, and every argument that names a file, such as its script."""
     name = str(argv[0])
     program = shutil.which(folder / name if Path(name).name != name else name)
@@ -79,7 +81,7 @@ def _files(argv: list[Any], folder: Path, k: int | None = None, **_: Any) -> lis
     if k is None and "k" in _placeholders(argv):
         raise InputError("argv has {k}, but `k` is not set; add `k: 4` or `k: truth`")
     named = [folder / str(each).rpartition("=")[2] for each in argv[1:]]
-    return [Path(program), *filter(os.path.isfile, named)]
+    return [Path(program), *filter(os.path.isfile, named), *(files or [])]
 
 
 def _placeholders(argv: list[Any]) -> set[str]:

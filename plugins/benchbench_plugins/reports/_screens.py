@@ -93,7 +93,7 @@ def _groups_by_resolution(overview: Any) -> str:
     columns = {"graph": families, "true": [_mean_count(counts) for _, counts in true]}
     for resolution, at_resolution in overview.groupby("resolution"):
         cells = {name: _groups_cell(rows) for name, rows in at_resolution.groupby("family")}
-        columns[f"γ={resolution:g}"] = [cells.get(name, "") for name in families]
+        columns[f"γ={resolution:.15g}"] = [cells.get(name, "") for name in families]
     notes = ["Groups in the best partition at each resolution γ."]
     if (overview["relation"] != "").any():
         notes.append("The true groups have the best Q (=), or are merged (<), subdivided (>) or")
@@ -129,7 +129,7 @@ def _algorithms(results: Results) -> Iterator[str]:
     }
     measures = {name: how for name, how in measures.items() if name in rows}
     swept = rows["resolution"].nunique() > 1
-    cases = rows["graph"] + (rows["resolution"].map(" γ={:g}".format) if swept else "")
+    cases = rows["graph"] + (rows["resolution"].map(" γ={:.15g}".format) if swept else "")
     if cases.nunique() <= _MOST_CASES:
         for name, (_, heading, spell) in measures.items():
             if heading and rows[name].notna().any():

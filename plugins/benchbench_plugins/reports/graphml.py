@@ -25,7 +25,7 @@ def graphml(results: Results) -> dict[str, Iterator[str]]:
     for problem in results.problems:
         title = problem.network.label.lower()
         stem = re.sub(r"[^\w.=-]+", "_", title)[:50].strip("._-=") or "graph"
-        stem += f"_resolution={problem.resolution:g}" * several
+        stem += f"_resolution={problem.resolution:.15g}" * several
         name, number = f"{stem}.groups.graphml", 1
         while name in files:
             name = f"{stem}_{(number := number + 1)}.groups.graphml"

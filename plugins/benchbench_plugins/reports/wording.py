@@ -91,7 +91,7 @@ def printable(text: str) -> str:
 
 def title(graph: str, resolution: float) -> str:
     """Name a problem, with its resolution where that is not 1."""
-    return graph if resolution == 1 else f"{graph} at resolution {resolution:g}"
+    return graph if resolution == 1 else f"{graph} at resolution {resolution:.15g}"
 
 
 def target(proven: bool) -> str:

@@ -61,7 +61,7 @@ def _recovery(curves: Any, overview: Any) -> str:
         return ""
     cases = (
         (f"for {parameter} = {span}" if span else f"for no {parameter}")
-        + ("" if list(spans) == [1] else f" at resolution {resolution:g}")
+        + ("" if list(spans) == [1] else f" at resolution {resolution:.15g}")
         for resolution, span in spans.items()
     )
     best = "an optimum" if curves["proven"].all() else "at least as good in Q as any run"

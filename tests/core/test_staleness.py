@@ -1,0 +1,106 @@
+"""No change to what a plugin runs or reads may leave an old answer in a report."""
+
+import importlib
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+import benchbench
+from support import QUICK, wait_until
+
+STRIPES = """
+from pathlib import Path
+from benchbench import algorithm
+{top}
+
+@algorithm
+def {name}(graph{parameters}):
+    {inside}
+    return [node % {groups} for node in range(graph.n_nodes)]
+"""
+
+
+def stripes(groups, name="stripes", top="", parameters="", inside=""):
+    return STRIPES.format(**locals())
+
+
+def groups_found(*algorithms, target="karate", **keys):
+    listed = {"algorithms": list(algorithms)} if algorithms else {}
+    results = benchbench.run(target, orders=1, **QUICK | listed | keys)
+    assert not results.failed, results.trials.message[0]
+    return results.summary.communities_mean.tolist()
+
+
+@pytest.mark.parametrize(
+    ("helper", "plugin"),
+    [
+        ("plugins/_size.py", stripes("N", top="from _size import N")),
+        ("plugins/_size.py", stripes("N", inside="from _size import N")),
+        ("plugins/pack/size.py", stripes("N", inside="from pack.size import N")),
+        ("plugins/_size.py", stripes("__import__('_size').N")),
+        ("lib/size.py", stripes("N", inside="import sys; sys.path += ['lib']; from size import N")),
+        (
+            "plugins/_size.py",
+            stripes(
+                "size()",
+                top="from benchbench import kernel\nfrom _size import N\n"
+                "@kernel()\ndef size(): return N",
+            ),
+        ),
+    ],
+    ids=["at the top", "inside", "package", "by name", "own path", "compiled in"],
+)
+def test_an_edited_helper(write, helper, plugin):
+    write("plugins/stripes.py", plugin)
+    for groups in (2, 11):
+        write(helper, f"N = {groups}")
+        assert groups_found("stripes") == [groups]
+
+
+def test_helpers_of_one_name_in_two_folders(write):
+    for name, groups in (("old", 2), ("new", 4)):
+        write(f"{name}/plugin.py", stripes("N", name, top="from size import N"))
+        write(f"{name}/size.py", f"N = {groups}")
+    assert groups_found("old", "new", plugins=["old/plugin.py", "new/plugin.py"]) == [2, 4]
+
+
+def test_a_path_parameter_is_beside_the_config_and_keyed_by_content(write):
+    write("plugins/stripes.py", stripes("int(size.read_text())", parameters=", size: Path"))
+    config = write("study/c.yaml", "{graphs: karate, algorithms: [{name: stripes, size: n.txt}]}")
+    for groups in (2, 5):
+        write("study/n.txt", str(groups))
+        assert groups_found(target=config) == [groups]
+
+
+def test_a_function_as_a_parameter(write, workdir):
+    write("plugins/stripes.py", stripes("rule()", parameters=", rule"))
+    sys.path.append(str(workdir))
+    for groups in (2, 11):
+        write("rules.py", f"def size(): return {groups}")
+        rule = importlib.import_module("rules").size
+        assert groups_found({"name": "stripes", "rule": rule}) == [groups]
+
+
+def test_a_script_edited_during_a_run_stops_it(write):
+    def edit():
+        wait_until(Path("started").exists)
+        write("next", "echo 0 1 2 3 4 5").replace("labels.sh")
+
+    original = "touch started; sleep 0.2; echo 0 0 0 1 1 1"
+    write("labels.sh", original)
+    threading.Thread(target=edit).start()
+    entry = {"name": "command", "argv": ["sh", "labels.sh", "{seed}"]}
+    with pytest.raises(benchbench.InputError, match=r"labels\.sh changed"):
+        groups_found(entry, target="barbell", seeds=4)
+    write("labels.sh", original)
+    assert groups_found(entry, target="barbell", seeds=4) == [2]
+
+
+def test_a_module_that_seeds_on_import_changes_no_trial(write):
+    write("plugins/_paper.py", "import random; random.seed(42)")
+    for name, inside in (("plain", "import random"), ("seeding", "import random, _paper")):
+        write(f"plugins/{name}.py", stripes("random.randrange(1, 30)", name, "", ", seed", inside))
+    plain, seeding = groups_found("plain", "seeding", seeds=3)
+    assert plain == seeding
