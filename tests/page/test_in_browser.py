@@ -44,6 +44,13 @@ def karate(tmp_path_factory):
     )
 
 
+@pytest.fixture(scope="module")
+def page(browser, karate):
+    """Karate's page, shared by tests that each touch a block of their own."""
+    with opened(browser, karate.folder / "report.html") as shared:
+        yield shared
+
+
 def saved(folder, *problems):
     manifest = {"config": {"graphs": [HOSTILE[2]]}, "versions": {}, "hardware": {}}
     path = folder / "report.html"
@@ -68,30 +75,27 @@ def test_every_view_draws_and_fits_a_phone(browser, karate):
         assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_the_leaderboard_sorts_by_value(browser, karate):
+def test_the_leaderboard_sorts_by_value(page, karate):
     by_time = karate.summary.sort_values("seconds_mean")["algorithm"].tolist()
-    with opened(browser, karate.folder / "report.html") as page:
-        board = block(page, "leaderboard")
-        for expected in (by_time, by_time[::-1]):
-            board.get_by_role("button", name="Time").click()
-            assert [text.split()[0] for text in column(board, 1)] == expected
+    board = block(page, "leaderboard")
+    for expected in (by_time, by_time[::-1]):
+        board.get_by_role("button", name="Time").click()
+        assert [text.split()[0] for text in column(board, 1)] == expected
 
 
-def test_the_colour_switch(browser, karate):
+def test_the_colour_switch(page):
     fills = "points => new Set(points.map((p) => p.style.fill).filter((f) => f != 'none')).size"
-    with opened(browser, karate.folder / "report.html") as page:
-        drawing = block(page, "network")
-        assert drawing.locator(".point").evaluate_all(fills) == 4
-        drawing.get_by_role("button", name="True").click()
-        assert drawing.locator(".point").evaluate_all(fills) == 2
+    drawing = block(page, "network")
+    assert drawing.locator(".point").evaluate_all(fills) == 4
+    drawing.get_by_role("button", name="True").click()
+    assert drawing.locator(".point").evaluate_all(fills) == 2
 
 
-def test_nodes_named_by_numbers_label_their_own_rows(browser, karate):
-    with opened(browser, karate.folder / "report.html") as page:
-        chart = block(page, "coassignment").locator(".chart")
-        ticks = chart.locator(".ytick text").all()
-        from_the_top = sorted(ticks, key=lambda tick: tick.bounding_box()["y"])
-        assert [tick.text_content() for tick in from_the_top] == chart.evaluate("c => c.data[0].y")
+def test_nodes_named_by_numbers_label_their_own_rows(page):
+    chart = block(page, "coassignment").locator(".chart")
+    ticks = chart.locator(".ytick text").all()
+    from_the_top = sorted(ticks, key=lambda tick: tick.bounding_box()["y"])
+    assert [tick.text_content() for tick in from_the_top] == chart.evaluate("c => c.data[0].y")
 
 
 @pytest.mark.parametrize("names", [HOSTILE, LOOKALIKES], ids=["code", "lookalikes"])

@@ -55,7 +55,9 @@ def _members(problem: ProblemResults, best: Grouping) -> Block:
     }
     which = "The groups" if len(largest) == len(sizes) else f"The {len(largest)} largest groups"
     reading = f"{which} of the best partition, numbered as in nodes.csv."
-    return Block("members", "Who is with whom", reading, {(): Table(columns, True)}, "rest")
+    # Beside the drawing there is room for about thirty short lines.
+    width = "rest" if sum(len(cell.text) + 20 for cell in columns["Members"]) < 700 else "full"
+    return Block("members", "Who is with whom", reading, {(): Table(columns, True)}, width)
 
 
 def _choices(problem: ProblemResults, best: Grouping) -> Iterator[Block]:

@@ -113,8 +113,8 @@ def distribution(
     misses = np.concatenate([[], *(gap[gap > 0] for gap, _ in found)])
     if not len(misses):
         return
-    # Hits have no logarithm, so they stand one power of ten before the smallest miss.
-    powers = np.arange(np.floor(np.log10(misses.min())) - 1, np.log10(misses.max()) + 1)
+    # Hits have no logarithm, so they stand about a power of ten before the smallest miss.
+    powers = np.arange(np.round(np.log10(misses.min())) - 1, np.log10(misses.max()) + 1)
     scales: dict[str, Callable[[Floats], Floats]] = {
         "Q": lambda gap: scored.q_reference - gap,
         "Gap, magnified": lambda gap: np.log10(np.where(gap > 0, gap, 10 ** powers[0])),

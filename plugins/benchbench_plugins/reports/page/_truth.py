@@ -9,7 +9,7 @@ from benchbench_plugins.reports.findings._truth import usually_misplaced
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table
 from benchbench_plugins.reports.page._plotting import axis, literal, named, numbers
 from benchbench_plugins.reports.page._search import Ranked
-from benchbench_plugins.reports.page._styles import ALERT, BEST, FAINT, Style, Styles
+from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
 from benchbench_plugins.reports.wording import listed
 
 _METRICS = ("nmi", "ari")
@@ -27,8 +27,8 @@ def blocks(
         if m in problem.metrics
     }
     reading = (
-        "Each marker is an algorithm's mean, and grey dots are single answers. Further right is a "
-        "better search, and higher is closer to the true groups: the two need not go together."
+        "Each marker is an algorithm's mean. Further right is a better search, and higher is "
+        "closer to the true groups: the two need not go together."
     )
     if (known := problem.overview["truth_nodes"]) < (count := problem.network.graph.n_nodes):
         reading += f" Only the {known:,} of {count:,} nodes with a true group are compared."
@@ -42,7 +42,7 @@ def _scatter(
     scored = problem.scored
     q, closeness = (scored.partitions[name].to_numpy() for name in ("modularity", metric))
     found = (series.counts() for _, series in entries)
-    common = [rows[np.argsort(-counts, kind="stable")[: detail.dots]] for rows, counts in found]
+    common = [rows[counts >= counts.sum() / detail.dots] for rows, counts in found]
     rows = np.unique(np.concatenate(common))
     answers = {"x": numbers(q[rows]), "y": numbers(closeness[rows], 3), "hoverinfo": "skip"}
 
@@ -51,7 +51,9 @@ def _scatter(
         place = {"x": numbers([x]), "y": numbers([y], 3), "hovertemplate": hover}
         return place | {"marker": style.marker(size=size)} | named(label)
 
-    traces = [answers | {"marker": {"color": FAINT, "size": 5, "line": {"width": 0}}}]
+    # Off at first, since one stray answer would squeeze all the means into a corner.
+    dots = {"marker": Style("#9aa1ab").marker(size=6), "visible": False}
+    traces = [answers | dots | named("Common answers")]
     traces.append(point("Optimum" if scored.proven else "Best known", BEST, q[0], closeness[0], 22))
     if scored.q_truth is not None:
         traces.append(point("True groups", Style(ALERT, "star"), scored.q_truth, 1, 16))

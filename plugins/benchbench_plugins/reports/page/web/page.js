@@ -18,7 +18,7 @@ const AXIS = {
 const TEMPLATE = {
   layout: {
     font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#5b6573" },
-    margin: { l: 8, r: 12, t: 22, b: 8 },
+    margin: { l: 10, r: 12, t: 22, b: 8 },
     xaxis: AXIS,
     yaxis: { ...AXIS, showline: false },
     bargap: 0.08,
