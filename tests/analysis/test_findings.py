@@ -21,7 +21,7 @@ from support import graph_of
 
 def test_the_main_finding():
     text = said(results(problem({"louvain": [HALVES, PAIRS, PAIRS, WHOLE]})))
-    assert "The optimum is Q = 0.357143, with 2 groups of 3 and 3 nodes, proven by exact." in text
+    assert "The optimum is Q = 0.357143, with 2 groups (sizes 3 and 3), proven by exact." in text
     assert (
         "louvain reached the optimum in 1 of 4 trials (25.0%; 95% interval 4–70%), and two of its "
         "runs disagree 83% of the time."

@@ -83,7 +83,7 @@ class Layout:
         if titles := sum(row.line <= self.after - bool(self.header) for row in self.table.head):
             notices.append(f"Rows skipped as a title: {titles}.")
         if unused := [at for at in sorted({*range(self.width)} - {*used}) if self.values(at)]:
-            notices.append(f"Columns not used: {self.named(unused)}.")
+            notices.append(f"Columns that give no edges: {self.named(unused)}.")
         return notices
 
 

@@ -34,7 +34,7 @@ def proofs(results: Results) -> Iterator[str]:
     overview = results.overview
     proven, total = int(overview["proven"].sum()), len(overview)
     if proven == total:
-        yield f"The optimum is proven on all {total:,} problems."
+        yield f"The optimum is proven on {'both' if total == 2 else f'all {total:,}'} problems."
     elif proven:
         yield (
             f"The optimum is proven on {proven:,} of {total:,} problems; on "
@@ -139,4 +139,7 @@ def truth(results: Results) -> Iterator[str]:
         return
     tally = known["relation"].replace("ties", "ties in Q with").replace("crosses", "cuts across")
     counts = [f"{relation} them on {count:,}" for relation, count in tally.value_counts().items()]
-    yield f"Of {len(known):,} problems with true groups, the best partition {listed(counts)}."
+    yield (
+        f"Of {counted(len(known), 'problem')} with true groups, the best partition "
+        f"{listed(counts)}."
+    )

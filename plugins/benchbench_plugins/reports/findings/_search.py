@@ -17,6 +17,7 @@ from benchbench_plugins.reports.wording import (
     reached,
     small,
     target,
+    upper_bound,
 )
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def sizes_of(labels: Any) -> str:
     """A partition's number of groups, and their sizes where they are few."""
     sizes = sorted(np.bincount(labels).tolist(), reverse=True)
     if 1 < len(sizes) <= _MOST_SIZES:
-        return f"{len(sizes)} groups of {listed(f'{size:,}' for size in sizes)} nodes"
+        return f"{len(sizes)} groups (sizes {listed(f'{size:,}' for size in sizes)})"
     return counted(len(sizes), "group")
 
 
@@ -51,7 +52,7 @@ def best(problem: ProblemResults) -> Iterator[str]:
         yield f"The optimum is Q = {found}, proven by {scored.solver}."
     else:
         yield f"The best known Q is {found}."
-        bound = fixed(np.ceil(scored.q_upper * 1e6) / 1e6, 6)
+        bound = upper_bound(scored.q_upper)
         if scored.solver:
             yield f"It is not proven: {scored.solver} showed only that Q cannot pass {bound}."
         else:

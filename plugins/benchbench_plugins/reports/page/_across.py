@@ -13,7 +13,7 @@ from benchbench_plugins.reports.findings._sweeps import _numeric
 from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Figure, Json, Table, cells
 from benchbench_plugins.reports.page._plotting import SHARES, axis, curve, literal, numbers
 from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
-from benchbench_plugins.reports.wording import duration, fixed, percent, small, title
+from benchbench_plugins.reports.wording import duration, fixed, percent, small, title, upper_bound
 
 _MOST_ROWS, _MOST_CELLS, _MOST_POINTS, _MOST_CASES, _MOST_SWEEPS = 500, 1500, 4000, 12, 6
 
@@ -75,11 +75,6 @@ def problems(results: Results, detailed: int) -> Block:
     if len(rows) < len(results.overview):
         reading.append(f"These are the first {len(rows)}; overview.csv has them all.")
     return Block("problems", "The problems", " ".join(reading), {(): table}, "full")
-
-
-def upper_bound(q_upper: float) -> str:
-    """A bound on Q, rounded up so that it stays one."""
-    return fixed(np.ceil(q_upper * 1e6) / 1e6, 6)
 
 
 def _proof(row: Any) -> str:
@@ -195,7 +190,7 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
         reading = f"Each line follows one algorithm as {parameter} changes, with all else fixed."
         if rows["instances"].max() > 1:
             reading += " Graphs that differ only in their seed are averaged."
-        if sum(len(part) for _, part in cases) < len(rows):
+        if sum(len(part) for _, part in cases) < len(rows) or len(swept) < by_parameter.ngroups:
             reading += " This is only a part; sweeps.csv has it all."
         if views:
             yield Block("sweep", f"Sweep of {parameter}", reading, views)

@@ -16,7 +16,7 @@ from benchbench_plugins.reports.findings import Finding, problem_findings, run_f
 from benchbench_plugins.reports.page import _across, _groups, _repeats, _search, _truth
 from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Block, Detail, Section
 from benchbench_plugins.reports.page._styles import Styles, algorithm_styles
-from benchbench_plugins.reports.wording import counted, fixed, printable, title
+from benchbench_plugins.reports.wording import counted, fixed, printable, title, upper_bound
 
 MOST_BYTES = 9_800_000
 """Problems that would take the page past this size are left to the tables."""
@@ -178,7 +178,7 @@ def _tiles(problem: ProblemResults) -> Iterator[Tile]:
         if scored.proven:
             yield Tile("Optimum Q", q, f"proven by {scored.solver}")
         else:
-            bound = f"; at most {_across.upper_bound(scored.q_upper)}" if scored.solver else ""
+            bound = f"; at most {upper_bound(scored.q_upper)}" if scored.solver else ""
             yield Tile("Best known Q", q, f"not proven{bound}")
         true = (
             f"against {row['true_groups']:,} true"
