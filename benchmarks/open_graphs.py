@@ -1,8 +1,8 @@
 """How far `exact` gets on real graphs whose optimum the method's prototype left open.
 
-Each graph gets one minute on one core, and the two worms a second run of up to ten. The note has
+Each graph gets one minute on one core, and three of them a second run of up to ten. The note has
 the interval reached, and the prototype's gap after its own 20 s without branching, as recorded
-with it. A certificate is checked off the clock. It needs ../shared, and takes about seven minutes.
+with it. A certificate is checked off the clock. It needs ../shared, and takes about ten minutes.
 """
 
 import math
@@ -43,5 +43,5 @@ def measure():
         exact.warm_up()
         for name in PROTOTYPE_GAPS:
             yield attempt(name, 60)
-        for name in ("celegans_neural", "celegans_metabolic"):
+        for name in ("celegans_metabolic", "celegans_neural", "power"):
             yield attempt(name, 600)
