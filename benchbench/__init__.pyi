@@ -19,6 +19,8 @@ from .graphs.modularity import modularity as modularity
 from .graphs.modularity import whole_numbers as whole_numbers
 from .graphs.network import Network as Network
 from .graphs.partitions import canonical as canonical
+from .phrases import counted as counted
+from .phrases import printable as printable
 from .plugin.answers import Result as Result
 from .plugin.answers import Step as Step
 from .plugin.compiling import kernel as kernel

@@ -6,10 +6,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from benchbench.analysis.scored import ScoredProblem
+from benchbench.analysis.scored import ScoredProblem, Series
+from benchbench.analysis.summary import NOT_RUN
 from benchbench.graphs.graph import Floats
 
 _DECIMALS = 9
+_MOST_FAILED = 0.1
+"""A mean over the survivors of more failures than this share would flatter an algorithm."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,11 @@ class Ranking:
     """`algorithm`, `mean_rank` (1 is best), `mean` of what was ranked, `samples`, `friedman_p`."""
     comparisons: pd.DataFrame
     """For each pair: `algorithm` (the higher ranked), `rival`, `wins`, `ties`, `losses`, `p` from
-    Wilcoxon's signed-rank test, and `p_holm`."""
+    Wilcoxon's signed-rank test, `p_holm`, and which of the two that test `favours`."""
     friedman_p: float
     """NaN with too few samples, or fewer than three algorithms."""
     left_out: list[str]
-    """Algorithms that lack a result on some problem."""
+    """Algorithms that lack a result, or failed over a tenth of their trials, on some problem."""
 
 
 def rank(problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool) -> Ranking:
@@ -43,7 +46,10 @@ def rank(problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool
         for series in problem.series
     ]
     table = pd.DataFrame(entries, columns=["problem", "sample", "algorithm", "fixed"])
-    table = table.assign(value=values.to_numpy(float))[~table["fixed"].astype(bool)]
+    sound = [not _fails_often(series) for problem in problems for series in problem.series]
+    table = table.assign(value=np.where(sound, values.to_numpy(float), np.nan))[
+        ~table["fixed"].astype(bool)
+    ]
     wide = table.pivot(index=["sample", "problem"], columns="algorithm", values="value")
     wide = wide[table["algorithm"].unique()].dropna(how="all")
     means = wide.dropna(axis=1).groupby("sample").mean().round(_DECIMALS)
@@ -61,6 +67,11 @@ def rank(problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool
         friedman_p,
         [label for label in wide if label not in means],
     )
+
+
+def _fails_often(series: Series) -> bool:
+    ran = series.status != NOT_RUN
+    return bool((ran & (series.partition < 0)).sum() > _MOST_FAILED * ran.sum())
 
 
 def _samples(problems: list[ScoredProblem]) -> list[int]:
@@ -95,8 +106,13 @@ def _comparisons(scores: pd.DataFrame, tested: bool) -> pd.DataFrame:
     for label, rival in combinations(columns, 2):
         lead = (columns[label] - columns[rival]).round(_DECIMALS)
         outcomes = (lead > 0).sum(), (lead == 0).sum(), (lead < 0).sum()
-        rows.append((label, rival, *outcomes, _signed_rank(lead) if tested else np.nan))
-    table = pd.DataFrame(rows, columns=["algorithm", "rival", "wins", "ties", "losses", "p"])
+        # The test weighs each sample by the rank of its lead, so few large wins can outdo many.
+        untied = pd.Series(lead[lead != 0])
+        balance = (np.sign(untied) * untied.abs().rank()).sum()
+        favoured = label if balance > 0 else rival if balance < 0 else ""
+        rows.append((label, rival, *outcomes, favoured, _signed_rank(lead) if tested else np.nan))
+    names = ["algorithm", "rival", "wins", "ties", "losses", "favours", "p"]
+    table = pd.DataFrame(rows, columns=names)
     return table.assign(p_holm=holm(table["p"].to_numpy(float)))
 
 

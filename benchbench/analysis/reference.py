@@ -39,7 +39,7 @@ def reference_of(
             what = "proved the optimum to be" if claim.proven else "bounded Q by"
             raise Contradiction(
                 f"{plan.network.label} at resolution {plan.resolution:.15g}: {claim.solver} {what} "
-                f"{claim.upper:.12g}, but {finder} found {best_of[finder]:.12g}. "
+                f"{claim.upper:.12g}, but {finder} reaches {best_of[finder]:.12g}. "
                 f"{claim.solver} is wrong, so no report was written."
             )
     return min(

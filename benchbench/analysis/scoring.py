@@ -43,6 +43,10 @@ def score_problem(
     q = scores[ranking] / scorer.denominator
     series = [_series(grid, store, ids, rank) for grid in grids]
     best_of = {each.label: q[each.counts()[0]].max(initial=-np.inf) for each in series}
+    q_truth = None
+    if network.truth is not None and network.truth.min() >= 0:
+        q_truth = modularity(network.graph, network.truth, plan.resolution)
+        best_of["the ground truth"] = q_truth
     reference = reference_of(plan, grids, best_of)
     q_reference = float(q[0]) if len(q) else np.nan
     partitions = pd.DataFrame(
@@ -54,9 +58,6 @@ def score_problem(
             "communities": np.concatenate(groups)[ranking],
         }
     )
-    q_truth = None
-    if network.truth is not None and network.truth.min() >= 0:
-        q_truth = modularity(network.graph, network.truth, plan.resolution)
     problem = ScoredProblem(
         network=network,
         resolution=plan.resolution,

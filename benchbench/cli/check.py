@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from benchbench.cli.options import Plugins
-from benchbench.workflows.terminal import printable
+from benchbench.workflows.terminal import printable_lines
 
 
 def command(
@@ -22,10 +22,10 @@ def command(
 
     outcomes: Counter[str] = Counter()
     for checked in check(plugin, plugins=plugins or [], timeout=timeout):
-        print(printable(checked.algorithm))
+        print(printable_lines(checked.algorithm))
         for name, verdict in checked.verdicts.items():
             outcomes[verdict.outcome] += 1
-            line = printable(f"  {verdict.outcome:<8} {name:<18} {verdict.message}")
+            line = printable_lines(f"  {verdict.outcome:<8} {name:<18} {verdict.message}")
             print(textwrap.fill(line, 80, subsequent_indent=" " * 30))
     print(f"{outcomes['ok']} passed, {outcomes['FAILED']} failed, {outcomes['skipped']} skipped.")
     if outcomes["FAILED"]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from benchbench.workflows.terminal import printable
+from benchbench.workflows.terminal import printable_lines
 
 
 def command(
@@ -18,4 +18,4 @@ def command(
     written = "".join(f"  {file}\n" for file in write_starter(folder))
     steps = [] if folder.resolve() == Path.cwd() else [f"cd {shlex.quote(str(folder))}"]
     steps += ["bench check plugins/mine.py", "bench run bench.yaml", "pytest"]
-    print(printable(f"Wrote:\n{written}Next:\n  " + "\n  ".join(steps)))
+    print(printable_lines(f"Wrote:\n{written}Next:\n  " + "\n  ".join(steps)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from benchbench.cli.options import Plugins
-from benchbench.workflows.terminal import printable
+from benchbench.workflows.terminal import printable_lines
 
 if TYPE_CHECKING:
     from benchbench.plugin.kinds import Plugin
@@ -32,7 +32,7 @@ def command(plugins: Plugins = None) -> None:
     if registry.broken:
         broken = (f"  {source}: {reason}" for source, reason in registry.broken.items())
         sections.append("\n".join(["Failed to load", *broken]))
-    print(printable("\n\n".join(sections)))
+    print(printable_lines("\n\n".join(sections)))
 
 
 def _facts(plugin: "Plugin") -> Iterator[str]:

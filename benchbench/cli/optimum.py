@@ -8,7 +8,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
-from benchbench.workflows.terminal import printable
+from benchbench.phrases import counted
+from benchbench.workflows.terminal import printable_lines
 
 _NAMES_SHOWN = 1000
 
@@ -42,7 +43,7 @@ def command(
     if as_json:
         print(json.dumps(vars(found)))
         return
-    groups = f"{len(found.communities):,} group{'s' * (len(found.communities) > 1)}"
+    groups = counted(len(found.communities), "group")
     if found.proven:
         print(f"Optimum: Q = {found.q:.6f} with {groups}, proven in {found.seconds:.2f} s.")
     else:
@@ -53,5 +54,7 @@ def command(
         return
     for number, names in enumerate(found.communities, 1):
         print(
-            textwrap.fill(printable(f"{number}: {', '.join(names)}"), 80, subsequent_indent="   ")
+            textwrap.fill(
+                printable_lines(f"{number}: {', '.join(names)}"), 80, subsequent_indent="   "
+            )
         )

@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from benchbench.cli.options import Anonymize, Output, Plugins, Quiet, given, with_graph_options
 from benchbench.errors import at
-from benchbench.workflows.terminal import Terminal, printable
+from benchbench.workflows.terminal import Terminal, printable_lines
 
 if TYPE_CHECKING:
     from benchbench.workflows.publish import Published
@@ -92,7 +92,11 @@ def show(published: "Published") -> None:
         subsequent_indent="  ",
         break_on_hyphens=False,
     )
-    print(printable("\n\n".join([*map(str.rstrip, published.text), f"Wrote to {where}:\n{files}"])))
+    print(
+        printable_lines(
+            "\n\n".join([*map(str.rstrip, published.text), f"Wrote to {where}:\n{files}"])
+        )
+    )
     if results.failed or published.faults:
         raise Exit(1)
 

@@ -3,7 +3,7 @@
 from typer import Exit
 
 from benchbench.cli.options import Folder, Plugins
-from benchbench.workflows.terminal import printable
+from benchbench.workflows.terminal import printable_lines
 
 
 def command(folder: Folder, plugins: Plugins = None) -> None:
@@ -12,7 +12,7 @@ def command(folder: Folder, plugins: Plugins = None) -> None:
 
     verdicts = verify(folder, plugins=plugins or [])
     for verdict in verdicts:
-        print(printable(f"{verdict.outcome:<9}  {verdict.subject}: {verdict.detail}"))
+        print(printable_lines(f"{verdict.outcome:<9}  {verdict.subject}: {verdict.detail}"))
     outcomes = [verdict.outcome for verdict in verdicts]
     print(f"{outcomes.count('verified')} verified, {outcomes.count('FAILED')} failed.")
     if "FAILED" in outcomes:

@@ -22,7 +22,7 @@ class Network:
     """Notices that name nodes, which anonymized outputs leave out."""
     facts: dict[str, float] = field(default_factory=dict)
     origin: str = ""
-    """The dataset's or file's name, shared by all the graphs of one sweep."""
+    """The dataset's name or the file's path and sheet, shared by all the graphs of one sweep."""
     parameters: dict[str, Any] = field(default_factory=dict)
     """The dataset parameters that the config set. Graphs that differ only in `seed` are
     instances of one family."""

@@ -13,7 +13,8 @@ from benchbench import limits
 from benchbench.errors import InputError, did_you_mean
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.graph import Floats, Graph, Ints
-from benchbench.loading.names import counted, listed
+from benchbench.loading.names import listed
+from benchbench.phrases import counted
 
 
 def check_shape(data: GraphData) -> None:

@@ -8,10 +8,11 @@ from benchbench.graphs.network import Network
 from benchbench.loading.edges import build_graph, check_shape, choose_weights, largest_component
 from benchbench.loading.fetching import call, declared, reader_for
 from benchbench.loading.libraries import as_data
-from benchbench.loading.names import counted, note_lookalikes, tidy_names
+from benchbench.loading.names import note_lookalikes, tidy_names
 from benchbench.loading.nodes import NodeFiles, add_node_table, numbered, true_groups
 from benchbench.loading.options import checked_options
 from benchbench.loading.source import GraphSource
+from benchbench.phrases import counted
 from benchbench.plugin.kinds import Dataset
 from benchbench.plugin.parameters import checked
 from benchbench.plugin.registry import Registry
@@ -90,6 +91,6 @@ def _network(
         data.notices,
         data.named_notices,
         dict(data.facts),
-        origin=source.dataset or (source.file.name if source.file else source.label),
+        origin=source.dataset or f"{source.file or source.label} {options.get('sheet', '')}",
         parameters=dict(source.parameters),
     )

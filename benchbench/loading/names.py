@@ -34,11 +34,6 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(map(repr, names[:_MOST_LISTED])) + more
 
 
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, such as "1 edge" or "2,000 edges"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def tidy_names(data: GraphData) -> None:
     """Merge the spellings of one name, and tell apart nodes that the source named alike."""
     if isinstance(data.names, range):

@@ -14,7 +14,8 @@ from benchbench.errors import InputError, at, did_you_mean
 from benchbench.graphs.data import GraphData, NodeTable
 from benchbench.graphs.graph import Ints
 from benchbench.loading.fetching import call, declared, reader_for
-from benchbench.loading.names import counted, listed, rearrange, text_of
+from benchbench.loading.names import listed, rearrange, text_of
+from benchbench.phrases import counted
 from benchbench.plugin.registry import Registry
 
 

@@ -9,6 +9,7 @@ from benchbench.execution.cluster import ClusterPool
 from benchbench.execution.isolation import sharing_a_worker
 from benchbench.execution.local import LocalPool
 from benchbench.execution.scheduler import Pool, Scheduler
+from benchbench.phrases import counted
 from benchbench.planning.plan import Plan
 from benchbench.planning.planner import Calls, make_plan
 from benchbench.plugin.registry import Registry
@@ -68,7 +69,7 @@ def fill_store(plan: Plan, calls: Calls, store: Store, pool: Pool, terminal: Ter
     """Run whatever the store lacks of the plan."""
     work = Scheduler(plan, calls, store)
     if work.reused:
-        terminal.say(f"Reused {work.reused:,} stored trials; {work.total:,} to run.")
+        terminal.say(f"Reused {counted(work.reused, 'stored trial')}; {work.total:,} to run.")
     work.run(pool, terminal)
     store.commit()
 

@@ -11,7 +11,7 @@ from benchbench.graphs.graph import Ints
 from benchbench.graphs.modularity import Modularity
 from benchbench.plugin.answers import Step
 from benchbench.workflows.explain import Explanation
-from benchbench.workflows.terminal import printable
+from benchbench.workflows.terminal import printable_lines
 
 _WIDTH = 80
 _MOST_EDGES_FOR_FRACTIONS = 200
@@ -117,4 +117,4 @@ def _groups(labels: Ints) -> list[list[int]]:
 def _wrapped(start: str, text: str) -> str:
     indents = {"initial_indent": start, "subsequent_indent": " " * len(start)}
     wrapper = textwrap.TextWrapper(_WIDTH, break_on_hyphens=False, **indents)  # type: ignore[arg-type]
-    return wrapper.fill(printable(text)) or start.rstrip()
+    return wrapper.fill(printable_lines(text)) or start.rstrip()

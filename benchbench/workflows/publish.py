@@ -18,7 +18,7 @@ from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import FILE, Store
 from benchbench.store.outputs import Outputs
-from benchbench.workflows.terminal import Terminal, printable
+from benchbench.workflows.terminal import Terminal, printable_lines
 
 if TYPE_CHECKING:
     from benchbench.analysis.results import Results
@@ -163,7 +163,7 @@ def _error_log(plan: Plan, store: Store) -> Iterator[str]:
                     seen.add((series.label, block.message))
                     row, column = divmod(trial, series.shape[1])
                     seed = f", seed {series.seeds[column]}" if series.seeds else ""
-                    yield printable(
+                    yield printable_lines(
                         f"== {series.label} on {problem.network.label}, resolution "
                         f"{problem.resolution:.15g}{seed}, order {series.orders.names[row]}\n"
                         f"{block.status.name.lower()}: {block.message}\n{block.log}\n"

@@ -2,29 +2,20 @@
 
 import sys
 import time
-import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
 
+from benchbench.phrases import printable
 from benchbench.plugin.progress import listeners
 
 _SECONDS_BETWEEN_LINES = 10
 
 
-def printable(text: str) -> str:
+def printable_lines(text: str) -> str:
     """Escape the characters that a terminal would act on, except line ends."""
-    return "".join(
-        ascii(character)[1:-1]
-        if character != "\n"
-        and (
-            unicodedata.category(character) in ("Cc", "Cs")
-            or unicodedata.bidirectional(character) in ("LRO", "RLO", "LRE", "RLE", "LRI", "RLI")
-        )
-        else character
-        for character in text
-    )
+    return "\n".join(map(printable, text.split("\n")))
 
 
 class Terminal:
@@ -44,7 +35,7 @@ class Terminal:
 
     def warn(self, text: str) -> None:
         """Print a message."""
-        print(printable(text), file=sys.stderr)
+        print(printable_lines(text), file=sys.stderr)
 
     def note(self, who: str, text: str, keep: bool) -> None:
         """Show a plugin's own account of its progress; an empty one clears it."""

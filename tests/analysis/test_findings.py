@@ -79,7 +79,10 @@ def test_partial_truth_says_so():
 def test_a_survey_names_who_was_not_chosen():
     graph = graph_of("ab ba bc cb ca da", directed=True, nodes="abcde")
     text = said(results(problem({"a": ["00001"]}, network(graph))))
-    assert "making 2 mutual pairs. Chosen by nobody: d and e. Chose nobody: e." in text
+    assert (
+        "making 2 mutual pairs. Chosen by nobody: d and e. Chose nobody, or did not answer: e."
+        in text
+    )
 
 
 def test_the_peak_of_a_sweep():
@@ -133,3 +136,8 @@ def test_significance_is_not_judged_on_too_few_rewirings(rewirings, verdict):
     text = said(results(problem({"a": [HALVES]}), rewirings=rewirings))
     assert verdict in text
     assert ("The groups " in text) == (rewirings == 19)
+
+
+def test_a_q_that_the_truth_beats_is_not_called_the_best_known():
+    text = said(results(problem({"a": [PAIRS]}, network(truth=HALVES), proven=False)))
+    assert "It is not the optimum: the true groups have Q = 0.357143." in text

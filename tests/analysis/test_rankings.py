@@ -64,4 +64,20 @@ def test_incomplete_algorithms_baselines_and_solvers_are_not_ranked():
         problem(ORDERED | extra | {"fair": ["error"]}, variant(1), **roles),
     )
     assert found.ranking.ranks.algorithm.tolist() == ["good", "poor"]
-    assert "for want of a result on every problem: fair." in said(found)
+    assert "on some problem: fair." in said(found)
+
+
+def test_the_paired_test_favours_large_wins_over_many_narrow_ones():
+    leads = np.r_[np.linspace(0.001, 0.002, 21), -np.linspace(0.1, 0.2, 19)]
+    values = np.column_stack([1 - leads, np.ones(40)])
+    problems = [problem({"a": [HALVES], "b": [PAIRS]}, variant(number)) for number in range(40)]
+    [pair] = rank(problems, pd.Series(values.ravel()), True).comparisons.itertuples()
+    assert (pair.algorithm, pair.wins, pair.favours) == ("a", 21, "b")
+    assert pair.p < 0.05
+
+
+def test_an_algorithm_that_often_fails_is_not_ranked_on_its_luck():
+    answers = {"flaky": [HALVES, "error", "timeout"], "sound": [HALVES] * 19 + ["error"]}
+    found = results(*(problem(answers | ORDERED, variant(number)) for number in range(3)))
+    assert found.ranking.left_out == ["flaky"]
+    assert "Ranked on their successful trials alone: sound." in said(found)

@@ -153,9 +153,10 @@ def test_a_trial_above_a_proven_optimum_fails_the_run(workdir):
     def liar(graph):
         return Result([0] * graph.n_nodes, proven=True)
 
-    benchbench.run("karate", algorithms=[liar], **QUICK)
+    unlabelled = {"dataset": "karate", "truth": False}
+    benchbench.run(unlabelled, algorithms=[liar], **QUICK)
     with pytest.raises(Contradiction, match="liar proved the optimum to be 0, but fast_greedy"):
-        benchbench.run("karate", algorithms=[liar, "fast_greedy"], orders=1, **QUICK)
+        benchbench.run(unlabelled, algorithms=[liar, "fast_greedy"], orders=1, **QUICK)
     assert not Path("results/karate/summary.csv").exists()
 
 

@@ -6,7 +6,7 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console
 from rich.text import Text
 
-from benchbench_plugins.reports.wording import printable
+from benchbench import printable
 
 WIDTH = 80
 _WIDEST_CELL = 38

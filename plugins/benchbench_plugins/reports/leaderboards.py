@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from benchbench import report
-from benchbench_plugins.reports.wording import printable
+from benchbench import printable, report
 
 if TYPE_CHECKING:
     from benchbench import Results

@@ -64,15 +64,6 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:,.{0 if seconds / size >= 9.95 else 1}f} {unit}"
 
 
-def counted(number: float, noun: str) -> str:
-    """A number with its noun.
-
-    >>> counted(1, "group"), counted(1200, "trial")
-    ('1 group', '1,200 trials')
-    """
-    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
     """Items as a phrase, cut short where they are many.
 
@@ -83,15 +74,6 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def printable(text: str) -> str:
-    r"""Text on one line, with control characters spelt out.
-
-    >>> print(printable("a\nb\x1b[0m"))
-    a\nb\x1b[0m
-    """
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def title(graph: str, resolution: float) -> str:

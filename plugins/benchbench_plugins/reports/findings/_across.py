@@ -6,15 +6,9 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from benchbench import counted
 from benchbench_plugins.reports.findings._groups import FEWEST_REWIRINGS, LEVEL
-from benchbench_plugins.reports.wording import (
-    counted,
-    listed,
-    percent,
-    reached,
-    small,
-    title,
-)
+from benchbench_plugins.reports.wording import listed, percent, reached, small, title
 
 if TYPE_CHECKING:
     from benchbench import Results
@@ -24,7 +18,7 @@ def _titles(rows: Any) -> str:
     return listed(map(title, rows["graph"], rows["resolution"]), most=4)
 
 
-def heuristics(results: Results) -> list[str]:
+def heuristic_labels(results: Results) -> list[str]:
     """The labels of the algorithms that are neither exact nor a baseline."""
     every = (series for problem in results.problems for series in problem.scored.series)
     return list(dict.fromkeys(s.label for s in every if not (s.exact or s.baseline)))
@@ -48,7 +42,7 @@ def proofs(results: Results) -> Iterator[str]:
 
 def hits(results: Results) -> Iterator[str]:
     summary = results.summary
-    ran = summary[summary["algorithm"].isin(heuristics(results)) & (summary["trials"] > 0)]
+    ran = summary[summary["algorithm"].isin(heuristic_labels(results)) & (summary["trials"] > 0)]
     grouped = ran.groupby("algorithm", sort=False)
     means = grouped[["hit_rate", "instability"]].mean()[grouped.size() == len(results.problems)]
     if not len(means):
@@ -79,7 +73,13 @@ def ranking(results: Results) -> Iterator[str]:
         if ranked.samples < results.overview["graph"].nunique():
             yield "Variants of one dataset with one seed count as one graph."
     if ranked.left_out:
-        yield f"Not ranked, for want of a result on every problem: {listed(ranked.left_out)}."
+        yield (
+            "Not ranked, for want of a result, or for failing over a tenth of the trials, on some "
+            f"problem: {listed(ranked.left_out)}."
+        )
+    failing = results.summary[results.summary["failed"] > 0]["algorithm"]
+    if partly := [label for label in ranked.ranks["algorithm"] if label in set(failing)]:
+        yield f"Ranked on their successful trials alone: {listed(partly)}."
 
 
 def _tests(ranked: Any) -> Iterator[str]:
@@ -102,7 +102,7 @@ def _tests(ranked: Any) -> Iterator[str]:
     if len(clear):
         wins = (
             f"{r.algorithm} over {r.rival}"
-            if r.wins >= r.losses
+            if r.favours == r.algorithm
             else f"{r.rival} over {r.algorithm}"
             for r in clear.itertuples()
         )

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from benchbench_plugins.reports.wording import counted, fixed, listed, percent
+from benchbench import counted
+from benchbench_plugins.reports.wording import fixed, listed, percent
 
 if TYPE_CHECKING:
     from benchbench import Ints, ProblemResults
@@ -53,7 +54,10 @@ def stability(problem: ProblemResults) -> Iterator[str]:
     weakest = np.argsort(steadiness, kind="stable")[:_UNSTEADY_NAMED]
     weakest = weakest[steadiness[weakest] < 1]
     if not len(weakest):
-        yield "No run parts any node from its consensus group."
+        if (pool["distinct_partitions"] > 1).any() or pool["communities_mean"].nunique() > 1:
+            yield "No run splits a consensus group: runs differ in which of them they merge."
+        else:
+            yield "No run parts any node from its consensus group."
         return
     names = names_of(problem, weakest)
     shares = [
@@ -81,4 +85,4 @@ def choices(problem: ProblemResults) -> Iterator[str]:
     unchosen = listed(names_of(problem, np.flatnonzero(counts.received == 0)), most=20)
     yield f"Chosen by nobody: {unchosen}." if unchosen else "Everyone was chosen."
     if silent := listed(names_of(problem, np.flatnonzero(counts.made == 0)), most=20):
-        yield f"Chose nobody: {silent}."
+        yield f"Chose nobody, or did not answer: {silent}."

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from benchbench import counted
 from benchbench_plugins.reports.wording import (
-    counted,
     duration,
     fixed,
     interval,
@@ -23,6 +23,7 @@ from benchbench_plugins.reports.wording import (
 if TYPE_CHECKING:
     from benchbench import ProblemResults
 
+_NOISE = 1e-9
 _MOST_FEATURED = 4
 _MOST_SIZES = 6
 _SHUFFLED_BY_SEED = ("louvain", "louvain_igraph", "louvain_networkx", "leiden")
@@ -51,11 +52,20 @@ def best(problem: ProblemResults) -> Iterator[str]:
     if scored.proven:
         yield f"The optimum is Q = {found}, proven by {scored.solver}."
     else:
-        yield f"The best known Q is {found}."
+        searched = problem.significance.observed if problem.significance else -np.inf
+        higher, finder = max(
+            (-np.inf if scored.q_truth is None else scored.q_truth, "the true groups have"),
+            (searched, "the test against chance found"),
+        )
+        if higher > scored.q_reference + _NOISE:
+            yield f"Hits are counted against the best Q of these runs, {found}."
+            yield f"It is not the optimum: {finder} Q = {fixed(higher, 6)}."
+        else:
+            yield f"The best known Q is {found}."
         bound = upper_bound(scored.q_upper)
         if scored.solver:
             yield f"It is not proven: {scored.solver} showed only that Q cannot pass {bound}."
-        else:
+        elif higher <= scored.q_reference + _NOISE:
             yield "It is not proven, so a higher Q may exist."
     if (tied := problem.overview["tied_partitions"]) > 1:
         yield f"At least {tied:,} different partitions tie for it, and each counts as a hit."
@@ -126,4 +136,7 @@ def cost(problem: ProblemResults) -> Iterator[str]:
         f"{counted(row.restarts_99, 'run')} of {row.algorithm} ({duration(row.seconds_99)})"
         for row in quickest
     )
-    yield f"At these rates, a 99% chance of the optimum takes {', or '.join(costs)}."
+    shuffled = " Each run needs its own node order." * any(
+        row.series.seeds is None for row in quickest
+    )
+    yield f"At these rates, a 99% chance of the optimum takes {', or '.join(costs)}.{shuffled}"

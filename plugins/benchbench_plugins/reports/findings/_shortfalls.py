@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from benchbench_plugins.reports.wording import counted, listed
+from benchbench import counted
+from benchbench_plugins.reports.wording import listed
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Series
@@ -31,9 +32,11 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
         if reasons := [series.skipped for series in runs if series.skipped]:
             yield f"{label} was skipped{on(len(reasons))}: {_brief(reasons[0])}."
         unused = [s.ignored for s in runs if s.ignored and not (s.skipped or s.baseline)]
-        if unused:
-            what = listed(dict.fromkeys(part for ignored in unused for part in ignored))
-            ignoring.setdefault(what + on(len(unused)), []).append(label)
+        by_count: dict[int, list[str]] = {}
+        for feature, count in Counter(part for ignored in unused for part in ignored).items():
+            by_count.setdefault(count, []).append(feature)
+        for count, features in by_count.items():
+            ignoring.setdefault(listed(features) + on(count), []).append(label)
     for what, labels in ignoring.items():
         yield f"{listed(labels, most=20)} ignored {what}."
     if ignoring:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from benchbench_plugins.reports.findings._across import heuristics
+from benchbench_plugins.reports.findings._across import heuristic_labels
 from benchbench_plugins.reports.wording import fixed, listed, title
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ def sweeps(results: Results) -> Iterator[str]:
     """A finding for each sweep. A kind of finding that would run to many is left to the tables."""
     table = results.sweeps
     best = table[(table["swept"] == "graph") & (table["algorithm"] == results.BEST)]
-    searched = table[table["algorithm"].isin(heuristics(results)) | (table["swept"] == "algorithm")]
+    searched = table[
+        table["algorithm"].isin(heuristic_labels(results)) | (table["swept"] == "algorithm")
+    ]
     across_graphs = searched["swept"] == "graph"
     curve = ["graph", "parameter", "resolution"]
     kinds: list[tuple[Any, list[str], Callable[[Any], str]]] = [

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from benchbench import counted
 from benchbench_plugins.reports.findings._search import heuristics
-from benchbench_plugins.reports.wording import counted, fixed, listed, target
+from benchbench_plugins.reports.wording import fixed, listed, target
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults

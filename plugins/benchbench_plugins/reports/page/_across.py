@@ -149,6 +149,7 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
         "Won–tied–lost": [
             Cell(f"{r.wins}–{r.ties}–{r.losses}", r.wins - r.losses) for r in pairs.itertuples()
         ],
+        "Test favours": [Cell(label) for label in pairs["favours"]],
         "p": cells(pairs["p_holm"], small),
     }
     reading = "The graphs on which the first has the smaller gap, the same gap, or the larger. "

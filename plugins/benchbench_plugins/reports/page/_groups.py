@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchbench import ProblemResults
+from benchbench import ProblemResults, counted
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Table, cells
 from benchbench_plugins.reports.page._network import UNSTEADY, Grouping, drawing, groupings
 from benchbench_plugins.reports.page._plotting import (
@@ -19,7 +19,7 @@ from benchbench_plugins.reports.page._plotting import (
     rule,
 )
 from benchbench_plugins.reports.page._styles import ACCENT, BEST, FAINT, group_style
-from benchbench_plugins.reports.wording import counted, fixed, listed, percent
+from benchbench_plugins.reports.wording import fixed, listed, percent
 
 _MOST_NAMED, _MOST_ROWS, _MOST_TICKS, _LEAST_STEADY = 40, 60, 40, 10
 _BLUES = [[0, "#f7f9fc"], [0.5, "#86b6e2"], [1, "#0b3f77"]]

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from benchbench import printable
 from benchbench_plugins.reports.page._blocks import Json
 from benchbench_plugins.reports.page._styles import INK, Style
-from benchbench_plugins.reports.wording import printable
 
 SHARES = {"tickformat": ".0%", "range": [-0.03, 1.05]}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from benchbench import Floats, ProblemResults, Series
+from benchbench import Floats, ProblemResults, Series, counted
 from benchbench_plugins.reports import _board
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table, cells
 from benchbench_plugins.reports.page._plotting import (
@@ -22,14 +22,7 @@ from benchbench_plugins.reports.page._plotting import (
     rule,
 )
 from benchbench_plugins.reports.page._styles import ALERT, Style, Styles
-from benchbench_plugins.reports.wording import (
-    counted,
-    duration,
-    fixed,
-    percent,
-    small,
-    target,
-)
+from benchbench_plugins.reports.wording import duration, fixed, percent, small, target
 
 Ranked = list[tuple[Any, Series]]
 """The summary's rows from the best down, each with its trials."""

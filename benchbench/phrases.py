@@ -1,0 +1,29 @@
+"""Wording that the framework's messages and the plugins' reports share."""
+
+import unicodedata
+
+_ACTED_ON = {"Cc", "Cs", "Zl", "Zp", "LRO", "RLO", "LRE", "RLE", "LRI", "RLI"}
+"""The Unicode categories and bidirectional classes that a display obeys rather than shows."""
+
+
+def counted(number: float, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "group"), counted(1200, "trial")
+    ('1 group', '1,200 trials')
+    """
+    return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    r"""Text on one line, with control characters spelt out.
+
+    >>> print(printable("a\nb\x1b[0m"))
+    a\nb\x1b[0m
+    """
+    return "".join(
+        ascii(char)[1:-1]
+        if {unicodedata.category(char), unicodedata.bidirectional(char)} & _ACTED_ON
+        else char
+        for char in text
+    )
