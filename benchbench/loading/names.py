@@ -12,7 +12,7 @@ from benchbench.graphs.data import GraphData
 
 _MOST_LISTED = 10
 _MOST_TYPED_BY_HAND = 20_000
-_SLIPS = re.compile(r"[\s'\u2018\u2019\u200b-\u200f\ufeff]|\.$")
+_SLIPS = re.compile(r"[\s'\u2018\u2019\u200b-\u200f\ufeff]|\.$|(?<=\d)\.0+$")
 
 
 def text_of(value: object) -> str:
@@ -61,7 +61,7 @@ def note_lookalikes(data: GraphData) -> None:
         spellings[_SLIPS.sub("", unicodedata.normalize("NFKC", name)).casefold()].append(name)
     if alike := [name for names in spellings.values() if len(names) > 1 for name in names]:
         data.named_notices.append(
-            f"Kept apart, though they differ only in case, spacing or a mark: {listed(alike)}."
+            f"Kept apart, though they differ only in case, spacing, a mark or .0: {listed(alike)}."
         )
 
 

@@ -120,7 +120,7 @@ def test_spellings_are_one_node_but_namesakes_are_two(files):
     assert files.spelt(files.load(data)) == "Bo>Zoë Zoë>Bo"
     assert data.names[2] == " Zoë"
     assert files.load(nx.Graph([(1, "1"), (1, "1 (1)")])).names == ["1 (2)", "1 (3)", "1 (1)"]
-    assert "'Bo', 'bo'" in files.read("from,to\nAnn,Bo\nbo,Ann\n").named_notices[0]
+    assert "'Bo', 'bo'" in files.read("from,to\nAnn,Bo\nbo,Ann\n").named_notices[-1]
 
 
 @pytest.mark.parametrize(

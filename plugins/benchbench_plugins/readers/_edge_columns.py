@@ -61,7 +61,7 @@ def end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[in
     if len(header) > 2 and not header[0]:  # The row numbers that R and pandas write.
         return 1, 2
     values = [set(layout.values(at)) for at in range(min(layout.width, 10))]
-    if len(values) > 2 and len(values[0]) > 1 and not values[0] & values[1]:
+    if len(values) > 2 and (header or len(values[0]) > 1) and not values[0] & values[1]:
         pairs = combinations(range(len(values)), 2)
         a, b = max(pairs, key=lambda pair: len(values[pair[0]] & values[pair[1]]))
         shared = values[a] & values[b]
@@ -69,7 +69,8 @@ def end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[in
         if 4 * len(shared) >= len(values[a] | values[b]) and not weights:
             raise InputError(
                 f"the first two columns share no name, but {layout.named([a, b])} do; "
-                f"say which hold an edge's ends, as in `columns: [{a + 1}, {b + 1}]`"
+                f"say which hold an edge's ends, as in `columns: [{a + 1}, {b + 1}]`, or set "
+                "`format: survey` if each row is one person's answers"
             )
     return 0, 1
 
@@ -118,9 +119,10 @@ def weight_column(
     if unclear:
         example = (layout.header and layout.header[unclear[0]]) or unclear[0] + 1
         raise InputError(
-            f"it is unclear whether the weight is in {layout.named(unclear)}; set `weight` to a "
-            f"column, as in `weight: {example}`, or to false. If this is no edge list, set "
-            "`format` to survey or matrix"
+            f"it is unclear whether the weight is in {layout.named(unclear)}. If each row is an "
+            f"edge from {layout.named(ends[:1])} to {layout.named(ends[1:])}, set `weight` to a "
+            f"column, as in `weight: {example}`, or to false; if not, set `format` to survey or "
+            "matrix"
         )
     return None
 

@@ -18,7 +18,12 @@ from benchbench_plugins.readers._edge_columns import (
     weight_column,
 )
 from benchbench_plugins.readers._files import check_count
-from benchbench_plugins.readers._layout import Layout, refuse_spreadsheet_errors
+from benchbench_plugins.readers._layout import (
+    Layout,
+    may_be_from_pandas,
+    numbered,
+    refuse_spreadsheet_errors,
+)
 from benchbench_plugins.readers._numbers import Numbers
 from benchbench_plugins.readers._regular_edges import read_regular_edges
 from benchbench_plugins.readers._table import Block, Table
@@ -56,12 +61,17 @@ def read_edge_list(
     if stated.edges is not None and (n_edges := np.size(data.sources)) < stated.edges:
         check_count(n_edges, stated.edges, "edges", line_of(n_edges - 1))
 
-    weighing = "no weights" if weighed is None else f"weights from {layout.named([weighed])}"
+    weighing = "no weights" if weighed is None else f"weights from {numbered([weighed])}"
     data.notices = [
         f"Read as an edge list{'' if layout.header else ' with no header'}: "
-        f"{layout.named(ends[:1])} to {layout.named(ends[1:])}, {weighing}.",
+        f"{numbered(ends[:1])} to {numbered(ends[1:])}, {weighing}.",
         *layout.notices(at for at in (*ends, weighed, kind) if at is not None),
     ]
+    data.named_notices = layout.named_notices()
+    if not layout.header and may_be_from_pandas(table, layout.sample[0]):
+        data.notices.append(
+            "The first row is an edge; if it is pandas' header, set `header: true`."
+        )
     if numbers.decimal == ",":
         data.notices.append("Commas in weights are decimal marks.")
     if directed is None and stated.directed is None and kind is None:
@@ -133,9 +143,9 @@ def _arcs_in(block: Block, column: int, table: Table) -> list[bool]:
 def _number_as_stated(data: GraphData, names: list[str], nodes: range) -> None:
     """Put the nodes in numeric order, with those that have no edge."""
     limits.NODES.check(len(nodes))
-    numbered = re.compile(r"0|[1-9][0-9]{0,17}").fullmatch
+    is_index = re.compile(r"0|[1-9][0-9]{0,17}").fullmatch
     for order in (nodes, range(1, len(nodes) + 1)):
-        if all(numbered(name) and int(name) in order for name in names):
+        if all(is_index(name) and int(name) in order for name in names):
             moved = np.array([int(name) - order.start for name in names], np.int32)
             data.sources, data.targets = (
                 moved[np.asarray(x)] for x in (data.sources, data.targets)

@@ -8,7 +8,8 @@ from benchbench_plugins.readers._edge_list import read_edge_list
 from benchbench_plugins.readers._layout import find_layout
 from benchbench_plugins.readers._matrix import looks_like_matrix, read_matrix
 from benchbench_plugins.readers._numbers import Numbers
-from benchbench_plugins.readers._survey import looks_like_survey, read_survey
+from benchbench_plugins.readers._survey import read_survey
+from benchbench_plugins.readers._survey_columns import looks_like_survey
 from benchbench_plugins.readers._table import Table
 
 
@@ -28,20 +29,21 @@ def read_graph_table(
         raise InputError(f"columns: {columns!r} is too few; name at least two")
     numbers = Numbers(decimal, table.delimiter, table.unit)
     weight_column = not isinstance(weight, bool | None)
+    insisted = kind == "survey" and columns is not None
     if kind == "table":
-        if columns is not None:
-            kind = "edges" if len(columns) == 2 else "survey"
+        if columns is not None and len(columns) > 2:
+            kind = "survey"
         elif weight_column or stated_in(table) != Stated():
             kind = "edges"
-        elif looks_like_matrix(table, header):
+        elif columns is None and looks_like_matrix(table, header):
             kind = "matrix"
     if weight_column and kind != "edges":
         raise InputError(f"weight: a {kind} has no column of weights; remove it")
     if kind == "matrix":
         if columns is not None:
             raise InputError("`columns` has no effect on a matrix; remove it")
-        return read_matrix(table, header, directed, numbers)
+        return read_matrix(table, header, weight, directed, numbers)
     layout = find_layout(table, header)
-    if kind == "survey" or (kind == "table" and looks_like_survey(layout)):
-        return read_survey(layout, columns)
+    if kind == "survey" or (kind == "table" and looks_like_survey(layout, columns)):
+        return read_survey(layout, columns, insisted)
     return read_edge_list(layout, columns, weight, directed, numbers)

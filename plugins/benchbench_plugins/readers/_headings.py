@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from benchbench_plugins.readers._numbers import is_number
+
 _TARGETS_OF = {
     "source": ("target", "destination", "dest"),
     "src": ("dst", "dest", "tgt", "trg"),
@@ -21,7 +23,10 @@ _NODE = "node|vertex|id|name|person|pupil|student|actor|user|member|character|pr
 _NAMES = re.compile(f"(your|full)?({_NODE}|label|child|respondent)(id|name|s)?")
 _SIDE = re.compile(f"({_NODE})(id|name)?([12ab])(id|name)?")
 _CHOICE = re.compile(r"friend|choice|nomin|^alter")
-_AGAINST = re.compile(r"dislike|least|enem|reject|avoid|\bnot\b|n't|bull(y|ie)", re.I)
+_ORDINAL = re.compile(
+    r"\d+(st|nd|rd|th)?|best|first|second|third|(four|fif|six)th|(첫|두|둘|세|셋|네|넷|다섯)번?째"
+)
+_QUESTION_NUMBER = re.compile(r"^(q(?:uestion)?\W*\d+)?", re.I)
 _WEIGHTS = {"value", "w", "wt", "count", "strength", "freq", "frequency", "edgeweight"}
 _BOOKKEEPING = re.compile(r"(edge|row)?(id|index|no|nr|number|key|label)?|year|date|time(stamp)?")
 
@@ -57,13 +62,27 @@ def numbered_ends(headings: Sequence[str]) -> tuple[int, int] | None:
     return None
 
 
+def question(heading: str) -> str:
+    """What a heading asks, without the number or ordinal of the answer.
+
+    >>> question("Best friend"), question("2nd friend"), question("Q3_1")
+    ('friend', 'friend', 'q3')
+    """
+    _, number, rest = _QUESTION_NUMBER.split(heading, maxsplit=1)
+    return plain(number or "") + _ORDINAL.sub("", plain(rest))
+
+
+def are_counted(headings: Sequence[str]) -> bool:
+    """Whether the headings are 0, 1 or 0, 1, 2, as pandas writes for an edge list with none."""
+    return list(headings) in (["0", "1"], ["0", "1", "2"])
+
+
 def series(headings: Sequence[str]) -> list[list[int]]:
     """The groups of columns whose headings differ only in a number, such as `friend1`."""
     by_stem = defaultdict(list)
     for column, heading in enumerate(headings):
-        stem, numbers = re.subn(r"\d+(st|nd|rd|th)?", "", plain(heading))
-        if stem and numbers:
-            by_stem[stem].append(column)
+        if question(heading) != plain(heading) and not is_number(heading):
+            by_stem[question(heading)].append(column)
     return [columns for columns in by_stem.values() if len(columns) > 1]
 
 
@@ -80,11 +99,6 @@ def names_groups(heading: str) -> bool:
 def names_choices(heading: str) -> bool:
     """Whether the heading is one such as `best friend`."""
     return bool(_CHOICE.search(plain(heading)))
-
-
-def names_rejections(heading: str) -> bool:
-    """Whether the heading is one such as `likes least`."""
-    return bool(_AGAINST.search(heading))
 
 
 def weight_columns(headings: Sequence[str]) -> list[int]:

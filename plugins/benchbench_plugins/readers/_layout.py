@@ -1,7 +1,7 @@
 """Finds a table's header, below any title, and its columns."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from reprlib import repr as brief
@@ -14,6 +14,10 @@ from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table, Tex
 MOST_COLUMNS = limits.Limit(2_000, "columns", "keep those that hold the graph")
 _MOST_TITLE_ROWS = 20
 _MOST_COLUMNS_LOOKED_AT = 30
+_MOST_NAMED = 12
+_HEADING_WIDTH = 60
+_DATE = re.compile(r"\d{4}([-/.] ?\d\d?){2}\b|(\d\d?[-/.]){2}(\d{4}|\d\d \d\d?:)")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!")
 
 
@@ -69,13 +73,18 @@ class Layout:
         raise InputError(f"{option}: {wanted!r} is not the name of one column; {fix}")
 
     def named(self, columns: Iterable[int]) -> str:
-        """Columns as messages name them."""
-        header = self.header or []
-        names = [
-            brief(header[at]) if at < len(header) and header[at] else f"column {at + 1}"
+        """Columns as errors name them. A heading may be a person's name, so notices use numbers."""
+        header = dict(enumerate(self.header or []))
+        return _first_few(
+            f"column {at + 1}" + (f" ({header[at][:_HEADING_WIDTH]!r})" if header.get(at) else "")
             for at in columns
-        ]
-        return ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+        )
+
+    def named_notices(self) -> list[str]:
+        """The headings of the columns that notices give by number."""
+        header = enumerate(self.header or [], 1)
+        quoted = _first_few(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
+        return [f"Headings: {quoted}."] if quoted else []
 
     def notices(self, used: Iterable[int]) -> list[str]:
         """What was left out of the table."""
@@ -83,8 +92,28 @@ class Layout:
         if titles := sum(row.line <= self.after - bool(self.header) for row in self.table.head):
             notices.append(f"Rows skipped as a title: {titles}.")
         if unused := [at for at in sorted({*range(self.width)} - {*used}) if self.values(at)]:
-            notices.append(f"Columns that give no edges: {self.named(unused)}.")
+            notices.append(f"No edges come from {numbered(unused)}.")
         return notices
+
+
+def numbered(columns: Sequence[int]) -> str:
+    """Columns as notices name them."""
+    return f"column{'s' * (len(columns) > 1)} {_first_few(str(at + 1) for at in columns)}"
+
+
+def _first_few(items: Iterable[str]) -> str:
+    listed = list(items)
+    return ", ".join(listed[:_MOST_NAMED]) + (", ..." if len(listed) > _MOST_NAMED else "")
+
+
+def is_date(cell: str) -> bool:
+    """Whether the cell starts with a date."""
+    return bool(_DATE.match(cell))
+
+
+def is_word(cell: str) -> bool:
+    """Whether the cell is text other than a number, a date or an e-mail address."""
+    return not (is_number(cell) or is_date(cell) or _EMAIL.fullmatch(cell))
 
 
 def find_layout(table: Table, header: bool | int | None) -> Layout:
@@ -163,21 +192,35 @@ def _is_header(layout: Layout, row: Row) -> bool:
         return True
     if row is table.head[-1]:
         return len(cells) > 2 and not any(map(is_number, cells))
+    if not cells[0] and headings.are_counted(cells[1:]):
+        return True
+    if may_be_from_pandas(table, row):
+        names = layout.values(0) + layout.values(1)
+        if not any(map(is_number, names)):
+            return True
+        # A path that starts at 0 is taken as it is.
+        if names.count("1") != 1 and all(
+            "0" not in each.cells[:2] for each in table.rows(row.line)
+        ):
+            raise InputError(
+                f"{table.place(row.line)} may be the only edge of node 0, or the header that "
+                "pandas writes; set `header` to false to keep it, or to true to skip it"
+            )
     if len(cells) < 2 or all(map(is_number, cells[:2])):
         _refuse_counts(layout, row)
         return False
-    over_numbers = [
+    over_data = [
         at
         for at, cell in enumerate(cells[:_MOST_COLUMNS_LOOKED_AT])
-        if not is_number(cell) and (values := layout.values(at)) and all(map(is_number, values))
+        if is_word(cell) and (values := layout.values(at)) and not any(map(is_word, values))
     ]
-    if over_numbers[:2] == [0, 1]:
+    if over_data[:2] == [0, 1]:
         return True
     ends, rest = {*cells[:2]} - {""}, {cell for cell in cells[2:] if cell and not is_number(cell)}
     if any(below.cells[0] in rest or ends & {*below.cells} for below in table.rows(row.line)):
         return False
-    numbered = headings.numbered_ends(cells) or any(run[0] for run in headings.series(cells))
-    if over_numbers or numbered or _is_survey_header(layout):
+    in_series = headings.numbered_ends(cells) or any(run[0] for run in headings.series(cells))
+    if over_data or in_series or _is_survey_header(layout):
         return True
     if any(map(is_number, cells)):
         return False
@@ -187,6 +230,11 @@ def _is_header(layout: Layout, row: Row) -> bool:
         f"{table.place(row.line)} ({brief(cells[0])}, {brief(cells[1])}) may be a header or "
         "data, as these names appear nowhere else; set `header` to true or false"
     )
+
+
+def may_be_from_pandas(table: Table, row: Row) -> bool:
+    """Whether the row is the header that pandas gives columns with no names."""
+    return headings.are_counted(row.cells) and table.delimiter != SPACES and not table.comments
 
 
 def _refuse_counts(layout: Layout, row: Row) -> None:

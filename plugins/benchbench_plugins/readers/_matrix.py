@@ -8,8 +8,9 @@ from reprlib import repr as brief
 import numpy as np
 from numpy.typing import NDArray
 
-from benchbench import GraphData, InputError, limits
+from benchbench import Floats, GraphData, InputError, limits
 from benchbench_plugins.readers._direction import fold_symmetric
+from benchbench_plugins.readers._headings import are_counted
 from benchbench_plugins.readers._layout import header_row, is_labelled
 from benchbench_plugins.readers._numbers import Numbers, is_number
 from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table
@@ -29,6 +30,8 @@ def looks_like_matrix(table: Table, header: bool | int | None) -> bool:
         return False
     width = max(len(row.cells) for row in (first, *body))
     row_names, across = [row.cells[0] for row in body], [cell for cell in first.cells if cell]
+    if not first.cells[0] and are_counted(across) and len(body) > len(across):
+        return False
     if not first.cells[0] and len(across) > 2 and not any(map(is_number, row_names)):
         return True
     if len(across) == len(set(across)) > 1 and len(row_names) == len(set(row_names)):
@@ -60,7 +63,11 @@ def looks_like_matrix(table: Table, header: bool | int | None) -> bool:
 
 
 def read_matrix(
-    table: Table, header: bool | int | None, directed: bool | None, numbers: Numbers
+    table: Table,
+    header: bool | int | None,
+    weight: bool | int | str | None,
+    directed: bool | None,
+    numbers: Numbers,
 ) -> GraphData:
     """The graph, with nodes in the order of the rows."""
     rows = _from_top(table, list(table.rows()), header)
@@ -89,6 +96,17 @@ def read_matrix(
             cells[at] = ""
         blank[at] = [not cell for cell in cells]
         matrix[at] = numbers.parse(list(map(_MARKS.get, cells, cells)), [row.line] * size)
+    if (down or across) and _ends_in_totals(matrix):
+        raise InputError(
+            f"{table.place(rows[-1].line)} and its column are the totals of the others; delete "
+            "both, or if they are a node's, move that row up"
+        )
+    if weight is None and _holds_ranks(matrix):
+        raise InputError(
+            "the rows hold 1, 2 and so on once each, like ranks, and as weights those would make "
+            "a first choice the weakest; set `weight` to false to count all choices alike, or to "
+            "true if a larger number is a stronger tie"
+        )
     half = size > 2 and _is_half(blank) and not directed
     if not half:
         _refuse_short_rows(table, rows, blank)
@@ -171,6 +189,20 @@ def _refuse_short_rows(table: Table, rows: list[Row], blank: NDArray[np.bool_]) 
             f"{table.place(rows[gaps[0]].line)} is short or has a blank cell; "
             "give a number for each column, with 0 for no tie"
         )
+
+
+def _ends_in_totals(matrix: Floats) -> bool:
+    inner, last = matrix[:-1, :-1], np.append(matrix[:-1, -1], matrix[-1, :-1])
+    totals = np.append(inner.sum(axis=1), inner.sum(axis=0))
+    # A hub that joins pairs has equal ties, which are also their totals.
+    return len(matrix) > 3 and last.max() > 1 and np.allclose(last, totals, atol=0)
+
+
+def _holds_ranks(matrix: Floats) -> bool:
+    """Whether most rows with several entries count from 1, which allows for a few slips."""
+    rows = (np.sort(row[row != 0]) for row in matrix)
+    ranked = [(row == np.arange(1, len(row) + 1)).all() for row in rows if len(row) > 1]
+    return 2 * sum(ranked) > max(len(ranked), 2) and not np.array_equal(matrix, matrix.T)
 
 
 def _is_half(blank: NDArray[np.bool_]) -> bool:

@@ -46,7 +46,7 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
         return closing(openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=values))
 
     with opened(values=False) as book:
-        title, several = _choose(book, sheet, usual), len(book.worksheets) > 1
+        title, titles = _choose(book, sheet, usual), [each.title for each in book.worksheets]
         rows, formulas = [], set[str]()
         for line, cells in _rows(book[title]):
             rows.append((line, list(map(_text, cells))))
@@ -58,8 +58,8 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
                 for line, cells in _rows(book[title])
             ]
     table = Table(rows)
-    if several:
-        table.notices.append(f"Read the sheet {title!r}; `sheet` chooses another.")
+    if len(titles) > 1:  # A title may be a person's name.
+        table.notices.append(f"Read sheet {titles.index(title) + 1}; `sheet` chooses another.")
     return table
 
 
