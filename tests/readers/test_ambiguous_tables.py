@@ -118,6 +118,7 @@ RANKS = ",a,b,c\na,,1,2\nb,2,,1\nc,1,,\n"
     [
         ("Name,Friends [Ann],Friends [Bo]\nAnn,,Yes\nBo,Yes,\n", "grid"),
         (",a,b,c,Sum\na,0,1,1,2\nb,1,0,0,1\nc,1,1,0,2\nSum,2,2,1,\n", "line 5 .* totals"),
+        (survey("Zeit,E-Mail,Mit wem?", "2026-09-0{n},{0}@school.example,{1}"), "dates"),
         (RANKS, "ranks.* `weight`"),
         ("0,1\n1,2\n1,3\n2,3\n", "pandas.* `header`"),
         ("Your name,Sit with,Play with\nAnn,Xi,Bo\nBo,Yu,Zed\nCy,Ann,Xi\n", "different questions"),

@@ -72,6 +72,8 @@ def end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[in
                 f"say which hold an edge's ends, as in `columns: [{a + 1}, {b + 1}]`, or set "
                 "`format: survey` if each row is one person's answers"
             )
+    if header and layout.holds_dates(0):
+        raise InputError("the first column holds dates; say which hold the names with `columns`")
     return 0, 1
 
 

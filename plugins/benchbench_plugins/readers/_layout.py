@@ -58,6 +58,10 @@ class Layout:
         values = self.values(column)
         return 0 < len(values) <= 2 * sum(map(is_number, values))
 
+    def holds_dates(self, column: int) -> bool:
+        """Whether the column has nothing but dates."""
+        return bool(values := self.values(column)) and all(map(is_date, values))
+
     def column(self, option: str, wanted: str | int) -> int:
         """The column that an option names, by its heading or its number from 1."""
         header = self.header or []

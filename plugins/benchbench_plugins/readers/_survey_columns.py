@@ -64,7 +64,7 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
     runs = [run for run in headings.series(header) if person not in run]
     if not numbered:
         named = [at for at in choices if not all(map(is_number, layout.values(at)))]
-        from_a_form = one_row_each and not weighted and _holds_dates(layout, 0)
+        from_a_form = one_row_each and not weighted and layout.holds_dates(0)
         return len(named) > (not from_a_form) or any({*run} & {*choices} for run in runs)
     if header and not header[person]:  # The row numbers that R and pandas write.
         return False
@@ -98,7 +98,7 @@ def person_column(layout: Layout) -> int:
         )
         nominates = column in in_series or headings.names_choices(header[column])
         distinct = 4 * len(people) > 3 * len(layout.sample) or column == 0
-        dates = _holds_dates(layout, column)
+        dates = layout.holds_dates(column)
         return not nominates, not dates, distinct, named, headings.names_nodes(header[column])
 
     return max(range(min(layout.width, _MOST_NAME_COLUMN)), key=fitness)
@@ -138,10 +138,6 @@ def as_options(person: int, choices: list[int]) -> str:
 def _names_two(layout: Layout, people: set[str]) -> bool:
     rows = [set(row.cells) for row in layout.sample]
     return layout.width == 3 and all(len(row) == 3 and row <= people for row in rows)
-
-
-def _holds_dates(layout: Layout, column: int) -> bool:
-    return all(map(is_date, layout.values(column)))
 
 
 def _lists_people(layout: Layout, column: int, person: int) -> bool:
