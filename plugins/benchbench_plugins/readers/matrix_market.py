@@ -52,7 +52,9 @@ def matrix_market(path: Path, encoding: str = "utf-8") -> GraphData:
     kind = f"{'pattern' if field == 'pattern' else 'real'} {symmetry if dense else 'general'}"
     banner = f"%%MatrixMarket matrix {layout} {kind}" + "\n" * (first - 2)
     try:
-        matrix = mmread(BytesIO(f"{banner}{size} {size} {top[6] or ''}\n{body}".encode()))
+        matrix = mmread(
+            BytesIO(f"{banner}{size} {size} {top[6] or ''}\n{body}".encode()), spmatrix=False
+        )
     except (ValueError, OverflowError) as error:
         raise InputError(f"{str(error).lower().rstrip('.')}; fix the entry") from None
     if dense:
