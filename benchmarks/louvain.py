@@ -4,19 +4,22 @@ Each side runs the same number of trials on the graph as given, and the best of 
 reported per trial. The peers get their graph ready built, without weights where it has none, and
 are not charged for turning their answer into a list. Our time is one batch call, which includes
 building the adjacency lists. PLM runs without refinement and with its faster ("turbo") bookkeeping.
-The note compares the mean Q of those trials. The real graphs are left out where ../shared is
-absent.
+Neither takes direction, so there the peer is networkx. The LFR graphs get a fresh seed. The note
+compares the mean Q of those trials. The real graphs are left out where ../shared is absent.
 """
 
 import random
+import secrets
 
 import networkit
+import networkx
 import numpy as np
 
 from benchbench import Graph, Modularity, canonical
 from benchbench.loading.load import load_network
 from benchbench.loading.source import GraphSource
 from benchbench.plugin.registry import Registry
+from benchbench.plugin.answers import to_labels
 from benchbench_plugins.algorithms.louvain import louvain
 from benchmarks.measure import Row, best_time
 from support import SHARED, shared_graph
@@ -29,11 +32,14 @@ def dataset(name, **parameters) -> Graph:
 
 def cases():
     yield "karate", dataset("karate"), 5000
-    yield "LFR, 1,000 nodes", dataset("lfr", n=1000, mu=0.3), 100
-    yield "LFR, 100,000 nodes", dataset("lfr", n=100_000, mu=0.3), 3
+    seed = secrets.randbelow(10**6)
+    yield "LFR, 1,000 nodes", dataset("lfr", n=1000, mu=0.3, seed=seed), 100
+    yield "LFR, 100,000 nodes", dataset("lfr", n=100_000, mu=0.3, seed=seed), 3
     if SHARED.is_dir():
         yield "pgp", shared_graph("pgp"), 20
         yield "cora_full", shared_graph("cora_full"), 10
+        yield "sp_primary_day1 (weighted)", shared_graph("sp_primary_day1"), 200
+        yield "ukfaculty (directed, weighted)", shared_graph("ukfaculty"), 200
 
 
 def time_ours(graph, trials):
@@ -59,13 +65,20 @@ def time_plm(graph, trials):
     return seconds, [each.getPartition().getVector() for each in found]
 
 
+def time_networkx(graph, trials):
+    view, search = graph.networkx, networkx.community.louvain_communities
+    seconds, found = best_time(lambda: [search(view, seed=seed) for seed in range(trials)])
+    return seconds, [to_labels(each, graph.n_nodes) for each in found]
+
+
 def compare(case, graph, trials):
     def per_trial(timer):
         seconds, labels = timer(graph, trials)
         return seconds / trials, Modularity(graph)(canonical(labels)).mean()
 
     ours, our_q = per_trial(time_ours)
-    for peer, timer, target in (("igraph", time_igraph, 8), ("NetworKit PLM", time_plm, 2)):
+    peers = [("igraph", time_igraph, 8), ("NetworKit PLM", time_plm, 2)]
+    for peer, timer, target in [("networkx", time_networkx, 2)] if graph.directed else peers:
         theirs, their_q = per_trial(timer)
         note = f"mean Q {our_q:.4f} against {their_q:.4f}"
         yield Row(f"One trial, {case}", ours, peer, theirs, target, note)
