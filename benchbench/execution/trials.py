@@ -63,8 +63,9 @@ def call_once(algorithm: Algorithm, graph: Graph, seed: int, arguments: Mapping[
 
 def restore_order(graph: Graph, labels: Ints, orders: Ints) -> Ints:
     """Turn trials × presented nodes into canonical partitions of the graph as given."""
-    restored = np.empty_like(labels)
-    np.put_along_axis(restored, orders, labels, axis=1)
+    restored = np.empty(labels.shape, labels.dtype)
+    # Flat indices are quicker than `put_along_axis`.
+    restored.ravel()[orders + graph.n_nodes * np.arange(len(orders))[:, None]] = labels
     if len(graph.isolated):
         restored = canonical(restored)
         restored[:, graph.isolated] = graph.n_nodes + np.arange(len(graph.isolated))

@@ -1,6 +1,7 @@
 """A worker process: it answers pickled calls on a private channel until the channel closes."""
 
 import faulthandler
+import gc
 import mmap
 import os
 import pickle
@@ -32,6 +33,7 @@ def main(folder: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     faulthandler.enable()
+    gc.set_threshold(20_000)  # Fewer collections while libraries load.
     clock.shared = shared_clock(folder)
     keep_imports_off_the_clock()
     pid, sending = os.getpid(), threading.Lock()

@@ -63,6 +63,11 @@ class Store:
         """What is stored of a series."""
         return Grid.fill(plan, (block for _, block in self._blocks(plan.key)))
 
+    def has_failures(self, plan: SeriesPlan) -> bool:
+        """Whether any trial under the series' key failed. Quicker than reading its grid."""
+        query = "SELECT 1 FROM blocks WHERE series = ? AND status != ?"
+        return bool(self._db.execute(query, [plan.key, Status.OK]).fetchone())
+
     def forget(self, plan: SeriesPlan, failures_only: bool) -> None:
         """Delete the plan's trials, so that they run again. Other seeds and orders stay."""
         places = Places(plan)

@@ -3,9 +3,11 @@
 import hashlib
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from benchbench.errors import InputError
+from benchbench.planning.keys import content_hash
 from benchbench.store.database import FILE, Store
 
 Content = str | bytes | Iterable[str]
@@ -76,5 +78,11 @@ class Outputs:
         inside = path.resolve().is_relative_to(self._store.folder)
         if name not in self._hashes or path.is_symlink() or not (inside and path.is_file()):
             return False
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() in self._hashes[name]
+        status = path.stat()
+        return _hash_of(path, status.st_size, status.st_ctime_ns) in self._hashes[name]
+
+
+@lru_cache
+def _hash_of(path: Path, *_version: int) -> str:
+    """A run checks each file twice, and trials.csv can be large."""
+    return content_hash(path)

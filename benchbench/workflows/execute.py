@@ -69,7 +69,8 @@ def fill_store(plan: Plan, calls: Calls, store: Store, pool: Pool, terminal: Ter
     """Run whatever the store lacks of the plan."""
     work = Scheduler(plan, calls, store)
     if work.reused:
-        terminal.say(f"Reused {counted(work.reused, 'stored trial')}; {work.total:,} to run.")
+        reused = counted(work.reused, "stored trial")
+        terminal.say(f"Reused {reused}; {work.total:,} to run. --fresh starts anew.")
     work.run(pool, terminal)
     store.commit()
 

@@ -155,7 +155,7 @@ def _error_log(plan: Plan, store: Store) -> Iterator[str]:
     """Each distinct failure once, with the first trial that met it."""
     for problem in plan.problems:
         seen = set()
-        for series in problem.all_series:
+        for series in filter(store.has_failures, problem.all_series):
             grid = store.grid(series)
             for trial in grid.failed.tolist():
                 block = grid.blocks[grid.block[trial]]
