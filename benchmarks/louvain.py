@@ -18,8 +18,8 @@ import numpy as np
 from benchbench import Graph, Modularity, canonical
 from benchbench.loading.load import load_network
 from benchbench.loading.source import GraphSource
-from benchbench.plugin.registry import Registry
 from benchbench.plugin.answers import to_labels
+from benchbench.plugin.registry import Registry
 from benchbench_plugins.algorithms.louvain import louvain
 from benchmarks.measure import Row, best_time
 from support import SHARED, shared_graph
