@@ -21,6 +21,7 @@ from .graphs.network import Network as Network
 from .graphs.partitions import canonical as canonical
 from .phrases import counted as counted
 from .phrases import printable as printable
+from .phrases import upper_bound as upper_bound
 from .plugin.answers import Result as Result
 from .plugin.answers import Step as Step
 from .plugin.compiling import kernel as kernel

@@ -1,5 +1,6 @@
 """Wording that the framework's messages and the plugins' reports share."""
 
+import math
 import unicodedata
 
 _ACTED_ON = {"Cc", "Cs", "Zl", "Zp", "LRO", "RLO", "LRE", "RLE", "LRI", "RLI"}
@@ -13,6 +14,15 @@ def counted(number: float, noun: str) -> str:
     ('1 group', '1,200 trials')
     """
     return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def upper_bound(q: float) -> str:
+    """A bound on Q, rounded up so that it stays one.
+
+    >>> upper_bound(0.4197891)
+    '0.419790'
+    """
+    return f"{math.ceil(q * 1e6) / 1e6:.6f}"
 
 
 def printable(text: str) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.network import Network
+from benchbench.store.blocks import Status
 
 _CELLS_PER_BLOCK = 4_000_000
 
@@ -45,7 +46,7 @@ class Series:
     """The number of groups and Q after each step of the first trial, on small graphs, for an
     algorithm that can list its steps."""
 
-    STATUSES = ("ok", "error", "timeout", "crashed", "not_run")
+    STATUSES = tuple(status.name.lower() for status in Status if status is not Status.SKIPPED)
 
     def counts(self) -> tuple[Ints, Ints]:
         """The distinct partitions it found, and how many trials found each."""

@@ -1,14 +1,13 @@
 """`bench optimum`."""
 
 import json
-import math
 import textwrap
 from typing import Annotated, Any
 
 from typer import Option
 
 from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
-from benchbench.phrases import counted
+from benchbench.phrases import counted, upper_bound
 from benchbench.workflows.terminal import printable_lines
 
 _NAMES_SHOWN = 1000
@@ -48,7 +47,7 @@ def command(
         print(f"Optimum: Q = {found.q:.6f} with {groups}, proven in {found.seconds:.2f} s.")
     else:
         print(f"Best known: Q = {found.q:.6f} with {groups}, not proven in {found.seconds:.0f} s.")
-        print(f"No partition exceeds {math.ceil(found.upper_bound * 1e6) / 1e6:.6f}.")
+        print(f"No partition exceeds {upper_bound(found.upper_bound)}.")
     if sum(map(len, found.communities)) > _NAMES_SHOWN:
         print("--json lists the groups.")
         return

@@ -58,7 +58,9 @@ def call_once(algorithm: Algorithm, graph: Graph, seed: int, arguments: Mapping[
     """Call the plain form as a trial does, on a graph that is already in its order."""
     if algorithm.takes("seed"):
         arguments = {**arguments, "seed": seed}
-    return algorithm.function(copy.copy(graph), **arguments)
+    answer = algorithm.function(copy.copy(graph), **arguments)
+    # A generator has not done its work yet.
+    return list(islice(answer, graph.n_nodes + 1)) if isinstance(answer, Iterator) else answer
 
 
 def restore_order(graph: Graph, labels: Ints, orders: Ints) -> Ints:
@@ -158,8 +160,6 @@ class _Trials:
         seed_globals(seed)
         clock.start(trial, self._job.timeout)
         answer = call_once(self._algorithm, self._presented[1], seed, arguments)
-        if isinstance(answer, Iterator):  # A generator has not done its work yet.
-            answer = list(islice(answer, self._graph.n_nodes + 1))
         return answer, clock.stop()
 
     def _batch(self, start: int, stop: int) -> tuple[Ints, float]:

@@ -5,7 +5,6 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +36,6 @@ class Subject:
         with self._trial(graph, where, seed):
             arguments = copy.deepcopy({**self.arguments, **changes})
             answer = call_once(self.algorithm, self.algorithm.usable(graph), seed, arguments)
-            if isinstance(answer, Iterator):
-                answer = list(islice(answer, graph.n_nodes + 1))
             result = answer if isinstance(answer, Result) else Result(answer)
             labels = _stored(graph, to_labels(result.labels, graph.n_nodes))
             return Result(labels, result.upper_bound, result.proven, steps=list(result.steps))

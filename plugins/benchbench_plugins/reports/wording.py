@@ -42,11 +42,6 @@ def fixed(value: float, decimals: int) -> str:
     return "" if math.isnan(value) else f"{value:z.{decimals}f}"
 
 
-def upper_bound(q: float) -> str:
-    """A bound on Q, rounded up so that it stays one."""
-    return fixed(math.ceil(q * 1e6) / 1e6, 6)
-
-
 def small(value: float) -> str:
     """A gap or p-value with four decimals, which reads 0 only when it is; empty for NaN."""
     return "0" if value == 0 else "<0.0001" if 0 < value < 0.0001 else fixed(value, 4)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from benchbench import counted
+from benchbench import counted, upper_bound
 from benchbench_plugins.reports.wording import (
     duration,
     fixed,
@@ -17,7 +17,6 @@ from benchbench_plugins.reports.wording import (
     reached,
     small,
     target,
-    upper_bound,
 )
 
 if TYPE_CHECKING:

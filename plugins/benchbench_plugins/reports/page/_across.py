@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchbench import Results
+from benchbench import Results, upper_bound
 from benchbench_plugins.reports.findings._groups import LEVEL
 from benchbench_plugins.reports.findings._sweeps import _numeric
 from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Figure, Json, Table, cells
 from benchbench_plugins.reports.page._plotting import SHARES, axis, curve, literal, numbers
 from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
-from benchbench_plugins.reports.wording import duration, fixed, percent, small, title, upper_bound
+from benchbench_plugins.reports.wording import duration, fixed, percent, small, title
 
 _MOST_ROWS, _MOST_CELLS, _MOST_POINTS, _MOST_CASES, _MOST_SWEEPS = 500, 1500, 4000, 12, 6
 

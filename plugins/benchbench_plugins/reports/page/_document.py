@@ -11,12 +11,12 @@ import jinja2
 import yaml
 from markupsafe import Markup
 
-from benchbench import ProblemResults, Results, counted, printable
+from benchbench import ProblemResults, Results, counted, printable, upper_bound
 from benchbench_plugins.reports.findings import Finding, problem_findings, run_findings
 from benchbench_plugins.reports.page import _across, _groups, _repeats, _search, _truth
 from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Block, Detail, Section
 from benchbench_plugins.reports.page._styles import Styles, algorithm_styles
-from benchbench_plugins.reports.wording import fixed, title, upper_bound
+from benchbench_plugins.reports.wording import fixed, title
 
 MOST_BYTES = 9_800_000
 """Problems that would take the page past this size are left to the tables."""
