@@ -1,7 +1,7 @@
 """Whether a graph's groups are stronger than those that chance leaves in any graph like it."""
 
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from benchbench.graphs.graph import Floats, Graph
 from benchbench.graphs.modularity import TOLERANCE, Modularity
 from benchbench.graphs.partitions import canonical
 from benchbench.plugin.kinds import Algorithm
+from benchbench.variants.rewiring import rewired
 
-METHOD = 2
+METHOD = 3
 """Raise this when `searched_qualities` would answer differently, so that stored answers lapse."""
 
 _SMALL, _MEDIUM = 1000, 5000
@@ -46,15 +47,13 @@ def searched_qualities(
     graph: Graph, resolution: float, search: Algorithm, count: int, seed: int = 0
 ) -> list[float]:
     """The best Q of equally many searches on the graph, then on each of `count` rewirings."""
-    from benchbench.analysis.rewiring import rewirings  # It imports numba.
-
     assert search.batch_form is not None
     rng = np.random.default_rng(seed)
     restarts = 10 if graph.n_edges <= _SMALL else 3
     as_given = np.tile(np.arange(graph.n_nodes, dtype=np.int32), (restarts, 1))
     options = {"resolution": resolution} if search.takes("resolution") else {}
     best = []
-    for candidate in chain([graph], islice(rewirings(graph, rng), count)):
+    for candidate in chain([graph], (rewired(graph, draw) for draw in range(count))):
         # Shuffled, since a file's own order often follows its groups and would help the search.
         orders = rng.permuted(as_given, axis=1)
         found = search.batch_form(candidate, rng.integers(2**31, size=restarts), orders, **options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchbench.graphs.graph import Graph, Ints
+from benchbench.variants.rewiring import returning_arcs
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,6 @@ class Choices:
     def reciprocity(self) -> float:
         """The share of choices that were returned."""
         return float(self.mutual.sum() / max(self.made.sum(), 1))
-
-
-def returning_arcs(graph: Graph) -> Ints:
-    """For each arc, the position of the arc that runs the other way, or -1."""
-    tails, heads = graph.sources.astype(np.int64), graph.targets.astype(np.int64)
-    arcs, wanted = tails * graph.n_nodes + heads, heads * graph.n_nodes + tails
-    places = np.searchsorted(arcs, wanted).clip(max=graph.n_edges - 1)
-    return np.where(arcs[places] == wanted, places, -1)
 
 
 def count_choices(graph: Graph) -> Choices:

@@ -1,5 +1,4 @@
 from collections import Counter
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -7,8 +6,8 @@ from analysis import chance
 from analysis.made import HALVES, network, problem, results
 from scipy.stats import chisquare
 
-from benchbench.analysis.rewiring import rewirings
 from benchbench.analysis.significance import Significance
+from benchbench.variants.rewiring import rewired
 from support import graph_of, random_graph
 
 
@@ -26,22 +25,22 @@ def ties(graph):
 @pytest.mark.parametrize("seed", range(60))
 def test_rewiring_keeps_degrees_mutual_ties_loops_and_weights(seed):
     graph = random_graph(seed, most_nodes=20)
-    for rewired in islice(rewirings(graph, np.random.default_rng(seed)), 3):
-        assert ties(rewired) == ties(graph)
+    for draw in range(3):
+        assert ties(rewired(graph, draw)) == ties(graph)
 
 
 def test_ranks_stay_with_their_chooser():
     rng = np.random.default_rng(0)
-    rewired = next(rewirings(chance.with_ranked_choices(rng), rng))
-    assert (np.sort(rewired.weights.reshape(-1, 3)) == [1, 2, 3]).all()
+    drawn = rewired(chance.with_ranked_choices(rng), 0)
+    assert (np.sort(drawn.weights.reshape(-1, 3)) == [1, 2, 3]).all()
 
 
 @pytest.mark.parametrize(
     ("edges", "directed", "graphs"), [("ab bc cd de ef fa", False, 70), ("ae bf cg dh", True, 24)]
 )
 def test_every_graph_with_those_degrees_is_equally_likely(edges, directed, graphs):
-    drawn = islice(rewirings(graph_of(edges, directed), np.random.default_rng(0)), 40 * graphs)
-    counts = Counter(graph.digest for graph in drawn)
+    graph = graph_of(edges, directed)
+    counts = Counter(rewired(graph, draw).digest for draw in range(40 * graphs))
     assert len(counts) == graphs
     assert chisquare(list(counts.values())).pvalue > 0.01
 

@@ -1,0 +1,1 @@
+"""Rewires a graph or drops nodes from it, for the tests of whether its groups are real."""
