@@ -38,7 +38,7 @@ def graph_of(edges, directed=False, nodes=None):
     names = nodes or sorted({name for ends, _, _ in parts for name in ends})
     sources, targets = ([names.index(ends[side]) for ends, _, _ in parts] for side in (0, 1))
     weights = [float(weight or 1) for _, _, weight in parts]
-    return Graph.from_edges(len(names), sources, targets, weights, directed)
+    return Graph.from_edges(len(names), sources, targets, weights, directed, signed=True)
 
 
 def shared_graph(name):
@@ -65,6 +65,13 @@ def random_graph(seed, most_nodes=8):
         [lambda: 1, lambda: rng.randint(1, 5), lambda: rng.randint(1, 30) / 10, rng.random]
     )
     return Graph.from_edges(n, *zip(*pairs, strict=True), [weight() for _ in pairs], directed)
+
+
+def with_signs(graph, seed):
+    """The same graph with about two in five of its weights made negative."""
+    signs = random.Random(seed).choices([1, -1], [3, 2], k=graph.n_edges)
+    edges = graph.sources, graph.targets, graph.weights * signs
+    return Graph.from_edges(graph.n_nodes, *edges, graph.directed, signed=True)
 
 
 def all_partitions(n):

@@ -26,6 +26,8 @@ class Network:
     parameters: dict[str, Any] = field(default_factory=dict)
     """The dataset parameters that the config set. Graphs that differ only in `seed` are
     instances of one family."""
+    negative_edge: str = ""
+    """Where the first negative weight stands, for an objective that refuses it. It names nodes."""
 
     def describe(self) -> str:
         """State what was read, in one line."""
@@ -34,8 +36,11 @@ class Network:
             f"{graph.n_nodes:,} nodes",
             f"{graph.n_edges:,} {'arcs' if graph.directed else 'edges'}",
             "directed" if graph.directed else "undirected",
-            "weighted" if graph.weighted else "unweighted",
+            "signed" if graph.signed else "weighted" if graph.weighted else "unweighted",
         ]
+        if graph.sides is not None:
+            second = int(graph.sides.sum())
+            parts[0] += f" of two kinds ({graph.n_nodes - second:,} and {second:,})"
         if self.truth is not None:
             known = int((self.truth >= 0).sum())
             coverage = f" (scored on the {known:,} nodes that have one)"

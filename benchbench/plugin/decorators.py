@@ -3,7 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar, overload
 
-from benchbench.plugin.kinds import Algorithm, Dataset, Function, Metric, Plugin, Reader, Report
+from benchbench.plugin.kinds import (
+    Algorithm,
+    Dataset,
+    Function,
+    Metric,
+    ObjectivePlugin,
+    Plugin,
+    Reader,
+    Report,
+)
 
 P = TypeVar("P", bound=Plugin)
 
@@ -32,10 +41,22 @@ algorithm = Decorator(
     Algorithm,
     """Register `function(graph, ...)`, which returns a label per node, node sets or a `Result`.
 
-    The signature asks for `seed`, `resolution`, `k`, `time_limit`, `explain` (true when
-    `Result.steps` is wanted) or `folder` (the config's); its other arguments are parameters.
-    Options: `weighted`, `directed`, `exact`, `baseline`, `max_nodes`, `requires`, and `warm_up`,
-    a function that each worker calls once, off the clock.
+    The signature asks for `seed`, `resolution`, `objective`, `pair_sum`, `k`, `time_limit`,
+    `explain` (true when `Result.steps` is wanted) or `folder` (the config's); its other arguments
+    are parameters. Options: `weighted`, `directed`, `signed`, `optimises` (an objective's name),
+    `exact`, `baseline`, `max_nodes`, `requires`, and `warm_up`, a function that each worker calls
+    once, off the clock.
+    """,
+)
+
+objective = Decorator(
+    ObjectivePlugin,
+    """Register `function(graph, labels, ...)`, which returns the value of one partition.
+
+    Its other arguments are parameters, of which the config's `resolution` sets the one so named.
+    Options: `lower_is_better`, `signed` (it takes negative weights), `two_mode` (it needs two kinds
+    of node), `chance` (false if rewired graphs are no fair comparison), `batch` (as for a metric),
+    `title` and `symbol`. `@mine.pair_sum` opens it to our searches and solvers.
     """,
 )
 
@@ -61,6 +82,7 @@ metric = Decorator(
     `resolution`. Where the truth covers only some nodes, a metric that takes `truth` sees only
     those; if it also takes `graph` it sees all, with -1 for an unknown group. With `batch=True`,
     `labels` is a partitions × nodes array and the function returns a number per row.
+    `title` heads its column in reports, and `lower_is_better` says which way it ranks.
     """,
 )
 

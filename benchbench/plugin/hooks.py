@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import pluggy
 
-from benchbench.plugin.kinds import Algorithm, Dataset, Metric, Reader, Report
+from benchbench.graphs.graph import Graph
+from benchbench.plugin.kinds import Algorithm, Dataset, Metric, ObjectivePlugin, Reader, Report
 
 hookspec = pluggy.HookspecMarker("benchbench")
 hookimpl = pluggy.HookimplMarker("benchbench")
@@ -23,12 +24,18 @@ class Defaults:
     time_limit: float
     """The solver's, in seconds."""
     search: str
-    """A fast seeded algorithm with a batch form, for the test against rewired graphs."""
+    """A fast seeded algorithm that takes a pair sum, for the tests against chance."""
 
 
 @hookspec
 def benchbench_algorithms() -> Iterable[Algorithm]:
     """Return algorithms to register."""
+    raise NotImplementedError
+
+
+@hookspec
+def benchbench_objectives() -> Iterable[ObjectivePlugin]:
+    """Return objectives to register."""
     raise NotImplementedError
 
 
@@ -59,3 +66,8 @@ def benchbench_reports() -> Iterable[Report]:
 @hookspec(firstresult=True)
 def benchbench_defaults(n_nodes: int, n_edges: int) -> Defaults | None:
     """Choose what runs on a graph of this size. The plugin registered last is asked first."""
+
+
+@hookspec(firstresult=True)
+def benchbench_default_objective(graph: Graph) -> str | None:
+    """Name the objective for a graph, where the config names none."""

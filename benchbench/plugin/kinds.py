@@ -1,6 +1,7 @@
-"""The five kinds of plugin. Each wraps a function whose signature says what it needs."""
+"""The six kinds of plugin. Each wraps a function whose signature says what it needs."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +10,8 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from benchbench.errors import InputError, describe
 from benchbench.graphs.graph import Graph
+from benchbench.plugin.labels import label_of
+from benchbench.problems.objective import Goal, Objective, exact_resolution
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
@@ -16,6 +19,7 @@ F = TypeVar("F", bound=Function)
 _BUILT_IN_COLUMNS = frozenset(
     {"graph", "resolution", "algorithm", "seed", "order", "status", "message", "seconds"}
     | {"modularity", "gap", "hit", "communities", "partition", "q", "q_rewired"}
+    | {"objective", "quality", "cpu_seconds"}
     | {"kind", "trials", "share", "largest_group", "smallest_group"}
 )
 
@@ -85,10 +89,12 @@ class Algorithm(Plugin):
     """`function(graph, ...)` returns a partition. See `benchbench.algorithm`."""
 
     kind = "algorithm"
-    supplied = frozenset({"seed", "resolution", "explain", "folder"})
+    supplied = frozenset({"seed", "resolution", "objective", "pair_sum", "explain", "folder"})
 
     weighted: bool = False
     directed: bool = False
+    signed: bool = False
+    optimises: str = ""
     exact: bool = False
     baseline: bool = False
     max_nodes: int | None = None
@@ -165,6 +171,58 @@ class Algorithm(Plugin):
 
 
 @dataclass(eq=False)
+class ObjectivePlugin(Plugin):
+    """`function(graph, labels, ...)` gives a partition's value. See `benchbench.objective`."""
+
+    kind = "objective"
+    leading = 2
+
+    lower_is_better: bool = False
+    signed: bool = False
+    two_mode: bool = False
+    chance: bool = True
+    batch: bool = False
+    title: str = ""
+    symbol: str = ""
+    list_terms: Function | None = None
+    find_resolution: Function | None = None
+
+    def pair_sum(self, function: F) -> F:
+        """Add `function(graph, **params)`, which gives the same value in `benchbench.terms`."""
+        self.list_terms = function
+        return function
+
+    def default_resolution(self, function: F) -> F:
+        """Add `function(graph)`, which gives the resolution where none is set."""
+        self.find_resolution = function
+        return function
+
+    def on(self, graph: Graph, /, **parameters: Any) -> Objective:
+        """The objective with these parameters, on this graph."""
+        if graph.signed and not self.signed:
+            raise InputError(f"{self.name} takes no negative weights")
+        if self.two_mode and graph.sides is None:
+            raise InputError(f"{self.name} needs two kinds of node; set `two_mode: true`")
+        arguments = self.defaults | parameters
+        if self.find_resolution and parameters.get("resolution") is None:
+            arguments["resolution"] = self.find_resolution(graph)
+        if "resolution" in arguments:
+            arguments["resolution"] = exact_resolution(arguments["resolution"])
+        title = self.title or self.name.replace("_", " ")
+        goal = Goal(
+            self.name,
+            label_of(self.name, {k: v for k, v in parameters.items() if k != "resolution"}),
+            parameters,
+            float(arguments.get("resolution", math.nan)),
+            title,
+            self.symbol or title,
+            self.lower_is_better,
+            self.chance,
+        )
+        return Objective(graph, goal, arguments, self.function, self.batch, self.list_terms)
+
+
+@dataclass(eq=False)
 class Dataset(Plugin):
     """`function(**params)` returns a graph. See `benchbench.dataset`."""
 
@@ -190,6 +248,9 @@ class Metric(Plugin):
     supplied = frozenset({"truth", "reference", "graph", "resolution"})
 
     batch: bool = False
+    title: str = ""
+    lower_is_better: bool | None = None
+    """None if neither way is better."""
 
     def __post_init__(self) -> None:
         if self.name in _BUILT_IN_COLUMNS:

@@ -15,6 +15,7 @@ import numpy as np
 from benchbench import limits
 from benchbench.errors import InputError, did_you_mean
 from benchbench.plugin.kinds import Plugin
+from benchbench.plugin.labels import label_of as label_of
 
 _TYPE_OF_DEFAULT = {
     bool: bool,
@@ -63,18 +64,6 @@ def checked(plugin: Plugin, given: Mapping[str, Any], apart: Sequence[str] = ())
         if parameter.default is parameter.empty and name not in {*values, *apart}:
             raise InputError(f"{plugin.name} needs the parameter {name!r}; add `{name}: VALUE`")
     return values
-
-
-def label_of(name: str, parameters: Mapping[str, Any]) -> str:
-    """A plugin's name with the parameters that were set, such as `walktrap[steps=2]`."""
-    settings = ",".join(f"{key}={_spelt(value)}" for key, value in parameters.items())
-    return f"{name}[{settings}]" if settings else name
-
-
-def _spelt(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return f"({' '.join(map(_spelt, value))})"
-    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)
 
 
 def _annotation(plugin: Plugin, name: str) -> Any:

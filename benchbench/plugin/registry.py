@@ -12,8 +12,17 @@ from typing import Any, TypeVar
 import pluggy
 
 from benchbench.errors import InputError, describe, did_you_mean
+from benchbench.graphs.graph import Graph
 from benchbench.plugin import hooks
-from benchbench.plugin.kinds import Algorithm, Dataset, Metric, Plugin, Reader, Report
+from benchbench.plugin.kinds import (
+    Algorithm,
+    Dataset,
+    Metric,
+    ObjectivePlugin,
+    Plugin,
+    Reader,
+    Report,
+)
 from benchbench.plugin.sources import (
     FileSource,
     ObjectSource,
@@ -24,7 +33,7 @@ from benchbench.plugin.sources import (
     submodules,
 )
 
-KINDS: tuple[type[Plugin], ...] = (Algorithm, Dataset, Reader, Metric, Report)
+KINDS: tuple[type[Plugin], ...] = (Algorithm, ObjectivePlugin, Dataset, Reader, Metric, Report)
 P = TypeVar("P", bound=Plugin)
 Vet = Callable[[FileSource], None]
 
@@ -91,6 +100,10 @@ class Registry:
             n_nodes=n_nodes, n_edges=n_edges
         )
         return chosen
+
+    def default_objective(self, graph: Graph) -> str:
+        """The name of this graph's objective where the config names none."""
+        return str(self._manager.hook.benchbench_default_objective(graph=graph))
 
     def _add(self, source: Source) -> None:
         before = self._manager.get_plugins()

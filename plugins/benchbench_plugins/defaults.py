@@ -1,6 +1,6 @@
 """What runs when the config does not say: seconds for a class, minutes for a million edges."""
 
-from benchbench import Defaults, hookimpl
+from benchbench import Defaults, Graph, hookimpl
 
 _ALWAYS = ("louvain", "louvain_ordered", "leiden", "label_propagation")
 _UP_TO_EDGES = {
@@ -27,3 +27,9 @@ def benchbench_defaults(n_nodes: int, n_edges: int) -> Defaults:
         time_limit=60.0,
         search="louvain",
     )
+
+
+@hookimpl(trylast=True)
+def benchbench_default_objective(graph: Graph) -> str:
+    """Plain modularity would expect edges between nodes of one kind, where there can be none."""
+    return "modularity" if graph.sides is None else "bipartite_modularity"

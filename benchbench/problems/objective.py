@@ -1,0 +1,188 @@
+"""An objective with its parameters, on one graph: what every trial, proof and score is about."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from benchbench.clock import clock
+from benchbench.errors import InputError, describe
+from benchbench.graphs.graph import Floats, Graph, Ints
+from benchbench.graphs.partitions import canonical
+from benchbench.problems.pair_sum import TOLERANCE, PairSum
+from benchbench.problems.terms import Terms
+from benchbench.problems.whole import decimal
+
+_ROUNDING = 1e-12
+"""Without a pair sum, values this close, relative to their size, are equal."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What a plan and a report know of an objective. It holds no code, so the store can keep it."""
+
+    name: str
+    label: str
+    """The name with the parameters that were set, but for the resolution."""
+    parameters: dict[str, Any]
+    """Those that were set."""
+    resolution: float
+    """The one in force on this graph; NaN if the objective has none."""
+    title: str
+    symbol: str
+    lower_is_better: bool
+    chance: bool
+    """Whether its values on rewired graphs can be compared with its value on the graph."""
+
+    @property
+    def sign(self) -> int:
+        """What makes a value higher when it is better."""
+        return -1 if self.lower_is_better else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """Scores the partitions of one graph. `ObjectivePlugin.on` makes one."""
+
+    graph: Graph
+    goal: Goal
+    arguments: dict[str, Any]
+    """For the two functions below, with the resolution as a `Fraction`."""
+    function: Callable[..., Any]
+    batch: bool
+    terms_function: Callable[..., Terms] | None
+
+    @property
+    def name(self) -> str:
+        """Such as `modularity`."""
+        return self.goal.name
+
+    @property
+    def resolution(self) -> float:
+        """NaN if it has none."""
+        return self.goal.resolution
+
+    @property
+    def lower_is_better(self) -> bool:
+        """Whether it is to be minimised."""
+        return self.goal.lower_is_better
+
+    def on(self, graph: Graph) -> "Objective":
+        """The same objective, at the same resolution, on another graph."""
+        return replace(self, graph=graph)
+
+    @cached_property
+    def terms(self) -> Terms | None:
+        """Its pair sum as its author wrote it, if it has one."""
+        if self.terms_function is None:
+            return None
+        terms = self.terms_function(copy.copy(self.graph), **self.arguments)
+        if not isinstance(terms, Terms):
+            raise TypeError(f"its pair sum returned {type(terms).__name__}; use benchbench.terms")
+        return terms
+
+    @cached_property
+    @clock.paused()
+    def pair_sum(self) -> PairSum | None:
+        """The same value as a sum over pairs of nodes, if it has that form."""
+        if self.terms is None:
+            return None
+        return PairSum.of(self.graph, self.terms, self.lower_is_better)
+
+    def score(self, labels: ArrayLike) -> Any:
+        """The value of a partition, or an array of values for a partitions × nodes array."""
+        numbered = canonical(labels)
+        if numbered.shape[-1] != self.graph.n_nodes:
+            raise ValueError(f"{numbered.shape[-1]} labels for {self.graph.n_nodes} nodes")
+        values = self.values(self.merits(np.atleast_2d(numbered)))
+        return values if numbered.ndim == 2 else float(values[0])
+
+    def merits(self, labels: Ints) -> NDArray[Any]:
+        """For rows of canonical labels, numbers that are higher when better and tie exactly."""
+        if self.pair_sum:
+            return self.pair_sum.sums(labels)
+        return self.goal.sign * self.as_defined(labels)
+
+    def values(self, merits: Any) -> Floats:
+        """The objective's values at these merits."""
+        if self.pair_sum:
+            return self.pair_sum.values(merits)
+        return np.asarray(self.goal.sign * np.asarray(merits, np.float64) + 0.0)
+
+    def tolerance(self, merit: float) -> float:
+        """How far below this merit another still ties with it."""
+        if self.pair_sum:
+            return self.pair_sum.tolerance
+        return _ROUNDING * max(abs(merit), self.magnitude)
+
+    @cached_property
+    def magnitude(self) -> float:
+        """The size of its values on this graph, which for modularity is 1."""
+        if self.pair_sum:
+            return abs(float(self.pair_sum.values(self.pair_sum.magnitude)))
+        return abs(float(self.as_defined(np.zeros((1, self.graph.n_nodes), np.int32))[0]))
+
+    def slack(self, value: float) -> float:
+        """How far a value that was worked out in another way may differ from this one."""
+        return TOLERANCE * max(self.magnitude, abs(value))
+
+    @cached_property
+    def lone(self) -> Ints:
+        """The isolated nodes that can gain nothing in a group, which every answer leaves alone."""
+        if self.pair_sum is None:
+            return self.graph.isolated[:0]
+        lone = self.graph.isolated
+        for left, right, _ in (each for each in self.pair_sum.products if not each.repels):
+            lone = lone[(left[lone] == 0) & (right[lone] == 0)]
+        return lone
+
+    def as_defined(self, labels: Ints) -> Floats:
+        """The values of rows of canonical labels by the objective's own function."""
+        graph, rows = copy.copy(self.graph), labels.astype(np.int64)
+        arguments = {k: float(v) if type(v) is Fraction else v for k, v in self.arguments.items()}
+        try:
+            if self.batch:
+                found = self.function(graph, rows, **arguments)
+            else:
+                found = [float(self.function(graph, row, **arguments)) for row in rows]
+            values = np.asarray(found, np.float64).reshape(len(rows))
+        except InputError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise InputError(
+                f"the objective {self.name} raised {describe(error)}; fix it"
+            ) from error
+        if not np.isfinite(values).all():
+            shown = values[~np.isfinite(values)][0]
+            raise InputError(f"the objective {self.name} returned {shown}; return a finite number")
+        return values
+
+    def check(self, labels: Ints) -> None:
+        """Raise `InputError` unless it scores these rows, and its pair sum agrees."""
+        defined = self.as_defined(labels)
+        try:
+            summed = self.values(self.pair_sum.sums(labels)) if self.pair_sum else defined
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"the pair sum of {self.name} raised {describe(error)}") from error
+        for row, (value, by_pairs) in enumerate(zip(defined, summed, strict=True)):
+            if abs(value - by_pairs) > self.slack(value):
+                raise InputError(
+                    f"the objective {self.name} gives {value:.12g} for a partition of "
+                    f"{labels[row].max() + 1:,} groups, but its pair sum {by_pairs:.12g}; make "
+                    "the two agree"
+                )
+
+
+def exact_resolution(value: float | Fraction) -> Fraction:
+    """A resolution as a fraction; `InputError` if it is no finite number."""
+    try:
+        return decimal(value)
+    except (TypeError, ValueError):
+        raise InputError(f"resolution: {value!r} is not allowed; give a finite number") from None

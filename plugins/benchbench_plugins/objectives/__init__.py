@@ -1,0 +1,1 @@
+"""What a partition can be judged by."""
