@@ -1,5 +1,6 @@
 """Bundled graphs against their sources, and generators against their parameters."""
 
+import os
 import tracemalloc
 from collections import Counter
 
@@ -182,6 +183,14 @@ def test_lfr_turns_a_hang_into_a_message(monkeypatch):
     monkeypatch.setattr(lfr_module, "_SECONDS_TO_START", 1)
     with pytest.raises(InputError, match="found no such graph in 1 s; use more nodes"):
         load("lfr", n=4, mu=1, degree=3, max_degree=3, min_size=2)
+
+
+@needs_networkit
+def test_lfr_does_not_blame_its_parameters_for_a_broken_networkit(write, monkeypatch):
+    folder = write("broken/networkit.py", "raise ValueError('numpy.dtype size changed')").parent
+    monkeypatch.setenv("PYTHONPATH", str(folder.absolute()), prepend=os.pathsep)
+    with pytest.raises(InputError, match=r"does not import \(ValueError.*--upgrade networkit`$"):
+        load("lfr", n=100)
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

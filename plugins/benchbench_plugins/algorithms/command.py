@@ -24,6 +24,7 @@ def command(
     folder: Path,
     weighted: bool = False,
     directed: bool = False,
+    signed: bool = False,
     files: list[Path] | None = None,
     k: int | None = None,
     seed: int = 0,
@@ -35,7 +36,8 @@ def command(
     nodes numbered from 0, and answers with one label for each node, separated by white space.
     `{graph}` and `{output}` in `argv` stand for those two files, which are otherwise its standard
     input and output; `{seed}`, `{resolution}` and `{k}` stand for their values. Set `weighted` and
-    `directed` if the program uses them. A change to a file in `argv` or `files` reruns the trials.
+    `directed` if the program uses them, and `signed` if it takes negative weights. A change to a
+    file in `argv` or `files` reruns the trials.
     """
     with tempfile.TemporaryDirectory() as scratch:
         given, answer, errors = (Path(scratch, name) for name in ("graph", "output", "errors"))
@@ -44,7 +46,7 @@ def command(
         filled = [_PLACEHOLDER.sub(lambda found: str(values[found[1]]), str(each)) for each in argv]
         with given.open() as stdin, answer.open("w") as stdout, errors.open("w+b") as stderr:
             status = subprocess.call(
-                filled,
+                [_program(filled[0], folder), *filled[1:]],
                 cwd=folder,
                 stdin=stdin,
                 stdout=None if "output" in _placeholders(argv) else stdout,
@@ -62,26 +64,31 @@ def command(
 
 @command.capabilities
 def _capabilities(
-    argv: list[Any], weighted: bool = False, directed: bool = False, **_: Any
+    argv: list[Any], weighted: bool, directed: bool, signed: bool, **_: Any
 ) -> set[str]:
-    flags = {"weighted": weighted, "directed": directed}
+    flags = {"weighted": weighted or signed, "directed": directed, "signed": signed}
     return _placeholders(argv) | {name for name, declared in flags.items() if declared}
 
 
 @command.depends_on
 def _files(argv: list[Any], folder: Path, files: Any, k: int | None, **_: Any) -> list[Path]:
     """The program, and every argument that names a file, such as its script."""
-    name = str(argv[0])
-    program = shutil.which(folder / name if Path(name).name != name else name)
-    if program is None:
+    program = _program(str(argv[0]), folder)
+    if k is None and "k" in _placeholders(argv):
+        raise InputError("argv has {k}, but `k` is not set; add `k: 4` or `k: truth`")
+    named = [folder / str(each).rpartition("=")[2] for each in argv[1:]]
+    return [program, *filter(os.path.isfile, named), *(files or [])]
+
+
+def _program(name: str, folder: Path) -> Path:
+    """The program's full path, since Windows does not look for `./mine` in the child's folder."""
+    found = shutil.which(folder.absolute() / name if Path(name).name != name else name)
+    if found is None:
         raise InputError(
             f"argv: {name!r} is not a program; give one on the PATH, or the path of an "
             "executable file, such as ./mine"
         )
-    if k is None and "k" in _placeholders(argv):
-        raise InputError("argv has {k}, but `k` is not set; add `k: 4` or `k: truth`")
-    named = [folder / str(each).rpartition("=")[2] for each in argv[1:]]
-    return [Path(program), *filter(os.path.isfile, named), *(files or [])]
+    return Path(found).absolute()
 
 
 def _placeholders(argv: list[Any]) -> set[str]:

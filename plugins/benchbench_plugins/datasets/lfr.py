@@ -140,6 +140,11 @@ def _wire(degrees: Ints, outside: Ints, sizes: Ints, seed: int) -> tuple[tuple[I
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
     try:
         import networkit
+    except Exception as error:  # A build that does not fit NumPy or the system fails in many ways.
+        raise InputError(
+            f"NetworKit is installed but does not import ({type(error).__name__}: {error}); "
+            "run `pip install --upgrade networkit`"
+        ) from None
     finally:
         for name in unwanted:
             del sys.modules[name]
