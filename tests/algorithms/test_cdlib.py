@@ -1,6 +1,7 @@
 """CDlib's methods through the `cdlib` plugin."""
 
 import re
+import sys
 from importlib.util import find_spec
 
 import networkx
@@ -10,7 +11,7 @@ from benchbench import Graph, InputError, Skip, canonical
 from benchbench.plugin.answers import to_labels
 from benchbench.testing.contract import CHECKS
 from benchbench.testing.subject import Subject
-from benchbench_plugins.algorithms.from_cdlib import cdlib
+from benchbench_plugins.algorithms.from_cdlib import _function, cdlib
 from benchbench_plugins.algorithms.hierarchical import walktrap
 from support import graph_of
 
@@ -64,8 +65,21 @@ def test_outliers_stand_alone():
     assert labels(graph, "scan", epsilon=0.8, mu=3) == [0, 0, 0, 0, 1, 2]
 
 
-@pytest.mark.skipif(find_spec("leidenalg") is not None, reason="leidenalg is installed")
-def test_a_method_whose_package_is_missing_is_skipped():
+@pytest.mark.parametrize("method", ["louvain", "walktrap", "greedy_modularity", "leiden", "paris"])
+def test_the_unit_of_the_weights_changes_nothing(method):
+    for unit in (1e-12, 1e160):
+        barbell = graph_of("ab:w ac:w bc:w cd:w de:w df:w ef:w".replace("w", str(unit)))
+        assert labels(barbell, method) == [0, 0, 0, 1, 1, 1]
+
+
+def test_cpm_has_its_resolution_in_the_unit_of_the_weights():
+    light = graph_of("ab:0.1 bc:0.1 ac:0.1")
+    assert labels(light, "cpm", resolution_parameter=0.2) == [0, 1, 2]
+
+
+def test_a_method_whose_package_is_missing_is_skipped(monkeypatch):
+    monkeypatch.setitem(_function("leiden").__globals__, "leidenalg", None)
+    monkeypatch.setitem(sys.modules, "leidenalg", None)
     with pytest.raises(Skip, match="leidenalg"):
         cdlib(KARATE, "leiden")
 

@@ -16,6 +16,9 @@ from benchbench_plugins.algorithms.flow import infomap, label_propagation
 from benchbench_plugins.algorithms.hierarchical import fast_greedy, girvan_newman, walktrap
 from benchbench_plugins.algorithms.leading_eigenvector import leading_eigenvector
 from benchbench_plugins.algorithms.multilevel import leiden, louvain_igraph, louvain_networkx
+from benchbench_plugins.algorithms.spectral import _bisection
+from benchbench_plugins.algorithms.spectral.laplacian import fiedler, spectral
+from benchbench_plugins.algorithms.spectral.pca import spectral_pca
 from support import enumerated_optimum, graph_of, random_graph
 
 CLASSROOM = graph_of("13 14 15 23 24 25 35 45 56 67 68 78")
@@ -23,6 +26,7 @@ BARBELL = graph_of("ab ac bc cd de df ef")
 KARATE = Graph.from_edges(34, *zip(*networkx.karate_club_graph().edges, strict=True))
 INSTRUCTORS_FACTION = {1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 17, 18, 20, 22}
 HIERARCHICAL = [fast_greedy, walktrap, girvan_newman]
+SPECTRAL = [leading_eigenvector, fiedler, spectral, spectral_pca]
 OPTIMISERS = [louvain_igraph, louvain_networkx, leiden]
 
 
@@ -101,6 +105,62 @@ def test_a_hierarchy_is_cut_at_its_highest_q(algorithm):
         highest = max(modularity(graph, step.labels) for step in result.steps)
         assert modularity(graph, result.labels) == pytest.approx(highest, abs=1e-9)
         assert result.labels == algorithm(graph).labels == result.steps[-1].labels
+
+
+@pytest.mark.parametrize("algorithm", [*HIERARCHICAL, spectral, random_groups], ids=by_name)
+def test_a_lone_node_is_one_of_the_k_groups(algorithm):
+    apart = graph_of("ab bc ac de ef df", nodes="abcdefg")
+    seeded = {} if algorithm in HIERARCHICAL else {"seed": 0}
+    counts = [len(set(found(algorithm, apart, k=k, **seeded))) for k in range(3, 8)]
+    assert counts == [3, 4, 5, 6, 7]
+    if not algorithm.baseline:
+        assert found(algorithm, apart, k=3, **seeded) == [0, 0, 0, 1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "algorithm", [*HIERARCHICAL, *SPECTRAL, label_propagation, infomap], ids=by_name
+)
+def test_the_unit_of_the_weights_changes_nothing(algorithm):
+    seeded = {"seed": 0} if algorithm in (spectral, spectral_pca) else {}
+    for graph in [BARBELL, *(random_graph(seed, most_nodes=14) for seed in range(12))]:
+        usual = found(algorithm, graph, **seeded)
+        for unit in (1e-300, 1e-12, 0.3, 1e160):
+            edges = graph.sources, graph.targets, graph.weights * unit
+            scaled = Graph.from_edges(graph.n_nodes, *edges, graph.directed)
+            assert found(algorithm, scaled, **seeded) == usual
+
+
+def test_leading_eigenvector_parts_three_equal_cliques_in_every_trial():
+    graph = graph_of("ab ac ad bc bd cd ef eg eh fg fh gh ij ik il jk jl kl ae ai ei")
+    for seed in range(200):
+        shuffled = graph.reordered(np.random.default_rng(seed).permutation(12))
+        assert modularity(shuffled, leading_eigenvector(shuffled, seed)) == pytest.approx(11 / 21)
+
+
+@pytest.mark.parametrize("n_nodes", [30, 250])
+def test_leading_eigenvector_splits_as_igraph_does(n_nodes):
+    for seed in range(5):
+        edges = networkx.gnm_random_graph(n_nodes, 3 * n_nodes, seed).edges
+        weights = np.random.default_rng(seed).uniform(1, 2, len(edges))
+        graph = Graph.from_edges(n_nodes, *zip(*edges, strict=True), weights)
+        random.seed(seed)
+        theirs = graph.igraph.community_leading_eigenvector(weights="weight").membership
+        ours = np.array(found(leading_eigenvector, graph))
+        larger = np.bincount(theirs)[theirs] > 2  # igraph never splits a group of two.
+        assert canonical(ours[larger]).tolist() == canonical(np.array(theirs)[larger]).tolist()
+
+
+def test_leading_eigenvector_goes_on_where_arpack_gives_up(monkeypatch):
+    graph = Graph.from_edges(
+        200, *zip(*networkx.barabasi_albert_graph(200, 2, 1).edges, strict=True)
+    )
+    usual = found(leading_eigenvector, graph)
+
+    def give_up(*_, **__):
+        raise _bisection.ArpackError(3)
+
+    monkeypatch.setattr(_bisection, "eigsh", give_up)
+    assert found(leading_eigenvector, graph) == usual
 
 
 @pytest.mark.parametrize("algorithm", HIERARCHICAL, ids=by_name)

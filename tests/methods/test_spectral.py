@@ -138,7 +138,7 @@ def test_spectral_gives_exactly_k_groups():
 
 def test_spare_groups_go_to_the_component_that_is_easiest_to_cut():
     graph = graph_of("ab ac ad bc bd cd ef fg eg gh hi ij hj", nodes="abcdefghijk")
-    assert spectral(graph, 0, k=3).tolist() == [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3]
+    assert spectral(graph, 0, k=4).tolist() == [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3]
     assert spectral(graph, 0, k=1).tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 2]
 
 

@@ -4,10 +4,12 @@ import random
 
 from benchbench import Graph
 
+from ._weights import without_unit
 
-def weights_of(graph: Graph) -> str | None:
+
+def weights_of(graph: Graph) -> list[float] | None:
     """igraph's `weights` argument. It ignores weights unless told, and is faster without."""
-    return "weight" if graph.weighted else None
+    return without_unit(graph).weights.tolist() if graph.weighted else None
 
 
 def seed_igraph(seed: int) -> None:

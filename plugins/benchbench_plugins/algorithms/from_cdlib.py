@@ -13,6 +13,7 @@ import numpy as np
 from benchbench import Graph, InputError, Skip, algorithm, did_you_mean
 
 from ._igraph import seed_igraph
+from ._weights import without_unit
 
 # What CDlib's methods call the things that the framework supplies.
 _WEIGHTS = ("weight", "weights")
@@ -24,6 +25,7 @@ _RESOLUTION = "resolution_parameter"
 _WITH_RESOLUTION = {"leiden", "rb_pots"}
 _DIRECTED = {"greedy_modularity", "infomap", "leiden", "rb_pots", "siblinarity_antichain"}
 _WEIGHTED_UNASKED = {"markov_clustering", "paris", "threshold_clustering"}
+_WITH_A_PARAMETER_IN_THE_WEIGHTS_UNIT = {"cpm"}
 
 
 @algorithm(requires="cdlib")
@@ -48,6 +50,8 @@ def cdlib(
     np.random.seed(seed)
     if "graph_tool" in sys.modules:
         sys.modules["graph_tool"].seed_rng(seed + 1)  # It takes 0 for "no seed".
+    if method not in _WITH_A_PARAMETER_IN_THE_WEIGHTS_UNIT:
+        graph = without_unit(graph)
     try:
         found = function(graph.networkx, **arguments)
     except ModuleNotFoundError as error:

@@ -10,9 +10,10 @@ from typing import Annotated, Any
 import numpy as np
 from annotated_types import Ge
 
-from benchbench import Graph, Modularity, Result, Step, algorithm
+from benchbench import Graph, Result, Step, algorithm, modularity_sum
 
 from ._igraph import weights_of
+from ._weights import without_unit
 
 Count = Annotated[int, Ge(1)]
 _TIE = 1e-9
@@ -71,8 +72,8 @@ def girvan_newman(graph: Graph, k: Count | None = None, explain: bool = False) -
     partitions = list(hierarchy.values())
     if k:
         return Result(partitions[-1], steps=steps)
-    score = Modularity(graph)
-    values = score.numerators(np.array(partitions))
+    score = modularity_sum(graph)
+    values = score.sums(np.array(partitions))
     best = partitions[np.argmax(values >= values.max() - score.tolerance)]
     return Result(best, steps=[*steps, _keep(best)] if explain else ())
 
@@ -80,21 +81,21 @@ def girvan_newman(graph: Graph, k: Count | None = None, explain: bool = False) -
 def _removals(graph: Graph) -> Iterator[Step]:
     # `community_edge_betweenness` does not tell what it removed, and lets rounding decide ties.
     rest = graph.igraph.copy()
-    weights = graph.weights.tolist()
+    weights, relative = graph.weights.tolist(), without_unit(graph).weights.tolist()
     labels = rest.connected_components().membership
     yield Step(labels, "each component is a group")
     while weights:
         betweenness = rest.edge_betweenness()
-        scores = np.divide(betweenness, weights)
+        scores = np.divide(betweenness, relative)
         if not scores.any():  # Only self-loops are left.
             return
         edge = int(np.argmax(scores >= scores.max() * (1 - _TIE)))
         figures = {"betweenness": betweenness[edge]}
         if graph.weighted:
-            figures["per unit of weight"] = float(scores[edge])
+            figures["per unit of weight"] = betweenness[edge] / weights[edge]
         tail, head = rest.es[edge].tuple
         rest.delete_edges(edge)
-        del weights[edge]
+        del weights[edge], relative[edge]
         if head not in rest.subcomponent(tail):
             labels = rest.connected_components().membership
         yield Step(labels, "cut {} - {}", (tail, head), figures)
@@ -112,7 +113,8 @@ def _cut(graph: Graph, dendrogram: Any, k: int | None, explain: bool) -> Result:
 
 
 def _count_at_highest_q(graph: Graph, merges: list[tuple[int, int]]) -> int:
-    adjacency = graph.csr / graph.csr.sum()
+    links = without_unit(graph).csr
+    adjacency = links / links.sum()
     shares = adjacency.sum(axis=1).tolist()
     labels = np.arange(graph.n_nodes)
     groups = [(node, [node]) for node in range(graph.n_nodes)]  # A label, and the nodes with it.

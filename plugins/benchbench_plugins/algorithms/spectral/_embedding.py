@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse import csgraph
-from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 
 from benchbench import Floats, Graph, Ints
 
@@ -140,7 +140,7 @@ def _dominant(
             place = np.searchsorted(-values, -value[0])
             values = np.insert(values, place, value[0])[:count]
             vectors = np.insert(vectors, place, vector[:, 0], axis=1)[:, :count]
-    except ArpackNoConvergence:
+    except ArpackError:
         if steps is None:
             raise
         return None

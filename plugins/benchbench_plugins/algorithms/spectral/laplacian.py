@@ -5,7 +5,9 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge
 
-from benchbench import Graph, Ints, Modularity, Skip, algorithm, canonical
+from benchbench import Graph, Ints, Skip, algorithm, canonical, modularity_sum
+
+from .._weights import without_unit
 
 Count = Annotated[int, Ge(1)]
 
@@ -25,6 +27,7 @@ def fiedler(graph: Graph, normalized: bool = False) -> Ints:
     """
     from benchbench_plugins.algorithms.spectral._embedding import components, embed, labels_of
 
+    graph = without_unit(graph)
     parts = components(graph)
     if len(parts) == 1:
         nodes = parts[0]
@@ -52,7 +55,7 @@ def spectral(
     which keeps nodes of low degree from dominating the eigenvectors.
 
     Components are never joined. Each gets one group, and one more for each eigenvalue it has among
-    the graph's k lowest. Isolated nodes stay alone and do not count towards k.
+    the graph's k lowest. An isolated node is a component, and so one of the k groups.
 
     >>> spectral(Graph.from_edges(6, range(5), range(1, 6)), seed=0, k=3).tolist()
     [0, 0, 1, 1, 2, 2]
@@ -62,9 +65,10 @@ def spectral(
 
     if k is not None and k > graph.n_nodes:
         raise Skip(f"k is {k}, but the graph has only {graph.n_nodes} nodes")
+    graph = without_unit(graph)
     parts = components(graph)
     whole = labels_of(graph, parts)
-    most_cuts = max_k - 1 if k is None else k - len(parts)
+    most_cuts = max_k - 1 if k is None else k - len(np.unique(whole))
     if most_cuts <= 0 or not parts:
         return canonical(whole)
     embedded = [embed(graph, nodes, max(most_cuts, vectors or 0), normalized) for nodes in parts]
@@ -83,11 +87,11 @@ def spectral(
         for owner, n_cuts in zip(*np.unique(cuts, return_counts=True), strict=True):
             divide(labels, owner, n_cuts)
         return canonical(labels)
-    score = Modularity(graph, resolution)
-    best, best_score = whole, score.numerators(whole[None])[0]
+    score = modularity_sum(graph, resolution)
+    best, best_score = whole, score.sums(whole[None])[0]
     for done, owner in enumerate(cuts, start=1):
         divide(labels, owner, int((cuts[:done] == owner).sum()))
-        if (new_score := score.numerators(labels[None])[0]) > best_score + score.tolerance:
+        if (new_score := score.sums(labels[None])[0]) > best_score + score.tolerance:
             best, best_score = labels.copy(), new_score
     return canonical(best)
 

@@ -7,6 +7,8 @@ from annotated_types import Ge, Interval
 
 from benchbench import Floats, Graph, Ints, Skip, algorithm, canonical
 
+from .._weights import without_unit
+
 _MOST_NODES_FOR_PCA = 5000
 _DENSE_NODES = 400
 _ROUNDING = 1e-12
@@ -37,9 +39,9 @@ def spectral_pca(
     from benchbench_plugins.algorithms.spectral._embedding import components, embed, labels_of
     from benchbench_plugins.algorithms.spectral._kmeans import kmeans_runs
 
+    graph = without_unit(graph)
     count = vectors or max(1, (principal_components(graph, threshold) - 1).bit_length())
-    shares = graph.csr / graph.weights.max()
-    shares /= shares.sum()
+    shares = graph.csr / graph.csr.sum()
     if graph.n_nodes <= _DENSE_NODES:
         shares = shares.toarray()  # Far quicker to cut small pieces from.
     strengths, rng = shares.sum(axis=1), np.random.default_rng(seed)
@@ -67,7 +69,7 @@ def principal_components(graph: Graph, threshold: float) -> int:
             f"its PCA takes at most {_MOST_NODES_FOR_PCA:,} nodes, not {len(linked):,}; "
             "set `vectors` to go without"
         )
-    adjacency = graph.csr[linked][:, linked] / graph.weights.max()
+    adjacency = graph.csr[linked][:, linked]
     sums = adjacency.sum(axis=0)
     scatter = (adjacency.T @ adjacency).toarray() - np.outer(sums, sums / len(linked))
     variances: Floats = np.linalg.eigvalsh(scatter)[::-1]
