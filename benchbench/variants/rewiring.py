@@ -8,7 +8,7 @@ from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.variants.draws import generator
 
 _ATTEMPTS_PER_TIE = 10
-_GRADES = 3
+_GRADES = 7
 
 _State = tuple[Ints, Ints, Ints, Ints]
 
@@ -17,7 +17,8 @@ def rewired(graph: Graph, draw: int) -> Graph:
     """A graph in which each node keeps its self-loop and its number of ties of each kind.
 
     A tie is an edge, an arc or two opposite arcs. Its kind is its direction, and its sign and grade
-    of weight each way. Weights move with their ties, so each node keeps about its strength.
+    of weight each way. Weights move with their ties, so each node keeps about its strength. In a
+    two-mode graph every tie still joins the two sides.
 
     Every draw is one walk of swaps away from a hub, itself one walk from the given graph. If that
     graph is random it is then exchangeable with them however slowly the walk mixes, so a p-value
@@ -40,7 +41,9 @@ class _Ties:
         nodes = np.stack([tails[ties], heads[ties]], axis=1).ravel().astype(np.int64)
         opposite = np.arange(len(nodes)) ^ 1
         grades = np.append(_grades(graph.weights), 0)[self._arcs]
-        kinds = np.unique(grades * (2 * _GRADES + 1) + grades[opposite], return_inverse=True)[1]
+        sides = 0 if graph.sides is None else graph.sides[nodes]
+        codes = 2 * (grades * (2 * _GRADES + 1) + grades[opposite]) + sides
+        kinds = np.unique(codes, return_inverse=True)[1]
         self._layout = (
             _starts(nodes, graph.n_nodes),
             kinds,
@@ -66,7 +69,8 @@ class _Ties:
         if not graph.directed:
             leaving = leaving[::2]
         tails[self._arcs[leaving]], heads[self._arcs[leaving]] = nodes[leaving], nodes[leaving ^ 1]
-        return Graph.from_edges(graph.n_nodes, tails, heads, graph.weights, graph.directed)
+        edges = tails, heads, graph.weights, graph.directed
+        return Graph.from_edges(graph.n_nodes, *edges, signed=True, sides=graph.sides)
 
 
 _ties = lru_cache(maxsize=1)(_Ties)
@@ -78,13 +82,12 @@ def _starts(values: Ints, count: int = 0) -> Ints:
 
 
 def _grades(weights: Floats) -> Ints:
-    """From 1 for the lightest weights to `_GRADES`, and likewise below 0 for negative ones."""
+    """Grades of about equally many weights: 1 to `_GRADES` if positive, and as many more if not."""
     grades = np.zeros(len(weights), np.int64)
-    for sign in (1, -1):
-        sizes = sign * weights[sign * weights > 0]
-        _, values, counts = np.unique(sizes, return_inverse=True, return_counts=True)
+    for first, alike in ((1, weights > 0), (1 + _GRADES, weights < 0)):
+        _, values, counts = np.unique(weights[alike], return_inverse=True, return_counts=True)
         middles = counts.cumsum() - counts / 2
-        grades[sign * weights > 0] = sign * (1 + _GRADES * middles[values] // len(sizes))
+        grades[alike] = first + _GRADES * middles[values] // len(values)
     return grades
 
 
