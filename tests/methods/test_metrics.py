@@ -204,3 +204,10 @@ structure.disconnected(block, Graph.from_edges(34, data.sources, data.targets))
 print({"scipy", "numba", "networkx", "igraph"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_on_a_signed_graph_only_positive_edges_hold_a_group_together():
+    graph = Graph.from_edges(4, [0, 1, 2], [1, 2, 3], [1, -1, 1], signed=True)
+    labels = np.array([[0, 0, 1, 1], [0, 0, 0, 0], [0, 1, 1, 2]])
+    assert disconnected(labels, graph).tolist() == [0, 1, 1]
+    assert np.isnan([coverage(labels, graph), conductance(labels, graph)]).all()

@@ -1,10 +1,11 @@
-"""Work on a partitions × nodes block of labels that several metrics share."""
+"""Work on a partitions × nodes block of labels that several metrics and objectives share."""
 
 import weakref
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from benchbench import Floats, Graph, Ints
 
@@ -59,10 +60,29 @@ class Groups:
         """Add up a value per group into a value per partition."""
         return np.asarray(np.bincount(self.partition, per_group), np.float64)
 
+    def add_up(self, groups: Ints, values: Floats) -> Floats:
+        """Add each value to its group, which gives a value per group."""
+        return np.asarray(np.bincount(groups, values, len(self.sizes)), np.float64)
+
+    def of_nodes(self, per_node: ArrayLike) -> Floats:
+        """Add up a value per node into a value per group."""
+        return self.add_up(self.of_node.ravel(), np.tile(per_node, self.n_partitions))
+
+    def inside(self, graph: Graph) -> NDArray[np.bool_]:
+        """A partitions × edges array: whether the edge has both ends in one group."""
+        labels = self.of_node.astype(np.min_scalar_type(len(self.sizes)))
+        return np.asarray(labels.take(graph.sources, axis=1) == labels.take(graph.targets, axis=1))
+
+    def between(self, graph: Graph) -> tuple[Ints, Ints, Ints]:
+        """The edges that each partition cuts, the groups they leave, and those they enter."""
+        partitions, edges = np.divmod(np.flatnonzero(~self.inside(graph)), graph.n_edges)
+        firsts, of_node = partitions * self.n_nodes, self.of_node.ravel()
+        return edges, of_node[firsts + graph.sources[edges]], of_node[firsts + graph.targets[edges]]
+
 
 groups_of = once_per_block(Groups)
 
 
 def x_log_x(counts: Ints | Floats) -> Floats:
-    """The term that entropies are sums of, for whole numbers from 0 up."""
-    return np.asarray(counts * np.log(np.maximum(counts, 1)))
+    """The term that entropies are sums of, which is 0 at 0."""
+    return np.asarray(counts * np.log(np.maximum(counts, np.finfo(np.float64).tiny)))

@@ -11,7 +11,7 @@ from benchbench_plugins.metrics._matching import matched_nodes
 from benchbench_plugins.metrics._overlaps import Overlaps, overlaps
 
 
-@metric(batch=True)
+@metric(batch=True, title="NMI", lower_is_better=False)
 def nmi(labels: Ints, truth: Ints) -> Floats:
     """Mutual information over the arithmetic mean of the two entropies, from 0 to 1.
 
@@ -28,7 +28,7 @@ def nmi(labels: Ints, truth: Ints) -> Floats:
     return _ratio(table, information, whole - (found + known) / 2)
 
 
-@metric(batch=True)
+@metric(batch=True, title="AMI", lower_is_better=False)
 def ami(labels: Ints, truth: Ints) -> Floats:
     """NMI adjusted for chance: 1 if equal, about 0 for random groups of the same sizes.
 
@@ -39,7 +39,7 @@ def ami(labels: Ints, truth: Ints) -> Floats:
     return _adjusted(table, *table.log_sums, expected=table.groups.total(by_group))
 
 
-@metric(batch=True)
+@metric(batch=True, title="ARI", lower_is_better=False)
 def ari(labels: Ints, truth: Ints) -> Floats:
     """Agreement on pairs of nodes, adjusted for chance: 1 if equal, about 0 at random.
 
@@ -54,7 +54,7 @@ def ari(labels: Ints, truth: Ints) -> Floats:
     return _adjusted(table, cells, found, known, expected=found * known / all_pairs)
 
 
-@metric(batch=True)
+@metric(batch=True, title="VI", lower_is_better=True)
 def vi(labels: Ints, truth: Ints) -> Floats:
     """Variation of information, in nats: a distance, 0 if equal and at most ln n (Meilă 2007)."""
     table = overlaps(labels, truth)
@@ -62,7 +62,7 @@ def vi(labels: Ints, truth: Ints) -> Floats:
     return np.where(table.identical, 0, (found + known - 2 * cells) / len(truth))
 
 
-@metric(batch=True)
+@metric(batch=True, title="accuracy", lower_is_better=False)
 def accuracy(labels: Ints, truth: Ints) -> Floats:
     """The share of nodes placed right under the best one-to-one matching of groups.
 
@@ -72,7 +72,7 @@ def accuracy(labels: Ints, truth: Ints) -> Floats:
     return matched_nodes(overlaps(labels, truth)) / len(truth)
 
 
-@metric(batch=True)
+@metric(batch=True, title="purity", lower_is_better=False)
 def purity(labels: Ints, truth: Ints) -> Floats:
     """The share of nodes in their group's commonest true group: 1 if it only subdivides them.
 
@@ -85,7 +85,7 @@ def purity(labels: Ints, truth: Ints) -> Floats:
     return table.groups.total(largest) / len(truth)
 
 
-@metric(batch=True)
+@metric(batch=True, title="AMI with the best", lower_is_better=False)
 def reference_similarity(labels: Ints, reference: Ints) -> Floats:
     """AMI with the best partition known, or with one of them where several tie."""
     return np.asarray(ami(labels, reference))

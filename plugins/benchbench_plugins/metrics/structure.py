@@ -4,26 +4,30 @@ Each function takes a partitions × nodes array and returns a score per row.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from benchbench import Floats, Graph, Ints, metric
 from benchbench_plugins.metrics._blocks import groups_of, once_per_block, x_log_x
 
 
-@metric(batch=True)
+@metric(batch=True, title="coverage", lower_is_better=False)
 def coverage(labels: Ints, graph: Graph) -> Floats:
-    """The share of the edges' weight that lies inside groups."""
+    """The share of the edges' weight that lies inside groups. Signed graphs have none."""
+    if graph.signed:
+        return np.full(len(labels), np.nan)
     cut, volume = _cut_and_volume(labels, graph)
     groups = groups_of(labels)
     return np.maximum(0, 1 - groups.total(cut) / groups.total(volume))
 
 
-@metric(batch=True)
+@metric(batch=True, title="conductance", lower_is_better=True)
 def conductance(labels: Ints, graph: Graph) -> Floats:
     """How leaky the mean group is: the weight leaving it over its volume, or the rest's if less.
 
     Lower is better. Groups without edges are left out, and a group that nothing leaves scores 0.
+    Signed graphs have none.
     """
+    if graph.signed:
+        return np.full(len(labels), np.nan)
     cut, volume = _cut_and_volume(labels, graph)
     groups = groups_of(labels)
     rest = groups.total(volume)[groups.partition] - volume
@@ -32,7 +36,7 @@ def conductance(labels: Ints, graph: Graph) -> Floats:
     return groups.total(leaks) / groups.total(np.sign(volume))
 
 
-@metric(batch=True)
+@metric(batch=True, title="balance of sizes", lower_is_better=False)
 def balance(labels: Ints) -> Floats:
     """How even the group sizes are: their entropy over its most, so 1 if all are equal.
 
@@ -48,22 +52,16 @@ def balance(labels: Ints) -> Floats:
     )
 
 
-@metric(batch=True)
+@metric(batch=True, title="disconnected groups", lower_is_better=True)
 def disconnected(labels: Ints, graph: Graph) -> Ints:
-    """The number of groups that fall into pieces with no edge between them."""
+    """The number of groups that fall into pieces with no positive edge between them."""
     groups = groups_of(labels)
     index = np.int32 if labels.size < 2**31 else np.int64
     offsets: Ints = np.arange(0, labels.size, graph.n_nodes, dtype=index)
-    inside = _inside(labels, graph)
+    inside = groups.inside(graph) & (graph.weights > 0)
     ends = [(offsets[:, None] + end)[inside] for end in (graph.sources, graph.targets)]
     pieces = np.bincount(groups.of_node.ravel()[_one_node_per_component(labels.size, *ends)])
     return np.bincount(groups.partition[pieces > 1], minlength=len(labels))
-
-
-@once_per_block
-def _inside(labels: Ints, graph: Graph) -> NDArray[np.bool_]:
-    """A partitions × edges array: whether the edge has both ends in one group."""
-    return np.asarray(labels.take(graph.sources, axis=1) == labels.take(graph.targets, axis=1))
 
 
 @once_per_block
@@ -71,12 +69,10 @@ def _cut_and_volume(labels: Ints, graph: Graph) -> tuple[Floats, Floats]:
     """For each group, the weight of the edges that leave it and its nodes' total strength."""
     groups = groups_of(labels)
     weights = graph.weights / graph.weights.max()
-    partitions, edges = np.divmod(np.flatnonzero(~_inside(labels, graph)), graph.n_edges)
-    cut, strengths = np.zeros(len(groups.sizes)), np.zeros(graph.n_nodes)
-    for end in (graph.sources, graph.targets):
-        cut += np.bincount(groups.of_node[partitions, end[edges]], weights[edges], len(cut))
-        strengths += np.bincount(end, weights, graph.n_nodes)
-    return cut, np.asarray(np.bincount(groups.of_node.ravel(), np.tile(strengths, len(labels))))
+    edges, tails, heads = groups.between(graph)
+    cut = groups.add_up(tails, weights[edges]) + groups.add_up(heads, weights[edges])
+    outs, ins = (np.bincount(end, weights, graph.n_nodes) for end in (graph.sources, graph.targets))
+    return cut, groups.of_nodes(outs + ins)
 
 
 def _one_node_per_component(n_nodes: int, sources: Ints, targets: Ints) -> Ints:
