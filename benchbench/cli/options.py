@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from benchbench.loading.options import OPTIONS, GraphOption
+
 GraphArgument = Annotated[
     str, Argument(help="A graph file, or a dataset such as karate or 'lfr[mu=0.3]'.")
 ]
@@ -20,21 +22,17 @@ Plugins = Annotated[
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]
 Anonymize = Annotated[bool | None, Option(help="Replace node names in every output but the store.")]
 
-_GRAPH_OPTIONS: dict[str, tuple[type, Any]] = {
-    "directed": (bool, Option("--directed/--undirected", help="Override the file's direction.")),
-    "weight": (str, Option(metavar="COLUMN", help="The weights, or `false` for none.")),
-    "truth": (str, Option(metavar="NAME", help="The true groups: a node attribute or a file.")),
-    "nodes": (str, Option(metavar="FILE", help="A node table, which may add isolated nodes.")),
-    "format": (str, Option(metavar="NAME", help="The reader to use; `bench list` has them.")),
-    "header": (bool, Option(help="Whether the first row names the columns.")),
-    "header_line": (int, Option(metavar="N", help="The line that names the columns.")),
-    "delimiter": (str, Option(metavar="CHAR", help="What separates the columns.")),
-    "decimal": (str, Option(metavar="CHAR", help="The decimal mark: a point or a comma.")),
-    "columns": (str, Option(metavar="A,B", help="The columns that hold the nodes.")),
-    "sheet": (str, Option(metavar="NAME", help="The sheet of a workbook.")),
-    "encoding": (str, Option(metavar="NAME", help="Such as cp949. Default: UTF-8.")),
-    "repeats": (str, Option(metavar="RULE", help="`sum` turns repeated edges into weights.")),
-    "largest_component": (bool, Option("--largest-component", help="Drop all other components.")),
+
+def _flag(option: GraphOption) -> Any:
+    if option.metavar:
+        return Annotated[str | None, Option(metavar=option.metavar, help=option.help)]
+    return Annotated[bool | None, Option(*option.flag.split(), help=option.help)]
+
+
+_FLAGS = {name: _flag(option) for name, option in OPTIONS.items()} | {
+    "header_line": Annotated[
+        int | None, Option(metavar="N", help="The line that names the columns.")
+    ]
 }
 
 
@@ -43,20 +41,15 @@ def with_graph_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def collecting(**values: Any) -> None:
-        options = {name: values.pop(name) for name in _GRAPH_OPTIONS}
+        options = {name: values.pop(name) for name in _FLAGS}
         if (line := options.pop("header_line")) is not None:
             options["header"] = line
         command(**values, graph_options=given(options))
 
     own = inspect.signature(command).parameters
     parameters = [each for name, each in own.items() if name != "graph_options"] + [
-        inspect.Parameter(
-            name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=None,
-            annotation=Annotated[kind | None, option],
-        )
-        for name, (kind, option) in _GRAPH_OPTIONS.items()
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag)
+        for name, flag in _FLAGS.items()
     ]
     vars(collecting)["__signature__"] = inspect.Signature(parameters)
     collecting.__annotations__ = {each.name: each.annotation for each in parameters}

@@ -14,6 +14,7 @@ from benchbench.errors import InputError, did_you_mean
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.loading.names import listed
+from benchbench.loading.sides import edge_named
 from benchbench.phrases import counted
 
 
@@ -35,8 +36,9 @@ def check_shape(data: GraphData) -> None:
             )
     data.sources, data.targets = sources, targets
     weights: dict[str, Any] = {} if data.weights is None else {"weights": data.weights}
+    sides: dict[str, Any] = {} if data.sides is None else {"sides": data.sides}
     for columns, size in (
-        (data.attributes, n_nodes),
+        (sides | {**data.attributes}, n_nodes),
         (weights | {**data.edge_attributes}, sources.size),
     ):
         for key, values in columns.items():
@@ -49,6 +51,8 @@ def choose_weights(data: GraphData, weight: bool | int | str | None) -> None:
     if weight is False:
         if data.weights is not None or data.edge_attributes:
             data.notices.append("Weights are not used, as asked.")
+        if isinstance(data.weights, np.ndarray) and (negative := int((data.weights < 0).sum())):
+            data.notices.append(f"So {counted(negative, 'negative weight')} became 1 as well.")
         data.weights = None
         return
     if weight is None or weight is True:
@@ -73,38 +77,27 @@ def choose_weights(data: GraphData, weight: bool | int | str | None) -> None:
 
 def build_graph(data: GraphData, directed: bool | None, repeats: str | None) -> Graph:
     """Drop edges of weight 0, apply `directed`, and merge repeats."""
-    n_nodes = len(data.names)
-    sources, targets = np.asarray(data.sources), np.asarray(data.targets)
-    weights = None if data.weights is None else np.asarray(data.weights)
-    if weights is not None and not weights.all():
-        kept = weights > 0
-        if not kept.any():
+    if data.weights is not None and not (weights := np.asarray(data.weights)).all():
+        if not weights.any():
             raise InputError(
                 "every weight is 0, so modularity is undefined; fix them or set `weight: false`"
             )
-        data.notices.append(f"Dropped {counted(int((~kept).sum()), 'edge')} of weight 0.")
-        sources, targets, weights = sources[kept], targets[kept], weights[kept]
-    arcs = bool(data.directed) and directed is not False
+        data.notices.append(f"Dropped {counted(int((weights == 0).sum()), 'edge')} of weight 0.")
+        data.keep_edges(np.flatnonzero(weights))
+    arcs = bool(data.directed) and (directed or (directed is None and data.sides is None))
     if data.directed and not arcs:
-        data.notices.append("Direction is not used, as asked.")
+        why = "as asked" if directed is False else "as the data is two-mode"
+        data.notices.append(f"Direction is not used, {why}.")
     with np.errstate(over="ignore"):
-        graph = Graph.from_edges(n_nodes, sources, targets, weights, arcs)
-        if not np.isfinite(2 * graph.weights.sum()):
+        if data.weights is not None and not np.isfinite(2 * np.abs(data.weights).sum()):
             raise InputError("the weights are too large to add up; divide them by a constant")
-    if merged := len(sources) - graph.n_edges:
-        if (repeats or ("once" if weights is None else "sum")) == "sum":
-            how = "their weights are summed; `repeats: once` keeps the largest"
-        elif weights is None:
-            graph, how = graph.unweighted(), "each counts once; `repeats: sum` counts them all"
-        else:
-            graph, how = _heaviest(graph, sources, targets, weights), "the largest weight is kept"
-        data.notices.append(
-            f"Merged {counted(merged, 'repeated arc' if arcs else 'repeated edge')}: {how}."
-        )
+    graph = _without_repeats(data, bool(arcs), repeats)
+    if not graph.n_edges:
+        raise InputError("no edge is left, so modularity is undefined; give a graph with some")
     if directed and not arcs:
         data.notices.append("The source has no direction, so each edge became two opposite arcs.")
         ends = np.r_[graph.sources, graph.targets], np.r_[graph.targets, graph.sources]
-        graph = Graph.from_edges(n_nodes, *ends, np.tile(graph.weights, 2), directed=True)
+        graph = _graph(data, *ends, np.tile(graph.weights, 2), True)
     return graph
 
 
@@ -113,14 +106,69 @@ def largest_component(graph: Graph) -> tuple[Graph, Ints]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    links = coo_array((graph.weights, (graph.sources, graph.targets)), (graph.n_nodes,) * 2)
-    _, component = connected_components(links, directed=False)
+    links = (np.ones(graph.n_edges), (graph.sources, graph.targets))
+    _, component = connected_components(coo_array(links, (graph.n_nodes,) * 2), directed=False)
     with_edges = np.unique(component[graph.sources])
-    inside = component == with_edges[np.bincount(component)[with_edges].argmax()]
-    position, kept = (inside.cumsum() - 1).astype(np.int32), inside[graph.sources]
-    ends = position[graph.sources[kept]], position[graph.targets[kept]]
-    nodes = np.flatnonzero(inside)
-    return Graph(len(nodes), *ends, graph.weights[kept], graph.directed), nodes
+    nodes = np.flatnonzero(component == with_edges[np.bincount(component)[with_edges].argmax()])
+    part = graph.subgraph(nodes)
+    edges = part.sources, part.targets, part.weights
+    return Graph(len(nodes), *edges, graph.directed, sides=part.sides), nodes
+
+
+def negative_edge(data: GraphData, graph: Graph, nodes: Ints) -> str:
+    """The first listed weight that leaves an edge negative in `graph`, which has these nodes."""
+    if not graph.signed:
+        return ""
+    negative, weights = graph.weights < 0, np.asarray(data.weights)
+    left = _pairs(data, nodes[graph.sources[negative]], nodes[graph.targets[negative]], False)
+    edge = int(
+        (np.isin(_pairs(data, data.sources, data.targets, False), left) & (weights < 0)).argmax()
+    )
+    return f"{edge_named(data, edge)} has the weight {weights[edge]:g}"
+
+
+def _graph(data: GraphData, sources: Any, targets: Any, weights: Any, arcs: bool) -> Graph:
+    return Graph.from_edges(
+        len(data.names), sources, targets, weights, arcs, signed=True, sides=data.sides
+    )
+
+
+def _pairs(data: GraphData, sources: Any, targets: Any, arcs: bool) -> Ints:
+    """A number for each edge, which its repeats share."""
+    if not arcs:
+        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
+    return np.asarray(np.asarray(sources, np.int64) * len(data.names) + targets)
+
+
+def _without_repeats(data: GraphData, arcs: bool, repeats: str | None) -> Graph:
+    graph = _graph(data, data.sources, data.targets, data.weights, arcs)
+    if graph.n_edges == np.size(data.sources):
+        return graph
+    summed = (repeats or ("once" if data.weights is None else "sum")) == "sum"
+    how = "their weights are summed; `repeats: once` keeps the largest"
+    distinct = graph.n_edges
+    if data.weights is None:
+        if not summed:
+            graph, how = graph.unweighted(), "each counts once; `repeats: sum` counts them all"
+    elif (weights := np.asarray(data.weights)).min() < 0 or not summed:
+        pairs = _pairs(data, data.sources, data.targets, arcs)
+        pairs, edge = np.unique(pairs, return_inverse=True)
+        distinct = len(pairs)
+        above, below = np.zeros((2, distinct))
+        for total, parts in ((above, weights.clip(min=0)), (below, (-weights).clip(min=0))):
+            (np.add if summed else np.maximum).at(total, edge, parts)
+        merged = above - below if summed else np.where(above > below, above, -below)
+        merged[np.isclose(above, below, 1e-12, 0)] = 0
+        graph = _graph(data, *np.divmod(pairs, len(data.names)), merged, arcs)
+        how = how if summed else "the weight farthest from 0 is kept"
+        if mixed := np.count_nonzero(np.minimum(above, below)):
+            data.notices.append(
+                f"Edges listed with both signs: {mixed:,}, of which {distinct - graph.n_edges:,} "
+                "cancel and are dropped."
+            )
+    extra = counted(np.size(data.sources) - distinct, "repeated arc" if arcs else "repeated edge")
+    data.notices.append(f"Merged {extra}: {how}.")
+    return graph
 
 
 def _take_attribute(data: GraphData, key: str) -> None:
@@ -145,27 +193,9 @@ def _checked_weights(data: GraphData, given: Any) -> Floats:
         for edge, value in enumerate(given):
             with suppress(TypeError, ValueError, OverflowError):
                 weights[edge] = float(value)
-    bad = ~np.isfinite(weights) | (weights < 0)
-    if bad.any():
+    if (bad := ~np.isfinite(weights)).any():
         edge = int(bad.argmax())
-        source, target = (
-            data.names[np.asarray(ends)[edge]] for ends in (data.sources, data.targets)
-        )
-        place = f"{data.place_of_edge(edge)}: " if data.place_of_edge else ""
         value = next(islice(given, edge, None))
         shown = f"{value:g}" if isinstance(value, float | np.number) else reprlib.repr(value)
-        raise InputError(
-            f"{place}the edge from {source!r} to {target!r} has the weight {shown}; "
-            "weights must be finite numbers and not negative, or set `weight: false`"
-        )
+        raise InputError(f"{edge_named(data, edge)} has the weight {shown}; give a finite number")
     return weights
-
-
-def _heaviest(graph: Graph, sources: Ints, targets: Ints, weights: Floats) -> Graph:
-    """`graph` with the largest listed weight on each of its edges."""
-    if not graph.directed:
-        sources, targets = np.minimum(sources, targets), np.maximum(sources, targets)
-    _, edge = np.unique(sources.astype(np.int64) * graph.n_nodes + targets, return_inverse=True)
-    largest = np.zeros(graph.n_edges)
-    np.maximum.at(largest, edge, weights)
-    return Graph(graph.n_nodes, graph.sources, graph.targets, largest, graph.directed)

@@ -42,6 +42,11 @@ def reader_for(path: Path, reads: str, registry: Registry, format: str | None = 
     return max(matches, key=lambda match: match[:2])[2]
 
 
+def frame_reader(registry: Registry) -> Reader:
+    """The reader of DataFrames. A user's comes after the built-in one, and stands in for it."""
+    return [each for each in registry.all(Reader) if each.reads == "frame"][-1]
+
+
 def declared(plugin: Plugin, offered: Mapping[str, Any]) -> dict[str, Any]:
     """The offered values that the plugin's signature asks for."""
     return {name: value for name, value in offered.items() if plugin.takes(name)}

@@ -1,33 +1,60 @@
-"""Restates a networkx graph, an igraph graph or a `Graph` as `GraphData`."""
+"""Restates a graph in memory as `GraphData`: another library's graph, a matrix or an AnnData."""
 
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from benchbench.errors import InputError
+import numpy as np
+
+from benchbench.errors import InputError, did_you_mean
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.graph import Graph
 from benchbench.loading.names import text_of
 
 
-def as_data(given: Any) -> GraphData:
+def is_instance(given: Any, library: str, kind: str) -> bool:
+    """Whether it is of a library's class. A library that was never imported cannot have made it."""
+    return library in sys.modules and isinstance(given, getattr(sys.modules[library], kind))
+
+
+def is_anndata(given: Any) -> bool:
+    """Whether it has cells and graphs among them, as AnnData and MuData do."""
+    return hasattr(given, "obsp") and hasattr(given, "obs")
+
+
+def as_data(given: Any, directed: bool | None = None, two_mode: bool | None = None) -> GraphData:
     """A `GraphData` that the caller may change without touching what was given."""
     if isinstance(given, GraphData):
         return replace(given, notices=[*given.notices], named_notices=[*given.named_notices])
     if isinstance(given, Graph):
-        weights = given.weights if given.weighted else None
-        return GraphData(
-            range(given.n_nodes), given.sources, given.targets, weights, given.directed
-        )
-    # A library that was never imported cannot have made the graph.
+        edges = given.sources, given.targets, given.weights if given.weighted else None
+        return GraphData(range(given.n_nodes), *edges, given.directed, sides=given.sides)
+    if isinstance(given, np.ndarray) or hasattr(given, "tocoo"):
+        return GraphData.from_array(given, 0, directed, two_mode)
+    if is_anndata(given):
+        return from_anndata(given, directed)
     for library, convert in (("networkx", _from_networkx), ("igraph", _from_igraph)):
-        if library in sys.modules and isinstance(given, sys.modules[library].Graph):
+        if is_instance(given, library, "Graph"):
             return convert(given)
     raise InputError(
-        f"got {type(given).__name__}, which is not a graph; "
-        "give a networkx or igraph graph, a Graph or a GraphData"
+        f"got {type(given).__name__}, which is not a graph; give a networkx or igraph graph, "
+        "a DataFrame, a NumPy or SciPy matrix, an AnnData, a Graph or a GraphData"
     )
+
+
+def from_anndata(cells: Any, directed: bool | None, matrix: str = "connectivities") -> GraphData:
+    """The neighbour graph, with the columns of `obs` as node attributes."""
+    if matrix not in cells.obsp:
+        fix = "run scanpy.pp.neighbors first"
+        if len(cells.obsp):
+            fix = f"set `matrix` to one that is there; {did_you_mean(matrix, cells.obsp)}"
+        raise InputError(f"there is no obsp[{matrix!r}]; {fix}")
+    names = list(map(str, cells.obs.index))
+    data = GraphData.from_matrix(cells.obsp[matrix], names, directed=directed)
+    data.attributes = {str(key): values.tolist() for key, values in cells.obs.items()}
+    data.notices.insert(0, f"Read the matrix obsp[{matrix!r}].")
+    return data
 
 
 def _from_networkx(graph: Any) -> GraphData:

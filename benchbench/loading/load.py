@@ -2,22 +2,34 @@
 
 from typing import Any
 
+import numpy as np
+
 from benchbench.errors import InputError, at
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.network import Network
-from benchbench.loading.edges import build_graph, check_shape, choose_weights, largest_component
-from benchbench.loading.fetching import call, declared, reader_for
-from benchbench.loading.libraries import as_data
+from benchbench.loading.edges import (
+    build_graph,
+    check_shape,
+    choose_weights,
+    largest_component,
+    negative_edge,
+)
+from benchbench.loading.fetching import call, declared, frame_reader, reader_for
+from benchbench.loading.libraries import as_data, from_anndata, is_anndata, is_instance
 from benchbench.loading.names import note_lookalikes, tidy_names
-from benchbench.loading.nodes import NodeFiles, add_node_table, numbered, true_groups
+from benchbench.loading.nodes import NodeFiles, add_node_table, settle_unmatched
 from benchbench.loading.options import checked_options
+from benchbench.loading.sides import settle_sides
 from benchbench.loading.source import GraphSource
+from benchbench.loading.truth import numbered, true_groups
 from benchbench.phrases import counted
 from benchbench.plugin.kinds import Dataset
 from benchbench.plugin.parameters import checked
 from benchbench.plugin.registry import Registry
 
-_APPLIED_HERE = frozenset({"directed", "weight", "truth", "nodes", "repeats", "largest_component"})
+_APPLIED_HERE = frozenset(
+    {"directed", "weight", "truth", "nodes", "two_mode", "repeats", "largest_component"}
+)
 
 
 def load_network(source: GraphSource, registry: Registry) -> Network:
@@ -25,8 +37,9 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
     options = checked_options(source.options)
     with at(source.file or source.label):
         given, taken = _fetch(source, options, registry)
-        data = as_data(given)
+        data = as_data(given, options.get("directed"), options.get("two_mode"))
         check_shape(data)
+        settle_sides(data, options.get("two_mode"))
         tidy_names(data)
         note_lookalikes(data)
         # A plugin that takes `weight` has chosen the column, but its values are still checked.
@@ -36,10 +49,13 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
     files = NodeFiles(registry, source.folder, options.get("encoding"))
     if "nodes" in options:
         add_node_table(data, options["nodes"], files)
+    with at(source.file or source.label):
+        settle_unmatched(data, options.get("unmatched"))
     groups = true_groups(data, options.get("truth"), files)
 
     with at(source.file or source.label):
         used = _APPLIED_HERE | taken | ({"encoding"} if files.took_encoding else set())
+        used |= set() if data.unmatched is None else {"unmatched"}
         for name in options.keys() - used:
             raise InputError(f"`{name}` has no effect on this kind of graph; remove it")
         return _network(source, data, groups, options)
@@ -58,16 +74,23 @@ def _fetch(
         dataset = registry.get(Dataset, source.dataset)
         passed = declared(dataset, {key: options[key] for key in options.keys() - {"truth"}})
         return call(dataset, **checked(dataset, passed | source.parameters)), set(passed)
-    for name in source.parameters:
-        raise InputError(f"{name!r} is not an option of a graph; remove it")
-    return source.library_graph, set()
+    given, parameters = source.library_graph, dict(source.parameters)
+    if is_instance(given, "pandas", "DataFrame"):
+        reader = frame_reader(registry)
+        passed = declared(reader, options)
+        return call(reader, given, **checked(reader, passed | parameters)), set(passed)
+    if is_anndata(given) and "matrix" in parameters:
+        given = from_anndata(given, options.get("directed"), str(parameters.pop("matrix")))
+    for name in parameters:
+        raise InputError(f"{name!r} is not an option of this kind of graph; remove it")
+    return given, set()
 
 
 def _network(
     source: GraphSource, data: GraphData, groups: list[str] | None, options: dict[str, Any]
 ) -> Network:
     graph = build_graph(data, options.get("directed"), options.get("repeats"))
-    names = list(map(str, data.names))
+    names, nodes = list(map(str, data.names)), np.arange(graph.n_nodes)
     if options.get("largest_component"):
         whole = graph
         graph, nodes = largest_component(whole)
@@ -93,4 +116,5 @@ def _network(
         dict(data.facts),
         origin=source.dataset or f"{source.file or source.label} {options.get('sheet', '')}",
         parameters=dict(source.parameters),
+        negative_edge=negative_edge(data, graph, nodes),
     )

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 
 import numpy as np
 
@@ -12,7 +13,12 @@ from benchbench.graphs.data import GraphData
 
 _MOST_LISTED = 10
 _MOST_TYPED_BY_HAND = 20_000
-_SLIPS = re.compile(r"[\s'\u2018\u2019\u200b-\u200f\ufeff]|\.$|(?<=\d)\.0+$")
+_AS_FLOAT = re.compile(r"-?\d+(\.0+|(\.\d+)?e\+\d\d)")
+# Signs tell names apart, as in -1 and CD4-, and so do marks between digits.
+_DIGITS_OR_SLIP = re.compile(
+    r"((?<=\d)\W++(?=\d))|(?<=\w)\s*[-\u2010-\u2014]\s*(?=\w)"
+    r"|[\s.,;:!?'\"`()\[\]{}_*•·。、\u2018-\u201f\u200b-\u200f\ufeff]"
+)
 
 
 def text_of(value: object) -> str:
@@ -26,6 +32,23 @@ def text_of(value: object) -> str:
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else str(value).removesuffix(".0")
     return "" if value is None or repr(value) in ("<NA>", "NaT") else text_of(str(value))
+
+
+def plain_number(text: str) -> str:
+    """A whole number that pandas or R wrote as 2.0 or 1e+05, in digits. Other text stays."""
+    if _AS_FLOAT.fullmatch(text) and (number := Decimal(text)) == number.to_integral():
+        return f"{number:.0f}"
+    return text
+
+
+def spelling(name: str) -> str:
+    """What all typings of a name share, whatever their case, spacing and punctuation.
+
+    >>> [spelling(name) for name in ("Anne-Marie  O'Neil.", "2.0", "1e+05", "-1", "11, 2")]
+    ['annemarieoneil', '2', '100000', '-1', '11, 2']
+    """
+    text = plain_number(unicodedata.normalize("NFKC", name).casefold().strip())
+    return _DIGITS_OR_SLIP.sub(r"\1", text)
 
 
 def listed(names: Sequence[str]) -> str:
@@ -54,28 +77,38 @@ def tidy_names(data: GraphData) -> None:
 
 def note_lookalikes(data: GraphData) -> None:
     """Point out names that may be one node typed in two ways. They are never merged."""
-    if len(data.names) > _MOST_TYPED_BY_HAND:
-        return
+    names = list(map(str, data.names))
+    if len(names) > _MOST_TYPED_BY_HAND:
+        joined = "".join(names)
+        if "e+" not in joined and ".0" not in joined:
+            return
+    spell = plain_number if len(names) > _MOST_TYPED_BY_HAND else spelling
     spellings = defaultdict(list)
-    for name in map(str, data.names):
-        spellings[_SLIPS.sub("", unicodedata.normalize("NFKC", name)).casefold()].append(name)
+    for name in names:
+        spellings[spell(name)].append(name)
     if alike := [name for names in spellings.values() if len(names) > 1 for name in names]:
         data.named_notices.append(
-            f"Kept apart, though they differ only in case, spacing, a mark or .0: {listed(alike)}."
+            "Kept apart, though they differ only in case, spacing, a mark or the way a number is "
+            f"written: {listed(alike)}."
         )
 
 
 def rearrange(data: GraphData, names: list[str]) -> None:
-    """Renumber the nodes to follow `names`, which holds every present name and may add more."""
+    """Renumber the nodes to follow `names`, which may add some. Those left out lose their edges."""
     position = {name: number for number, name in enumerate(names)}
-    moved = np.array([position[str(name)] for name in data.names], np.int32)
+    moved = np.array([position.get(str(name), -1) for name in data.names], np.int32)
     origin = np.full(len(names), -1)
-    origin[moved] = np.arange(len(moved))
+    origin[moved[moved >= 0]] = np.flatnonzero(moved >= 0)
     data.sources, data.targets = moved[np.asarray(data.sources)], moved[np.asarray(data.targets)]
+    if moved.min() < 0:
+        data.keep_edges(np.flatnonzero(np.minimum(data.sources, data.targets) >= 0))
     data.attributes = {
         key: [values[old] if old >= 0 else None for old in origin.tolist()]
         for key, values in data.attributes.items()
     }
+    if data.sides is not None:
+        second = [name.startswith(f"{data.kinds[1]} ") for name in names]
+        data.sides = np.where(origin >= 0, np.asarray(data.sides)[origin], second)
     data.names = names
 
 

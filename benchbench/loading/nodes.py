@@ -1,22 +1,22 @@
-"""Joins node tables and ground truth to a graph, by node name."""
+"""Joins node tables to a graph by name, and settles who is in it."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from benchbench import limits
-from benchbench.errors import InputError, at, did_you_mean
+from benchbench.errors import InputError, at
 from benchbench.graphs.data import GraphData, NodeTable
-from benchbench.graphs.graph import Ints
 from benchbench.loading.fetching import call, declared, reader_for
-from benchbench.loading.names import listed, rearrange, text_of
+from benchbench.loading.names import listed, rearrange, spelling, text_of
 from benchbench.phrases import counted
 from benchbench.plugin.registry import Registry
+
+_MOST_UNMATCHED_LISTED = 30
 
 
 @dataclass
@@ -37,9 +37,10 @@ class NodeFiles:
         )
 
     def read(self, path: Path, sheet: str | None, data: GraphData) -> NodeTable:
-        """The file's table, with tidy names."""
+        """The file's table, with names as the graph has them."""
         reader = reader_for(path, "nodes", self.registry)
-        offered = {"names": data.names, "encoding": self.encoding, "sheet": sheet}
+        names = [*data.names, *_without_kinds(data)]
+        offered = {"names": names, "encoding": self.encoding, "sheet": sheet}
         options = declared(reader, {key: value for key, value in offered.items() if value})
         self.took_encoding |= "encoding" in options
         table = call(reader, path, **options)
@@ -47,8 +48,8 @@ class NodeFiles:
             raise InputError(f"the reader {reader.name} must return a NodeTable")
         data.notices += [f"{path.name}: {notice}" for notice in table.notices]
         if table.names is None:
-            return _by_position(table.attributes, data)
-        return replace(table, names=list(map(text_of, table.names)))
+            return by_position(table.attributes, _order_of_lines(data))
+        return as_in_graph(table, data)
 
 
 def add_node_table(data: GraphData, given: str | PathLike[str], files: NodeFiles) -> None:
@@ -60,9 +61,13 @@ def add_node_table(data: GraphData, given: str | PathLike[str], files: NodeFiles
         limits.NODES.check(len(names))
         if twice := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(f"more than one row is for {listed(twice)}; keep one row per node")
-        unlisted, new = _unmatched(data, names)
+        unlisted, new = unshared(data, names)
     rearrange(data, names + unlisted)
-    gaps = [None] * len(unlisted)
+    data.by_appearance = False
+    if data.unmatched:
+        data.unmatched = {name: why for name, why in data.unmatched.items() if name in unlisted}
+        unlisted = [name for name in unlisted if name not in data.unmatched]
+    gaps = [None] * (len(data.names) - len(names))
     added = {key: [*values, *gaps] for key, values in table.attributes.items()}
     data.attributes = {**data.attributes, **added}
     if new:
@@ -72,97 +77,98 @@ def add_node_table(data: GraphData, given: str | PathLike[str], files: NodeFiles
         data.named_notices.append(f"Kept, though not in the node table: {listed(unlisted)}.")
 
 
-def true_groups(data: GraphData, truth: Any, files: NodeFiles) -> list[str] | None:
-    """Each node's true group, or "" where it has none, as the option `truth` asks."""
-    if truth is False or (truth is None and data.truth is None):
-        return None
-    if truth is None or truth is True:
-        if data.truth is None:
-            raise InputError(f"truth: true names nothing; {_choices('', data)}")
-        truth = data.truth.absolute() if isinstance(data.truth, Path) else data.truth
-        if isinstance(truth, Path):
-            data.notices.append(f"Ground truth is from {truth.name}; `truth: false` leaves it out.")
-    with at("truth"):
-        if isinstance(truth, str) and (key := _attribute(truth, data)):
-            return _joined(data, _by_position({key: data.attributes[key]}, data))
-        if isinstance(truth, str | PathLike):
-            path, sheet = files.locate(truth)
-            if isinstance(truth, str) and not path.suffix and not path.exists():
-                raise InputError(f"{truth!r} is no node attribute or file; {_choices(truth, data)}")
-            with at(path):
-                return _joined(data, files.read(path, sheet, data))
-        if hasattr(truth, "items"):  # A mapping, or a pandas Series.
-            pairs = list(truth.items())
-            groups = {"truth": [group for _, group in pairs]}
-            return _joined(data, NodeTable([text_of(node) for node, _ in pairs], groups))
-        return _joined(data, _by_position({"truth": list(truth)}, data))
+def settle_unmatched(data: GraphData, choice: str | None) -> None:
+    """Keep or drop the nodes of a survey that may be nobody, as the option `unmatched` asks."""
+    if not data.unmatched:
+        return
+    each = [f"{name[:60]!r} ({why})" for name, why in data.unmatched.items()]
+    more = len(each) - _MOST_UNMATCHED_LISTED
+    shown = ", ".join(each[:_MOST_UNMATCHED_LISTED]) + (f" and {more:,} more" * (more > 0))
+    if choice is None:
+        raise InputError(
+            f"these match nobody for certain: {shown}. Correct any slip, and give anyone absent a "
+            "row. For the rest, `unmatched: drop` leaves them out, and `unmatched: keep` makes "
+            "them nodes"
+        )
+    if choice == "drop":
+        rearrange(data, [name for name in map(str, data.names) if name not in data.unmatched])
+    done = "Dropped" if choice == "drop" else "Kept"
+    data.notices.append(f"{done} {counted(len(each), 'unmatched name')}, as asked.")
+    data.named_notices.append(f"{done}: {shown}.")
 
 
-def numbered(groups: Sequence[str]) -> tuple[Ints, list[str]]:
-    """Groups as positions in their sorted names, numbers first, with -1 for none."""
-    names = sorted(
-        set(groups) - {""},
-        key=lambda name: (not name.isdecimal(), name.isdecimal() and len(name), name),
-    )
-    position = {name: number for number, name in enumerate(names)}
-    return np.array([position.get(group, -1) for group in groups], np.int64), names
-
-
-def _attribute(wanted: str, data: GraphData) -> str | None:
-    alike = [key for key in data.attributes if key.casefold() == text_of(wanted).casefold()]
-    return wanted if wanted in data.attributes else next(iter(alike), None)
-
-
-def _choices(wanted: str, data: GraphData) -> str:
-    if data.attributes:
-        return did_you_mean(wanted, data.attributes)
-    return "the graph has no attributes, so name a file, or add a node table with `nodes`"
-
-
-def _by_position(attributes: Mapping[str, Sequence[object]], data: GraphData) -> NodeTable:
+def by_position(attributes: Mapping[str, Sequence[object]], names: Sequence[object]) -> NodeTable:
+    """The table of these values, which are in the order of the names."""
     for values in attributes.values():
-        if len(values) != len(data.names):
+        if len(values) != len(names):
             raise InputError(
-                f"{counted(len(values), 'value')} for {counted(len(data.names), 'node')}; "
+                f"{counted(len(values), 'value')} for {counted(len(names), 'node')}; "
                 "give one per node, or match them by name"
             )
-    return NodeTable(list(map(str, data.names)), attributes)
+    return NodeTable(list(map(str, names)), attributes)
 
 
-def _joined(data: GraphData, table: NodeTable) -> list[str]:
-    if not table.attributes:
-        raise InputError("it has names but no groups; give two columns, node and group")
-    if len(table.attributes) > 1:
-        if table.truth is None:
+def as_in_graph(table: NodeTable, data: GraphData) -> NodeTable:
+    """The table, with each name spelt as the graph's one node that it can stand for."""
+    names, nodes = list(map(text_of, table.names or ())), set(map(str, data.names))
+    if nodes.issuperset(names):
+        return replace(table, names=names)
+    candidates = defaultdict(list)
+    for node in nodes.difference(names):
+        candidates[spelling(node)].append(node)
+    if bare := _without_kinds(data):
+        headed = [kind for kind in data.kinds if spelling(kind) == spelling(table.heading)]
+        if headed:
+            names = [name if name in nodes else f"{headed[0]} {name}" for name in names]
+        for node, name in zip(data.names, bare, strict=True):
+            candidates[spelling(name)].append(str(node))
+    respelt = {}
+    for name in (each for each in dict.fromkeys(names) if each not in nodes):
+        found = candidates.get(spelling(name), [])
+        if len(found) == 1:
+            respelt[name] = found[0]
+        elif found and bare:
             raise InputError(
-                f"the groups may be in any of {listed(list(table.attributes))}; give only two "
-                "columns, or give the file as `nodes` and the column as `truth`"
+                f"{name!r} may be {found[0]!r} or {found[1]!r}; write the names in full, or head "
+                f"them {data.kinds[0]!r} or {data.kinds[1]!r}"
             )
-        data.notices.append(f"Ground truth is the column {table.truth!r}.")
-    values = table.attributes[table.truth or next(iter(table.attributes))]
-    group_of: dict[str, str] = {}
-    for name, value in zip(table.names or (), values, strict=True):
-        # networkx's generators give each node the set of its group's members.
-        group = text_of(min(map(str, value), default="") if isinstance(value, Set) else value)
-        if group_of.setdefault(name, group) != group:
-            raise InputError(
-                f"{name!r} is in both {group_of[name]!r} and {group!r}; give each node one group"
-            )
-    _, strangers = _unmatched(data, list(group_of))
-    if strangers:
+    if respelt and not bare:
         data.notices.append(
-            f"Ignored the truth of {counted(len(strangers), 'name')} not in the graph."
+            f"Matched {counted(len(respelt), 'name')} regardless of case, spacing and punctuation."
         )
-        data.named_notices.append(f"In the truth, but not in the graph: {listed(strangers)}.")
-    groups = [group_of.get(str(name), "") for name in data.names]
-    if not any(groups):
-        raise InputError("no node has a group; fill them in, or set `truth: false`")
-    for marker in sorted({"NA", "N/A", "n/a", "NaN", "nan", "null", "?", "-"}.intersection(groups)):
-        data.notices.append(f"{marker!r} counts as a true group; leave unknown groups blank.")
-    return groups
+    return replace(table, names=[respelt.get(name, name) for name in names])
 
 
-def _unmatched(data: GraphData, names: list[str]) -> tuple[list[str], list[str]]:
+def _without_kinds(data: GraphData) -> list[str]:
+    """The names as their source had them, if each was given its kind; else none."""
+    starts = tuple(f"{kind} " for kind in data.kinds)
+    if data.sides is None or not all(str(name).startswith(starts) for name in data.names):
+        return []
+    named = zip(map(str, data.names), np.asarray(data.sides).tolist(), strict=True)
+    return [name.removeprefix(starts[side]) for name, side in named]
+
+
+def _order_of_lines(data: GraphData) -> list[str]:
+    """The nodes that the lines of a file with no names are for."""
+    names = list(map(str, data.names))
+    if not data.by_appearance:
+        return names
+    for start in (0, 1):
+        if set(counting := list(map(str, range(start, start + len(names))))) == set(names):
+            return counting
+    if all(map(str.isdecimal, names)):
+        ordered = sorted(names, key=lambda name: (len(name), name))
+    else:
+        ordered = sorted(names)
+    if names != ordered:
+        raise InputError(
+            "it names no nodes, and an edge list gives them no order; put each node's name beside "
+            "its group, or give the order with a `nodes` table"
+        )
+    return names
+
+
+def unshared(data: GraphData, names: list[str]) -> tuple[list[str], list[str]]:
     """The names that only the graph has, and those that only the table has."""
     nodes = list(map(str, data.names))
     in_graph, in_table = set(nodes), set(names)

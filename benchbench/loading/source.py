@@ -4,11 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-GRAPH_OPTIONS = frozenset(
-    {"directed", "weight", "truth", "nodes", "repeats", "largest_component", "format"}
-    | {"header", "sheet", "encoding"}
-)
-"""The keys of a graph entry that say how to read it, and are never swept."""
+from benchbench.loading.options import GRAPH_OPTIONS as GRAPH_OPTIONS
 
 
 @dataclass(frozen=True)
@@ -19,7 +15,7 @@ class GraphSource:
     dataset: str | None = None
     file: Path | None = None
     library_graph: Any = None
-    """A networkx or igraph graph, a `Graph` or a `GraphData`."""
+    """A graph in memory, of any kind that `as_data` takes, or a DataFrame."""
     options: dict[str, Any] = field(default_factory=dict)
     """Values for `GRAPH_OPTIONS`, not yet checked."""
     parameters: dict[str, Any] = field(default_factory=dict)

@@ -57,14 +57,12 @@ def test_formats(files, suffix, text, graph):
 @pytest.mark.parametrize(
     ("suffix", "text", "words"),
     [
-        ("graphml", GRAPHML.replace(">3<", ">-3<"), "line 4: .*weight -3"),
         ("graphml", GRAPHML[:-20], "line 5: .*cut short"),
         ("graphml", GRAPHML.replace('target="c"', 'target="z"'), "line 5: no node has the id 'z'"),
         ("graphml", '<!DOCTYPE g [<!ENTITY a "aa">]>' + GRAPHML, "entities"),
         ("gexf", '<!DOCTYPE g [<!ENTITY a "aa">]>' + GEXF, "entities"),
         ("gexf", GEXF.replace('"3"', '"much"'), "line 3: .*'much'"),
         ("gexf", GRAPHML, "`format`"),
-        ("gml", GML.replace("value 3", "value -3"), "line 2: .*weight -3"),
         ("gml", GML.replace("value 3", "value NaN"), "line 2: .*nan"),
         ("gml", GML[:-4], "line 4 .*end of file"),
         ("net", PAJEK.replace("2 3\n", "2 4\n"), "line 7: there is no node 4"),
@@ -72,10 +70,9 @@ def test_formats(files, suffix, text, graph):
         ("net", "*Vertices 99999999999\n", "the limit is"),
         ("mtx", MTX[:-8], "line 4: it has 1 entries"),
         ("mtx", MTX.replace("0.5", "0,5"), "line 5 is not an entry"),
-        ("mtx", MTX.replace("0.5", "-1"), "line 5: .*weight -1"),
         ("mtx", MTX.replace("3 2 0.5", "4 2 1"), "line 5: "),
         ("mtx", MTX.replace("3 3 2", "3 4 2"), "square"),
-        ("dl", DL.replace("n=3", "n=3 nm=2"), "only one square matrix"),
+        ("dl", DL.replace("n=3", "n=3 nm=2"), "2 matrices"),
         ("dl", "dl n=2\ndata:\n0 1\n1\n", "line 4: it has 3 cells"),
         ("graph", METIS[:-4], "edges by here"),
         ("graph", "3 1\n2\n3\n", "both its ends"),
@@ -84,6 +81,22 @@ def test_formats(files, suffix, text, graph):
 def test_refusals(files, suffix, text, words):
     with pytest.raises(InputError, match=f"g.{suffix}: .*{words}"):
         files.read(text, f"g.{suffix}")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "said"),
+    [
+        ("graphml", GRAPHML.replace(">3<", ">-3<"), "line 4: the edge from 'b' to 'a'"),
+        ("gml", GML.replace("value 3", "value -3"), "line 2: the edge from "),
+        ("mtx", MTX.replace("0.5", "-3"), "line 5: the edge from '3' to '2'"),
+        ("csv", "a,b,0\nc,d,2\n\nb,c,-3\n", "line 4: the edge from 'b' to 'c'"),
+    ],
+)
+def test_a_negative_weight_is_read_with_its_place(files, suffix, text, said):
+    network = files.read(text, f"g.{suffix}")
+    assert network.graph.weights.min() == -3
+    assert network.negative_edge.startswith(said)
+    assert network.negative_edge.endswith("has the weight -3")
 
 
 def test_gml_without_labels_and_with_a_repeat(files):

@@ -127,7 +127,6 @@ def test_spellings_are_one_node_but_namesakes_are_two(files):
     ("given", "options", "words"),
     [
         (nx.empty_graph(3), {}, "no edges"),
-        (nx.Graph([("a", "b", {"weight": -1})]), {}, "'a' to 'b' has the weight -1"),
         (nx.Graph([("a", "b", {"weight": [1]})]), {}, r"has the weight \[1\]"),
         (nx.path_graph(2), {"weight": "km"}, "no edge attribute 'km'"),
         (nx.path_graph(2), {"header": True}, "`header` has no effect"),

@@ -141,7 +141,6 @@ def test_layouts(files, text, settings, graph):
         ),
         ("1,2,3,4\n2,1,3,4\n3,4,1,2\n4,2,2,3\n", {}, "`format`"),
         ("a;b;1.250\nb;c;2\n", {}, "line 1: .*'1.250'.* `decimal`"),
-        ("a,b,2\nc,d,2\n\nb,c,-3\n", {}, "g.csv: line 4: .*'b' to 'c' has the weight -3"),
         ("1 2 2\n2 3 nan\n", {}, "line 2: .*nan"),
         ("1 2 2\n2 3 inf\n", {}, "line 2: .*inf"),
         ("a,b,2\nb,c,heavy\n", {}, "line 2: the weight 'heavy'"),
@@ -215,7 +214,7 @@ def test_long_lists_read_as_a_plain_loop_does(files, prefix, delimiter, odd):
 def test_a_fault_deep_in_a_long_file_has_its_line(files):
     lines = [f"n{row},n{row + 1},2" for row in range(20_000)]
     assert files.read("\n".join(lines)).graph.n_edges == 20_000
-    lines[15_000] = "n1,n7,-1"
+    lines[15_000] = "n1,n7,inf"
     assert "line 15001:" in files.refusal("\n".join(lines))
     lines[12_000] = "n1"
     assert "line 12001 " in files.refusal("\n".join(lines))
@@ -235,11 +234,12 @@ def test_a_survey_of_a_whole_school_is_still_a_survey(files):
     assert files.read("name,friend1,friend2\n" + rows).graph.n_edges == 6000
 
 
-@pytest.mark.parametrize("encoding", ["cp949", "utf-16"])
-def test_another_encoding_needs_the_option(files, encoding):
-    content = "from,to\n민준,서연\n".encode(encoding)
-    assert "`encoding`" in files.refusal(content)
-    assert files.read(content, encoding=encoding).names == ["민준", "서연"]
+def test_another_encoding_needs_the_option_or_a_byte_order_mark(files):
+    text = "from,to\n민준,서연\n"
+    assert "`encoding`" in files.refusal(text.encode("cp949"))
+    assert files.read(text.encode("cp949"), encoding="cp949").names == ["민준", "서연"]
+    for encoding in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le"):
+        assert files.read(f"\ufeff{text}".encode(encoding)).names == ["민준", "서연"]
 
 
 def test_gzip(files):
@@ -278,7 +278,7 @@ def test_a_formula_is_read_as_its_saved_value(files):
 
 def test_bad_workbooks(files):
     assert "B2 is a formula" in files.refusal([["from", "to"], ["a", "=A2"]], "g.xlsx")
-    assert "row 2: " in files.refusal([["from", "to", "weight"], ["a", "b", -1]], "g.xlsx")
+    assert "row 2: " in files.refusal([["from", "to", "weight"], ["a", "b", "x"]], "g.xlsx")
     assert "not an .xlsx" in files.refusal(b"from,to\n", "g.xlsx")
     assert "save it as .xlsx" in files.refusal(b"x", "g.xls")
     path = files.write("big.xlsx", [["from", "to"], ["a", "b"]])

@@ -1,20 +1,25 @@
 """Turns a file, which may be gzipped, into bytes, text, lines and words."""
 
 import gzip
+import json
 import re
 import unicodedata
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from reprlib import repr as brief
 
-from benchbench import InputError
+from benchbench import InputError, did_you_mean, limits
+from benchbench_plugins.readers._foreign import refuse_by_content
 
 MOST_BYTES = 4_000_000_000
 ALWAYS_UNPACKED_BYTES = 20_000_000
 MOST_EXPANSION = 100
+MOST_VALUES = limits.Limit(200_000_000, "attribute values", "save it with fewer attributes")
 
 _GZIP_MARK = b"\x1f\x8b"
+_START = 4096
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -26,6 +31,14 @@ def patterns(*suffixes: str) -> list[str]:
 def unpacking_limit(path: Path) -> int:
     """How many bytes an archive may expand to."""
     return min(max(ALWAYS_UNPACKED_BYTES, MOST_EXPANSION * path.stat().st_size), MOST_BYTES)
+
+
+def check_unpacked(path: Path) -> None:
+    """Refuse a zip archive, such as a workbook, that expands past the limit."""
+    with zipfile.ZipFile(path) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > (limit := unpacking_limit(path)):
+        raise InputError(f"it unpacks to more than {limit:,} bytes; save it as CSV or unpacked")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -47,30 +60,32 @@ def read_bytes(path: Path) -> bytes:
     return content
 
 
-def read_text(path: Path, encoding: str) -> str:
+def read_text(path: Path, encoding: str | None) -> str:
     """The file as composed Unicode, with every line ended by a line feed."""
     content = read_bytes(path)
+    refuse_by_content(start := content[:_START])
     try:
-        text = content.decode(encoding)
+        text = content.decode(encoding or json.detect_encoding(content))
     except LookupError:
         raise InputError(f"encoding: {encoding!r} is unknown; give one such as cp1252") from None
     except UnicodeDecodeError as error:
-        raise not_text(len(content[: error.start + 1].splitlines()), encoding) from None
+        raise _not_text(len(content[: error.start + 1].splitlines()), encoding, start) from None
     del content
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
-        raise not_text(line_at(text, text.index("\0")), encoding)
+        raise _not_text(line_at(text, text.index("\0")), encoding, start)
     if not text or text.isspace():
         raise InputError("the file is empty; give one that holds a graph")
     return unicodedata.normalize("NFC", text if text.endswith("\n") else text + "\n")
 
 
-def not_text(line: int, encoding: str) -> InputError:
-    """The error for bytes that are not text in this encoding."""
+def _not_text(line: int, encoding: str | None, start: bytes) -> InputError:
+    if not encoding and re.search(rb"[\0-\x08]", start):
+        return InputError("this is a binary file of no format that is read; save it as CSV")
     return InputError(
-        f"line {line} is not {encoding} text; save the file as UTF-8, or set `encoding`, such as "
-        "cp1252 (Western Excel), cp949 (Korean Excel) or utf-16"
+        f"line {line} is not {encoding or 'UTF-8'} text; save the file as UTF-8, or set "
+        "`encoding`, such as cp1252 (Western Excel) or cp949 (Korean Excel)"
     )
 
 
@@ -104,12 +119,30 @@ def whole_number(word: str, line: int, what: str) -> int:
     return int(word)
 
 
-def node_at(word: str, line: int, n_nodes: int) -> int:
-    """The position of a node that the file numbers from 1."""
+def node_at(word: str, line: int, n_nodes: int, first: int = 1) -> int:
+    """The position of a node that the file numbers from `first`."""
     number = whole_number(word, line, "a node's number")
-    if not 1 <= number <= n_nodes:
-        raise InputError(f"line {line}: there is no node {number}; use 1 to {n_nodes}")
-    return number - 1
+    if not first <= number < first + n_nodes:
+        raise InputError(
+            f"line {line}: there is no node {number}; use {first} to {first + n_nodes - 1}"
+        )
+    return number - first
+
+
+def choose_matrix(titles: Sequence[str] | range, wanted: str | int | None) -> int:
+    """Which of a file's matrices the option `matrix` names, by title or by number from 1."""
+    names = list(map(str, titles))
+    if wanted is None and len(names) > 1:
+        raise InputError(
+            f"it holds {len(names):,} matrices, which are never pooled ({', '.join(names[:20])}); "
+            f"choose one, as in `matrix: {names[0]}`"
+        )
+    choices = {str(at + 1): at for at in range(len(names))}
+    choices |= {spell(name): at for spell in (str.casefold, str) for at, name in enumerate(names)}
+    for spelt in (str(1 if wanted is None else wanted), str(wanted).casefold()):
+        if spelt in choices:
+            return choices[spelt]
+    raise InputError(f"matrix: there is none called {wanted!r}; {did_you_mean(wanted, names)}")
 
 
 def check_count(found: int, stated: int, what: str, line: int) -> None:

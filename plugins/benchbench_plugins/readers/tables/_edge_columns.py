@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from benchbench import InputError
-from benchbench_plugins.readers import _headings as headings
-from benchbench_plugins.readers._layout import Layout
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Table
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._layout import Layout
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Table
 
 _EARLIEST_TIMESTAMP = 5e8
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from benchbench import GraphData, InputError
-from benchbench_plugins.readers._edge_columns import Stated, stated_in
-from benchbench_plugins.readers._edge_list import read_edge_list
-from benchbench_plugins.readers._layout import find_layout
-from benchbench_plugins.readers._matrix import looks_like_matrix, read_matrix
 from benchbench_plugins.readers._numbers import Numbers
-from benchbench_plugins.readers._survey import read_survey
-from benchbench_plugins.readers._survey_columns import looks_like_survey
-from benchbench_plugins.readers._table import Table
+from benchbench_plugins.readers.tables._edge_columns import Stated, stated_in
+from benchbench_plugins.readers.tables._edge_list import read_edge_list
+from benchbench_plugins.readers.tables._layout import find_layout
+from benchbench_plugins.readers.tables._matrix import looks_like_matrix, read_matrix
+from benchbench_plugins.readers.tables._survey import read_survey
+from benchbench_plugins.readers.tables._survey_columns import looks_like_survey
+from benchbench_plugins.readers.tables._table import Table
 
 
 def read_graph_table(

@@ -17,7 +17,7 @@ from benchbench_plugins.readers._files import (
 )
 
 _TOP = re.compile(
-    r"\s*%%?MatrixMarket +matrix +(coordinate|array) +(real|double|integer|pattern) +"
+    r"\s*%%?MatrixMarket +matrix +(coordinate|array) +(real|double|(?:unsigned-)?integer|pattern) +"
     r"(general|symmetric)[ \t]*\n(?:[ \t]*(?:%.*)?\n)*"
     r"[ \t]*(\d{1,18})[ \t]+(\d{1,18})(?:[ \t]+(\d{1,18}))?[ \t]*\n",
     re.I,
@@ -26,8 +26,10 @@ _REAL = r"[-+]?(?:\d+\.?\d*|\.\d+|inf|nan)(?:e[-+]?\d+)?"
 
 
 @reader(patterns=patterns("mtx", "mm"))
-def matrix_market(path: Path, encoding: str = "utf-8") -> GraphData:
-    """A square Matrix Market matrix: undirected if `symmetric`, and directed if `general`."""
+def matrix_market(
+    path: Path, encoding: str | None = None, two_mode: bool | None = None
+) -> GraphData:
+    """A Matrix Market matrix: directed if `general` and square, and two-mode if not square."""
     from scipy.io import mmread
 
     text = read_text(path, encoding)
@@ -37,14 +39,14 @@ def matrix_market(path: Path, encoding: str = "utf-8") -> GraphData:
             "below it; complex and skew-symmetric matrices are not read"
         )
     layout, field, symmetry = (word.lower() for word in top.group(1, 2, 3))
-    size, first = int(top[4]), line_at(text, top.end())
-    if size != int(top[5]):
-        raise InputError(
-            f"line {first - 1}: {size} rows and {top[5]} columns; give a square matrix"
-        )
-    limits.NODES.check(size)
+    size, width, first = int(top[4]), int(top[5]), line_at(text, top.end())
     dense, directed, body = layout == "array", symmetry == "general", text[top.end() :]
-    stated = int(top[6] or 0) if not dense else size**2 if directed else size * (size + 1) // 2
+    apart = size != width or two_mode
+    if apart and not directed:
+        raise InputError("line 1: a symmetric matrix is square and not two-mode; write `general`")
+    limits.NODES.check(max(size, width))
+    entries = size * width if directed else size * (size + 1) // 2
+    stated = entries if dense else int(top[6] or 0)
     limits.EDGES.check(stated)
     _check_entries(body, first, stated, dense, field)
 
@@ -52,22 +54,26 @@ def matrix_market(path: Path, encoding: str = "utf-8") -> GraphData:
     kind = f"{'pattern' if field == 'pattern' else 'real'} {symmetry if dense else 'general'}"
     banner = f"%%MatrixMarket matrix {layout} {kind}" + "\n" * (first - 2)
     try:
-        matrix = mmread(
-            BytesIO(f"{banner}{size} {size} {top[6] or ''}\n{body}".encode()), spmatrix=False
-        )
+        content = f"{banner}{size} {width} {top[6] or ''}\n{body.replace('+', '')}"
+        matrix = mmread(BytesIO(content.encode()), spmatrix=False)
     except (ValueError, OverflowError) as error:
         raise InputError(f"{str(error).lower().rstrip('.')}; fix the entry") from None
-    if dense:
-        sources, targets = np.nonzero(matrix if directed else np.triu(matrix))
-        return GraphData(range(1, size + 1), sources, targets, matrix[sources, targets], directed)
 
     def place(edge: int) -> str:
         return f"line {first - 1 + next(islice(content_lines(body, '%'), edge, None))[0]}"
 
-    weights = None if field == "pattern" else matrix.data
-    return GraphData(
-        range(1, size + 1), matrix.row, matrix.col, weights, directed, place_of_edge=place
-    )
+    names = range(1, size + 1)
+    if dense:
+        sources, targets = np.nonzero(matrix if directed else np.triu(matrix))
+        data = GraphData(names, sources, targets, matrix[sources, targets], directed)
+    else:
+        weights = None if field == "pattern" else matrix.data
+        data = GraphData(names, matrix.row, matrix.col, weights, directed, place_of_edge=place)
+    if apart:
+        data.settle_matrix(range(1, width + 1), None)
+    else:
+        data.drop_diagonal()
+    return data
 
 
 def _check_entries(body: str, first: int, stated: int, dense: bool, field: str) -> None:

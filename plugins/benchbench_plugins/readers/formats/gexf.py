@@ -4,9 +4,10 @@ from pathlib import Path
 
 from benchbench import GraphData, reader
 from benchbench_plugins.readers._files import patterns
-from benchbench_plugins.readers._xml import Declared, Element, Key, tidy, walk
+from benchbench_plugins.readers.formats._xml import Declared, Element, Key, tidy, walk
 
-_OWN_WEIGHT = "weight of the edge"
+# Gephi writes a weight that changes with time under this id, which it may not declare.
+_WEIGHT_ID, _WEIGHT = "weight", Key("weight", "double", "1")
 
 
 @reader(patterns=patterns("gexf"))
@@ -19,6 +20,8 @@ def gexf(path: Path, encoding: str | None = None, directed: bool | None = None) 
         if tag == "attvalue" and len(around) > 2:
             reference = attributes.get("id") or element.required("for")
             around[-2].values[reference] = element.required("value")
+            if reference == _WEIGHT_ID and around[-2].tag == "edge":
+                found.keys["edge"][_WEIGHT_ID] = _WEIGHT
         elif tag == "node":
             found.nodes.append(element)
         elif tag == "edge" and len(around) > 2:
@@ -26,8 +29,8 @@ def gexf(path: Path, encoding: str | None = None, directed: bool | None = None) 
             usual = around[1].attributes.get("defaultedgetype", "undirected")
             found.arcs.append(attributes.get("type", usual).lower() == "directed")
             if "weight" in attributes:
-                found.keys["edge"][_OWN_WEIGHT] = Key("weight", "double", "1")
-                element.values[_OWN_WEIGHT] = attributes["weight"]
+                found.keys["edge"][_WEIGHT_ID] = _WEIGHT
+                element.values.setdefault(_WEIGHT_ID, attributes["weight"])
         elif tag == "default" and around:
             around[-1].values["default"] = "".join(element.text).strip()
         elif tag == "attribute" and (owner := around[-1].attributes.get("class")) in found.keys:

@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchbench import Floats, GraphData, InputError, limits
-from benchbench_plugins.readers._direction import fold_symmetric
-from benchbench_plugins.readers._headings import are_counted
-from benchbench_plugins.readers._layout import header_row, is_labelled
 from benchbench_plugins.readers._numbers import Numbers, is_number
-from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table
+from benchbench_plugins.readers.tables._headings import are_counted
+from benchbench_plugins.readers.tables._layout import header_row, is_labelled
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Row, Table
 
 MOST_NODES = limits.Limit(10_000, "rows in a matrix", "save the graph as an edge list")
 _MARKS = {"": "0", "x": "1", "X": "1", "TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
@@ -116,12 +115,12 @@ def read_matrix(
     weights = matrix[sources, targets]
     data = GraphData(names, sources, targets, None if (weights == 1).all() else weights, True)
     data.place_of_edge = lambda edge: table.place(rows[sources[edge]].line)
-    if not directed:
-        fold_symmetric(data)
+    data.settle_matrix(None, directed)
     shape = "from each row to each column" if data.directed else "which is symmetric"
     data.notices = [
         f"Read as an adjacency matrix, {'of which one half is filled in' if half else shape}.",
         *table.notices,
+        *data.notices,
         *([f"Columns of text not used: {notes}."] if notes else []),
         *([f"Rows skipped as a title: {skipped}."] if skipped else []),
     ]

@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from reprlib import repr as brief
 
 from benchbench import GraphData, InputError
-from benchbench_plugins.readers import _headings as headings
-from benchbench_plugins.readers._layout import (
+from benchbench_plugins.readers._numbers import is_number
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._layout import (
     MOST_COLUMNS,
     Layout,
     is_word,
     numbered,
     refuse_spreadsheet_errors,
 )
-from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers._survey_columns import (
+from benchbench_plugins.readers.tables._survey_columns import (
     NOBODY,
     as_options,
     choice_columns,
     nominees,
     person_column,
 )
-from benchbench_plugins.readers._table import HEAD_ROWS
+from benchbench_plugins.readers.tables._table import HEAD_ROWS
 
 _MOST_LISTED = 50
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from reprlib import repr as brief
 
 from benchbench import InputError, did_you_mean, limits
-from benchbench_plugins.readers import _headings as headings
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers._table import HEAD_ROWS, SPACES, Row, Table, TextTable
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Row, Table, TextTable
 
 MOST_COLUMNS = limits.Limit(2_000, "columns", "keep those that hold the graph")
 _MOST_TITLE_ROWS = 20

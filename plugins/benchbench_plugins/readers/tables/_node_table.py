@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from benchbench import InputError, NodeTable
-from benchbench_plugins.readers import _headings as headings
-from benchbench_plugins.readers._layout import Layout, header_row
-from benchbench_plugins.readers._table import Row, Table
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._layout import Layout, header_row
+from benchbench_plugins.readers.tables._table import Row, Table
 
 
 def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:

@@ -10,23 +10,23 @@ import numpy as np
 
 from benchbench import GraphData, InputError, limits
 from benchbench_plugins.readers._direction import set_direction
-from benchbench_plugins.readers._edge_columns import (
+from benchbench_plugins.readers._files import check_count
+from benchbench_plugins.readers._numbers import Numbers
+from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
     direction_column,
     end_columns,
     stated_in,
     weight_column,
 )
-from benchbench_plugins.readers._files import check_count
-from benchbench_plugins.readers._layout import (
+from benchbench_plugins.readers.tables._layout import (
     Layout,
     may_be_from_pandas,
     numbered,
     refuse_spreadsheet_errors,
 )
-from benchbench_plugins.readers._numbers import Numbers
-from benchbench_plugins.readers._regular_edges import read_regular_edges
-from benchbench_plugins.readers._table import Block, Table
+from benchbench_plugins.readers.tables._regular_edges import read_regular_edges
+from benchbench_plugins.readers.tables._table import Block, Table
 
 _IS_ARC = {"directed": True, "undirected": False, "mutual": False, "true": True, "false": False}
 

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from benchbench import GraphData, InputError, limits, reader
-from benchbench_plugins.readers._direction import fold_symmetric
 from benchbench_plugins.readers._files import (
     check_count,
     node_at,
@@ -12,11 +11,11 @@ from benchbench_plugins.readers._files import (
     read_text,
     whole_number,
 )
-from benchbench_plugins.readers._listing import Listing
+from benchbench_plugins.readers.formats._listing import Listing
 
 
 @reader(patterns=patterns("graph", "metis"))
-def metis(path: Path, encoding: str = "utf-8") -> GraphData:
+def metis(path: Path, encoding: str | None = None) -> GraphData:
     """A METIS graph: line i lists the neighbours of node i. Node weights are left out."""
     text = read_text(path, encoding)
     numbered = enumerate(text[:-1].split("\n"), 1)
@@ -48,7 +47,7 @@ def metis(path: Path, encoding: str = "utf-8") -> GraphData:
     check_count(max(rows, n_nodes), n_nodes, "nodes", line)
     check_count((len(listing) + loops) // 2, n_edges, "edges", line)
     data = listing.data(range(1, n_nodes + 1))
-    if not fold_symmetric(data):
+    if not data.fold_symmetric():
         raise InputError(
             "an edge is not listed alike at both its ends; list each at both, with one weight, "
             "and leave a line blank only for an isolated node"

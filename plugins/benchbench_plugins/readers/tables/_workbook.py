@@ -16,7 +16,7 @@ import openpyxl
 
 from benchbench import InputError, did_you_mean
 from benchbench_plugins.readers._files import unpacking_limit
-from benchbench_plugins.readers._table import Table
+from benchbench_plugins.readers.tables._table import Table
 
 MOST_CELLS = 20_000_000
 _MOST_ROWS = 1_048_576

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from benchbench import GraphData, InputError, NodeTable, reader
 
 if TYPE_CHECKING:
-    from benchbench_plugins.readers._table import Table
+    from benchbench_plugins.readers.tables._table import Table
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -20,12 +20,12 @@ def _table_reader(kind: str, summary: str, patterns: Sequence[str] = ()) -> Any:
         weight: bool | int | str | None = None,
         directed: bool | None = None,
         sheet: str | int | None = None,
-        encoding: str = "utf-8",
+        encoding: str | None = None,
         columns: list[str | int] | str | None = None,
         delimiter: str | None = None,
         decimal: Literal[".", ","] | None = None,
     ) -> GraphData:
-        from benchbench_plugins.readers._graph_table import read_graph_table
+        from benchbench_plugins.readers.tables._graph_table import read_graph_table
 
         table = _open(path, sheet, encoding, delimiter, usual_sheet="edges")
         chosen = (
@@ -49,10 +49,10 @@ matrix = _table_reader("matrix", "An adjacency matrix, with or without names.")
 
 @reader(patterns=["*"], reads="nodes")
 def node_table(
-    path: Path, names: Sequence[str], sheet: str | None = None, encoding: str = "utf-8"
+    path: Path, names: Sequence[str], sheet: str | None = None, encoding: str | None = None
 ) -> NodeTable:
     """A table with one row per node, for `nodes` and `truth`."""
-    from benchbench_plugins.readers._node_table import read_node_table
+    from benchbench_plugins.readers.tables._node_table import read_node_table
 
     return read_node_table(_open(path, sheet, encoding, None, usual_sheet="nodes"), names)
 
@@ -61,7 +61,7 @@ def _open(
     path: Path, sheet: str | int | None, encoding: str, delimiter: str | None, usual_sheet: str
 ) -> "Table":
     from benchbench_plugins.readers._files import read_text
-    from benchbench_plugins.readers._table import TextTable
+    from benchbench_plugins.readers.tables._table import TextTable
 
     suffix = path.suffix.lower()
     if suffix in (".xls", ".xlsb", ".ods", ".numbers"):
@@ -69,7 +69,7 @@ def _open(
     if suffix in (".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z") or ".tar" in path.suffixes:
         raise InputError("only gzipped single files are unpacked; unpack this archive first")
     if suffix in _WORKBOOKS:
-        from benchbench_plugins.readers._workbook import read_sheet
+        from benchbench_plugins.readers.tables._workbook import read_sheet
 
         if delimiter is not None:
             raise InputError("`delimiter` has no effect on a workbook; remove it")

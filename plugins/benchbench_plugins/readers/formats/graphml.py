@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchbench import GraphData, InputError, reader
 from benchbench_plugins.readers._files import patterns
-from benchbench_plugins.readers._xml import Declared, Element, Key, tidy, walk
+from benchbench_plugins.readers.formats._xml import Declared, Element, Key, tidy, walk
 
 
 @reader(patterns=patterns("graphml", "graphml.xml", "graphmlz"))

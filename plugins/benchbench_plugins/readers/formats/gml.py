@@ -2,27 +2,28 @@
 
 import html
 import re
-import warnings
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from benchbench import GraphData, InputError, reader
+from benchbench import GraphData, reader
 from benchbench_plugins.readers._files import line_at, patterns, read_text
+from benchbench_plugins.readers.formats._igraph import parsed
 
 
 @reader(patterns=patterns("gml"))
-def gml(path: Path, encoding: str = "utf-8", directed: bool | None = None) -> GraphData:
+def gml(path: Path, encoding: str | None = None, directed: bool | None = None) -> GraphData:
     """A GML graph. Nodes are named by `label`, `name` or `id`; weights are `weight` or `value`."""
     text = re.sub(r"&#?\w{1,10};", _decoded, read_text(path, encoding))
     # igraph forgets which end of an undirected edge came first.
     if directed:
         text = re.sub(r"(?m)(^|\s)directed\s+0\b|(?<![\w\"])(graph\s*\[)", _as_directed, text)
-    graph = _parse(text)
+    # igraph cannot tell NaN from a missing value, so a weight of NaN is given to it as text.
+    text = re.sub(r'(?i)("[^"]*")|\b((?:weight|value)\s+)[-+]?nan\b', _quoted_nan, text)
+    graph = parsed("Read_GML", text)
     nodes = {key: _present(graph.vs[key]) for key in graph.vs.attributes()}
     edges = {key: _present(graph.es[key]) for key in graph.es.attributes()}
     candidates = [nodes[key] for key in ("label", "name", "id") if key in nodes]
@@ -42,21 +43,6 @@ def gml(path: Path, encoding: str = "utf-8", directed: bool | None = None) -> Gr
         weight="weight" if "weight" in map(str.lower, edges) else "value",
         place_of_edge=place,
     )
-
-
-def _parse(text: str) -> Any:
-    import igraph
-
-    # igraph cannot tell NaN from a missing value, so a weight of NaN is given to it as text.
-    text = re.sub(r'(?i)("[^"]*")|\b((?:weight|value)\s+)[-+]?nan\b', _quoted_nan, text)
-    with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        copy = Path(folder, "graph.gml")
-        copy.write_text(text, "utf-8")
-        try:
-            return igraph.Graph.Read_GML(str(copy))
-        except igraph.InternalError as error:
-            reason = re.sub(r"^Error at \S+ |\.? -- .*", "", str(error))
-            raise InputError(f"{reason}; fix it, or fetch the whole file") from None
 
 
 def _decoded(entity: re.Match[str]) -> str:

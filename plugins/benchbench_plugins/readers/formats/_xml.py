@@ -11,10 +11,9 @@ from xml.parsers import expat
 
 from benchbench import GraphData, InputError
 from benchbench_plugins.readers._direction import set_direction
-from benchbench_plugins.readers._files import read_bytes, read_text
+from benchbench_plugins.readers._files import MOST_VALUES, read_bytes, read_text
 
 _MOST_DEPTH = 200
-_MOST_VALUES = 200_000_000
 _NUMERIC = {"int", "integer", "long", "float", "double", "short", "byte", "bigdecimal"}
 
 
@@ -127,8 +126,7 @@ def tidy(name: object) -> str:
 
 def _columns(elements: Sequence[Element], keys: Mapping[str, Key]) -> dict[str, list[object]]:
     """The elements' values by attribute name. networkx declares a name once for each type."""
-    if len(elements) * len(keys) > _MOST_VALUES:
-        raise InputError(f"over {_MOST_VALUES:,} attribute values; save it with fewer attributes")
+    MOST_VALUES.check(len(elements) * len(keys))
     found: dict[str, list[object]] = {}
     for key in keys.values():
         if key.name not in found or key.default is not None:

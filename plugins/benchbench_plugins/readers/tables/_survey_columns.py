@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from benchbench import InputError
-from benchbench_plugins.readers import _headings as headings
-from benchbench_plugins.readers._layout import Layout, is_date
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers._table import HEAD_ROWS
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._layout import Layout, is_date
+from benchbench_plugins.readers.tables._table import HEAD_ROWS
 
 NOBODY = {*"-–—?.0", "--", "na", "n/a", "#n/a", "null", "none", "nobody", "no one"}
 # A separator counts once so many cells list so many people: "Lee, Ann" may be one person.

@@ -1,0 +1,187 @@
+"""Gives each node its one true group, from an attribute, a file or a Python object."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchbench.errors import InputError, at, did_you_mean
+from benchbench.graphs.data import GraphData, NodeTable
+from benchbench.graphs.graph import Ints
+from benchbench.loading.names import listed, plain_number, spelling, text_of
+from benchbench.loading.nodes import NodeFiles, as_in_graph, by_position, unshared
+from benchbench.phrases import counted
+
+_UNKNOWN = {"NA", "N/A", "n/a", "NaN", "nan", "null", "?", "-"}
+_MEMBER = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
+
+
+def true_groups(data: GraphData, truth: Any, files: NodeFiles) -> list[str] | None:
+    """Each node's true group, or "" where it has none, as the option `truth` asks."""
+    if truth is False or (truth is None and data.truth is None):
+        return None
+    if truth is None or truth is True:
+        if data.truth is None:
+            raise InputError(f"truth: true names nothing; {_choices('', data)}")
+        truth = data.truth.absolute() if isinstance(data.truth, Path) else data.truth
+        if isinstance(truth, Path):
+            data.notices.append(f"Ground truth is from {truth.name}; `truth: false` leaves it out.")
+    with at("truth"):
+        if isinstance(truth, str) and (key := _attribute(truth, data)):
+            return _joined(data, by_position({key: data.attributes[key]}, data.names))
+        if isinstance(truth, str | PathLike):
+            path, sheet = files.locate(truth)
+            if isinstance(truth, str) and not path.suffix and not path.exists():
+                raise InputError(f"{truth!r} is no node attribute or file; {_choices(truth, data)}")
+            with at(path):
+                return _joined(data, files.read(path, sheet, data))
+        return _joined(data, as_in_graph(_from_python(truth, data), data))
+
+
+def numbered(groups: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Groups as positions in their sorted names, numbers first, with -1 for none."""
+    names = sorted(
+        set(groups) - {""},
+        key=lambda name: (not name.isdecimal(), name.isdecimal() and len(name), name),
+    )
+    position = {name: number for number, name in enumerate(names)}
+    return np.array([position.get(group, -1) for group in groups], np.int64), names
+
+
+def _attribute(wanted: str, data: GraphData) -> str | None:
+    alike = [key for key in data.attributes if spelling(key) == spelling(wanted)]
+    return wanted if wanted in data.attributes else next(iter(alike), None)
+
+
+def _choices(wanted: str, data: GraphData) -> str:
+    if data.attributes:
+        return did_you_mean(wanted, data.attributes)
+    return "the graph has no attributes, so name a file, or add a node table with `nodes`"
+
+
+def _is_several(value: object) -> bool:
+    return not isinstance(value, str | bytes) and isinstance(value, Collection)
+
+
+def _from_python(truth: Any, data: GraphData) -> NodeTable:
+    """A group for each node, or the members of each group, in a mapping, a Series or a list."""
+    if hasattr(truth, "columns"):
+        columns = {str(key): list(values) for key, values in truth.items()}
+        return NodeTable(list(map(text_of, truth.index)), columns)
+    named = hasattr(truth, "items")
+    pairs = list(truth.items() if named else enumerate(truth, 1))
+    values = [value for _, value in pairs]
+    if len(pairs) != len(data.names) and all(map(_is_several, values)):
+        members = [(text_of(node), group) for group, nodes in pairs for node in nodes]
+        if len({node for node, _ in members}) > len(pairs):
+            return NodeTable([node for node, _ in members], {"truth": [of for _, of in members]})
+    if named:
+        return NodeTable([text_of(node) for node, _ in pairs], {"truth": values})
+    return by_position({"truth": values}, data.names)
+
+
+def _joined(data: GraphData, table: NodeTable) -> list[str]:
+    names = list(table.names or ())
+    groups = _one_spelling(_one_each(names, _group_column(data, table)), data)
+    _refuse_lists(names, groups)
+    group_of: dict[str, str] = {}
+    for name, group in zip(names, groups, strict=True):
+        if group and group_of.setdefault(name, group) != group:
+            raise _overlap(name, [group_of[name], group])
+    _, strangers = unshared(data, list(dict.fromkeys(names)))
+    if strangers:
+        data.notices.append(
+            f"Ignored the truth of {counted(len(strangers), 'name')} not in the graph."
+        )
+        data.named_notices.append(f"In the truth, but not in the graph: {listed(strangers)}.")
+    found = [group_of.get(str(name), "") for name in data.names]
+    if not any(found):
+        raise InputError("no node has a group; fill them in, or set `truth: false`")
+    if 2 < 2 * len(group_of) == 2 * len({*group_of.values()}) <= groups.count("") + len(group_of):
+        raise InputError(
+            "each group stands beside one node, and most are blank; write it beside every member"
+        )
+    for marker in sorted(_UNKNOWN.intersection(found)):
+        data.notices.append(f"{marker!r} counts as a true group; leave unknown groups blank.")
+    return found
+
+
+def _group_column(data: GraphData, table: NodeTable) -> Sequence[object]:
+    """The column of groups, or each node's list of them where every group has a column."""
+    columns = table.attributes
+    if not columns:
+        raise InputError("it has names but no groups; give two columns, node and group")
+    if len(columns) == 1:
+        return next(iter(columns.values()))
+    if table.truth is not None:
+        data.notices.append(f"Ground truth is the column {table.truth!r}.")
+        return columns[table.truth]
+    marks = [
+        [_MEMBER.get(plain_number(text_of(value)).lower()) for value in values]
+        for values in columns.values()
+    ]
+    if any(None in each for each in marks):
+        raise InputError(
+            f"the groups may be in any of {listed(list(columns))}; give only two "
+            "columns, or give the file as `nodes` and the column as `truth`"
+        )
+    data.notices.append("Each column of the truth marks the members of one group.")
+    rows = zip(*marks, strict=True)
+    return [[key for key, mark in zip(columns, row, strict=True) if mark] for row in rows]
+
+
+def _one_each(names: list[str], values: Sequence[Any]) -> list[str]:
+    """The values as text. A set or list may hold one group, or as in networkx, its members."""
+    several = {id(value): value for value in values if _is_several(value)}
+    if not several:
+        return list(map(text_of, values))
+    held = {key: frozenset(map(text_of, value)) for key, value in several.items()}
+    sets = [held[id(value)] if id(value) in held else {text_of(value)} - {""} for value in values]
+    pairs = list(zip(names, sets, strict=True))
+    distinct = set(held.values())
+    apart = sum(map(len, distinct)) == len(frozenset().union(*distinct))
+    if apart and all(name in members for name, members in pairs if members):
+        first = {members: min(members, default="") for members in distinct}
+        return [first.get(frozenset(members), name) if members else "" for name, members in pairs]
+    for name, groups in pairs:
+        if len(groups) > 1:
+            raise _overlap(name, sorted(groups))
+    return [min(groups, default="") for groups in sets]
+
+
+def _one_spelling(groups: list[str], data: GraphData) -> list[str]:
+    """Groups that differ only in case, spacing or .0 are one, spelt as it most often is."""
+    usual: dict[str, str] = {}
+    spelt = {
+        group: usual.setdefault("".join(plain_number(group).casefold().split()), group)
+        for group, _ in Counter(groups).most_common()
+    }
+    if merged := [f"{group!r} as {kept!r}" for group, kept in spelt.items() if group != kept]:
+        data.named_notices.append(f"True groups that are read as one: {', '.join(merged[:10])}.")
+    return [spelt[group] for group in groups]
+
+
+def _refuse_lists(names: list[str], groups: list[str]) -> None:
+    """Refuse a group that is a list of others, such as `1 2` or `red;blue`."""
+    parts = {group: re.findall(r"[^;,|/&+\[\](){}'\"]+", group) for group in dict.fromkeys(groups)}
+    single = {each[0].strip().casefold() for each in parts.values() if len(each) == 1}
+    for group, marked in parts.items():
+        words = " ".join(marked).split()
+        marked = [part.strip() for part in marked if part.strip()]
+        known = [part.casefold() in single for part in marked]
+        numbers = all(map(str.isdecimal, words)) and not re.search("[/()]", group)
+        if len(marked) > 1 and (all(known) or (any(known) and re.search("[;|]", group))):
+            raise _overlap(names[groups.index(group)], marked)
+        if len(words) > 1 and (numbers or all(word.casefold() in single for word in words)):
+            raise _overlap(names[groups.index(group)], words)
+
+
+def _overlap(name: str, groups: Sequence[str]) -> InputError:
+    return InputError(
+        f"{name!r} is in both {groups[0]!r} and {groups[1]!r}, and overlapping truth is not "
+        "scored; give each node one group with a name of its own, or set `truth: false`"
+    )

@@ -1,0 +1,1 @@
+"""Formats made for graphs, one or a few to a module."""
