@@ -25,7 +25,7 @@ def benchbench_defaults(n_nodes: int, n_edges: int) -> Defaults:
         orders=orders,
         solver="exact",
         time_limit=60.0,
-        search="louvain",
+        search="leiden",
     )
 
 

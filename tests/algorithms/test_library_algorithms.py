@@ -15,7 +15,7 @@ from benchbench_plugins.algorithms.baseline import random as random_groups
 from benchbench_plugins.algorithms.flow import infomap, label_propagation
 from benchbench_plugins.algorithms.hierarchical import fast_greedy, girvan_newman, walktrap
 from benchbench_plugins.algorithms.leading_eigenvector import leading_eigenvector
-from benchbench_plugins.algorithms.multilevel import leiden, louvain_igraph, louvain_networkx
+from benchbench_plugins.algorithms.multilevel import leiden_igraph, louvain_igraph, louvain_networkx
 from benchbench_plugins.algorithms.spectral import _bisection
 from benchbench_plugins.algorithms.spectral.laplacian import fiedler, spectral
 from benchbench_plugins.algorithms.spectral.pca import spectral_pca
@@ -27,7 +27,7 @@ KARATE = Graph.from_edges(34, *zip(*networkx.karate_club_graph().edges, strict=T
 INSTRUCTORS_FACTION = {1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 17, 18, 20, 22}
 HIERARCHICAL = [fast_greedy, walktrap, girvan_newman]
 SPECTRAL = [leading_eigenvector, fiedler, spectral, spectral_pca]
-OPTIMISERS = [louvain_igraph, louvain_networkx, leiden]
+OPTIMISERS = [louvain_igraph, louvain_networkx, leiden_igraph]
 
 
 def by_name(value):
@@ -54,7 +54,7 @@ def q_by_group_count(algorithm, graph, denominator):
         (leading_eigenvector, 0.393409, 4, 0.6771, 0.5121),
         (fast_greedy, 0.380671, 3, 0.6925, 0.6803),
         (walktrap, 0.353222, 5, 0.5042, 0.3331),
-        (leiden, 0.419790, 4, 0.6873, 0.5414),
+        (leiden_igraph, 0.419790, 4, 0.6873, 0.5414),
     ],
     ids=by_name,
 )
@@ -183,7 +183,7 @@ def test_small_cases_that_break_other_tools(algorithm):
 def test_leiden_optimises_our_modularity():
     for seed in range(60):
         graph, resolution = random_graph(seed, most_nodes=6), [1, 0.5, 2][seed % 3]
-        runs = (leiden(graph, each, resolution) for each in range(30))
+        runs = (leiden_igraph(graph, each, resolution) for each in range(30))
         best = max(modularity(graph, labels, resolution) for labels in runs)
         assert best == pytest.approx(enumerated_optimum(graph, resolution), abs=1e-9)
 
@@ -192,7 +192,7 @@ def test_leiden_ends_on_the_graph_that_hangs_igraph():
     random.seed(79)
     edges = igraph.Graph.Erdos_Renyi(30, m=45).get_edgelist()
     graph = Graph.from_edges(30, *zip(*edges, strict=True), [0.1] * 45)
-    assert modularity(graph, leiden(graph, seed=4)) > 0.4
+    assert modularity(graph, leiden_igraph(graph, seed=4)) > 0.4
 
 
 def test_igraph_is_seeded_in_any_thread():

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchbench import Graph, Modularity, canonical, modularity
+from benchbench import Graph, canonical, modularity, modularity_sum
 from benchbench_plugins.algorithms.louvain import louvain, louvain_ordered
 from support import graph_of, plain_modularity, random_graph
 
@@ -82,6 +82,11 @@ def plain_louvain(graph, resolution=1, levels=None, ties="presented", visiting_o
     return labels
 
 
+def scores_of(graph, labels, resolution=1):
+    pair_sum = modularity_sum(graph, resolution)
+    return pair_sum.values(pair_sum.sums(labels))
+
+
 def shuffles(graph, count, seed=0):
     return np.random.default_rng(seed).permuted(
         np.tile(np.arange(graph.n_nodes), (count, 1)), axis=1
@@ -132,7 +137,7 @@ def test_the_first_level_ends_where_no_move_gains(edges, directed, resolution, s
     ends = np.r_[graph.sources, graph.targets], np.r_[graph.targets, graph.sources]
     moved = np.tile(labels, (2 * graph.n_edges, 1))
     moved[np.arange(len(moved)), ends[0]] = labels[ends[1]]
-    score = Modularity(graph, resolution)
+    score = partial(scores_of, graph, resolution=resolution)
     assert score(moved).max() <= score(labels[None])[0] + 1e-9
 
 
@@ -145,14 +150,14 @@ def test_first_level_on_the_classroom_over_all_orders(options, hits, backwards):
         CLASSROOM, np.zeros(len(orders)), orders, levels=1, **options
     )
     by_node = np.take_along_axis(found, orders.argsort(axis=1), axis=1)
-    scores = np.rint(Modularity(CLASSROOM)(by_node) * 576)
+    scores = np.rint(scores_of(CLASSROOM, by_node) * 576)
     assert Counter(scores.tolist()) == {190: hits, 130: 40_320 - hits}
     assert (scores[0], scores[-1]) == (130, backwards)
 
 
 def test_reaches_the_karate_optimum_as_often_as_the_libraries():
     as_given = np.tile(np.arange(34), (20_000, 1))
-    scores = Modularity(KARATE)(louvain.batch_form(KARATE, np.arange(20_000), as_given))
+    scores = scores_of(KARATE, louvain.batch_form(KARATE, np.arange(20_000), as_given))
     assert scores.max() == pytest.approx(0.419790, abs=1e-6)
     assert (scores == scores.max()).mean() == pytest.approx(0.251, abs=0.02)
 

@@ -7,11 +7,12 @@ from annotated_types import Ge
 from benchbench import Graph, algorithm
 
 from ._igraph import seed_igraph, weights_of
+from ._weights import without_unit
 
 _LEAST_GAIN = 1e-12
 
 
-@algorithm(weighted=True, requires="igraph")
+@algorithm(optimises="modularity", weighted=True, requires="igraph")
 def louvain_igraph(graph: Graph, seed: int = 0, resolution: float = 1.0) -> list[int]:
     """igraph's Louvain, `community_multilevel`.
 
@@ -21,21 +22,21 @@ def louvain_igraph(graph: Graph, seed: int = 0, resolution: float = 1.0) -> list
     return list(graph.igraph.community_multilevel(weights_of(graph), False, resolution).membership)
 
 
-@algorithm(weighted=True, directed=True, requires="networkx")
+@algorithm(optimises="modularity", weighted=True, directed=True, requires="networkx")
 def louvain_networkx(graph: Graph, seed: int = 0, resolution: float = 1.0) -> list[set[int]]:
     """networkx's Louvain, `louvain_communities`.
 
     The seed shuffles the visiting order. Rounding can keep it moving nodes for ever, even on a
     small graph; such a trial ends as a timeout.
     """
-    view = graph.networkx
+    view = without_unit(graph).networkx
     from networkx.algorithms.community import louvain_communities
 
     return list(louvain_communities(view, resolution=resolution, seed=int(seed)))
 
 
-@algorithm(weighted=True, directed=True, requires="igraph")
-def leiden(
+@algorithm(optimises="modularity", weighted=True, directed=True, requires="igraph")
+def leiden_igraph(
     graph: Graph, seed: int = 0, resolution: float = 1.0, iterations: Annotated[int, Ge(1)] = 50
 ) -> list[int]:
     """igraph's Leiden for modularity, repeated until Q stops rising.

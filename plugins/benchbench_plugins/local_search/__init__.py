@@ -1,0 +1,1 @@
+"""Moving nodes, refining groups and contracting them, for any pair sum."""
