@@ -8,6 +8,7 @@ once for each distinct partition.
 
 from functools import partial
 
+import clustering_mi
 import igraph
 import numpy as np
 from sklearn import metrics as sklearn
@@ -19,8 +20,10 @@ from benchbench_plugins.metrics.agreement import (
     accuracy,
     ami,
     ari,
+    element_centric,
     nmi,
     purity,
+    reduced_mi,
     reference_similarity,
     vi,
 )
@@ -31,6 +34,9 @@ SCIKIT_LEARN = {
     nmi: sklearn.normalized_mutual_info_score,
     ami: sklearn.adjusted_mutual_info_score,
     ari: sklearn.adjusted_rand_score,
+}
+CLUSTERING_MI = {
+    reduced_mi: lambda truth, labels: clustering_mi.normalized_mutual_information(labels, truth)
 }
 IGRAPH = {
     score: partial(igraph.compare_communities, method=method)
@@ -49,7 +55,7 @@ def one_by_one(peers, rows, truth):
 
 def everything(block, truth, graph):
     block = block.view()
-    for score in (nmi, ami, ari, vi, accuracy, purity):
+    for score in (nmi, ami, reduced_mi, element_centric, ari, vi, accuracy, purity):
         score(block, truth)
     reference_similarity(block, block[0])
     for score in (coverage, conductance, disconnected):
@@ -70,13 +76,14 @@ def measure():
         size = f"{graph.n_nodes:,} nodes"
         for name, peers, given, goal in (
             ("scikit-learn", SCIKIT_LEARN, (block[:sample], truth), target),
+            ("clustering-mi", CLUSTERING_MI, (block[:sample], truth), None),
             ("igraph", IGRAPH, (block[: 10 * sample].tolist(), truth.tolist()), None),
         ):
             seconds, scores = best_time(partial(ours, peers, block, truth))
             theirs, expected = best_time(partial(one_by_one, peers, *given), repeats=2)
             scored = len(given[0])
-            np.testing.assert_allclose(np.array(scores)[:, :scored], expected, atol=1e-7)
+            np.testing.assert_allclose(np.array(scores)[:, :scored], expected, atol=1e-5)
             case = f"{', '.join(score.name.upper() for score in peers)}; {size}"
             yield Row(case, seconds / count, name, theirs / scored, goal)
         seconds, _ = best_time(partial(everything, block, truth, graph))
-        yield Row(f"All 11 metrics; {size}", seconds / count)
+        yield Row(f"All 13 metrics; {size}", seconds / count)

@@ -1,14 +1,17 @@
-"""Every metric against scikit-learn, igraph, networkx or scipy."""
+"""Every metric against an independent library."""
 
 import gc
 import subprocess
 import sys
 import weakref
 
+import clustering_mi
 import igraph
 import networkx as nx
 import numpy as np
 import pytest
+from clusim.clustering import Clustering
+from clusim.sim import element_sim
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
@@ -21,8 +24,10 @@ from benchbench_plugins.metrics.agreement import (
     accuracy,
     ami,
     ari,
+    element_centric,
     nmi,
     purity,
+    reduced_mi,
     reference_similarity,
     vi,
 )
@@ -41,6 +46,11 @@ def pure_share(truth, labels):
 
 def igraph_vi(truth, labels):
     return igraph.compare_communities(canonical(truth).tolist(), canonical(labels).tolist(), "vi")
+
+
+def clusim_similarity(truth, labels):
+    both = (Clustering().from_membership_list(canonical(each).tolist()) for each in (truth, labels))
+    return element_sim(*both)
 
 
 ORACLES = {
@@ -77,6 +87,26 @@ def test_agreement_matches_the_libraries(n, groups):
     for score, oracle in ORACLES.items():
         expected = [oracle(truth, labels) for labels in block]
         assert score(block, truth) == pytest.approx(expected, abs=1e-8), score.name
+
+
+@pytest.mark.parametrize(("n", "groups"), [(6, 2), (34, 2), (40, 4), (200, 70), (500, 5)])
+def test_reduced_mi_and_element_centric_match_their_authors_packages(n, groups):
+    rng = np.random.default_rng(n)
+    truth = 3 * rng.permutation(np.arange(n) % groups)
+    block = frozen([*noisy_copies(rng, truth, 12), np.zeros(n), np.arange(n), truth])
+    theirs = [clustering_mi.normalized_mutual_information(labels, truth) for labels in block]
+    assert reduced_mi(block, truth) == pytest.approx(theirs, abs=1e-5)
+    theirs = [clusim_similarity(truth, labels) for labels in block]
+    assert element_centric(block, truth) == pytest.approx(theirs)
+
+
+def test_reduced_mi_gives_small_groups_nothing_and_is_never_undefined():
+    n, rng = 1000, np.random.default_rng(0)
+    block = frozen([np.arange(n), np.zeros(n), rng.integers(200, size=n)])
+    truth = rng.integers(20, size=n)
+    assert nmi(block, truth)[0] > 0.6 and np.abs(reduced_mi(block, truth)).max() < 0.01
+    assert reduced_mi(block, block[0]).tolist() == [1, 0, 0]
+    assert reduced_mi(block, block[1]).tolist() == [0, 1, 0]
 
 
 @pytest.mark.parametrize("groups", [1, 2, 3, 4, 5, 8, 20])
@@ -200,6 +230,7 @@ from benchbench_plugins.metrics import agreement, structure
 data = karate()
 block = np.random.default_rng(0).integers(0, 5, (50, 34))
 agreement.accuracy(block, np.arange(34) // 17), agreement.ami(block, block[0])
+agreement.reduced_mi(block, block[0])
 structure.disconnected(block, Graph.from_edges(34, data.sources, data.targets))
 print({"scipy", "numba", "networkx", "igraph"} & set(sys.modules))
 """

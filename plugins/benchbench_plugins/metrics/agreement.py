@@ -9,6 +9,7 @@ from benchbench import Floats, Ints, metric
 from benchbench_plugins.metrics._chance import expected_log_sums
 from benchbench_plugins.metrics._matching import matched_nodes
 from benchbench_plugins.metrics._overlaps import Overlaps, overlaps
+from benchbench_plugins.metrics._urns import code_length
 
 
 @metric(batch=True, title="NMI", lower_is_better=False)
@@ -37,6 +38,40 @@ def ami(labels: Ints, truth: Ints) -> Floats:
     table = overlaps(labels, truth)
     by_group = expected_log_sums(table.groups.sizes, table.known_sizes, len(truth))
     return _adjusted(table, *table.log_sums, expected=table.groups.total(by_group))
+
+
+@metric(batch=True, title="reduced MI", lower_is_better=False)
+def reduced_mi(labels: Ints, truth: Ints) -> Floats:
+    """The share of the truth's description that a partition saves: 1 if equal, about 0 at random.
+
+    Unlike NMI it charges for the table that matches found to true groups, so small groups gain
+    nothing. Jerdee, Kirkley and Newman (2024), Mutual information and the encoding of contingency
+    tables, with their normalisation by the truth alone.
+    """
+    table = overlaps(labels, truth)
+    known, groups = table.known_sizes, table.groups
+    if len(known) in (1, len(truth)):  # Nothing shortens the description of such a truth.
+        return np.where(table.identical, 1.0, 0.0)
+    given = code_length(table.counts, groups.sizes, len(known), (table.partition, groups.partition))
+    # The truth given one group, and given itself.
+    cells, sizes = np.tile(known, 2), np.r_[len(truth), known]
+    owners = np.repeat([0, 1], len(known)), np.sign(np.arange(len(sizes)))
+    unaided, least = code_length(cells, sizes, len(known), owners)
+    return _ratio(table, unaided - given, np.full(len(labels), unaided - least))
+
+
+@metric(batch=True, title="element-centric similarity", lower_is_better=False)
+def element_centric(labels: Ints, truth: Ints) -> Floats:
+    """For the mean node, the overlap of its found and true groups over the larger one's size.
+
+    Gates, Wood, Hetrick and Ahn (2019), whose restart probability has no effect on partitions.
+
+    >>> element_centric(np.array([[0, 0, 1, 1, 2, 2, 3, 3]]), np.repeat([0, 1], 4)).tolist()
+    [0.5]
+    """
+    table = overlaps(labels, truth)
+    larger = np.maximum(table.groups.sizes[table.found], table.known_sizes[table.known])
+    return np.asarray(np.bincount(table.partition, table.counts**2 / larger) / len(truth))
 
 
 @metric(batch=True, title="ARI", lower_is_better=False)
