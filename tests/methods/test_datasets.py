@@ -15,6 +15,7 @@ from benchbench import InputError, modularity
 from benchbench.loading.load import load_network
 from benchbench.loading.source import GraphSource
 from benchbench.plugin.registry import Registry
+from benchbench_plugins.datasets import _wiring
 from benchbench_plugins.datasets import lfr as lfr_module
 from benchbench_plugins.datasets.block_models import erdos_renyi, planted_partition, sbm
 from support import SHARED, needs_shared, shared_graph
@@ -46,6 +47,7 @@ def is_simple(data):
         ("polbooks", 105, 441, 3),
         ("lesmis", 77, 254, 0),
         ("florentine", 15, 20, 0),
+        ("southern_women", 32, 89, 0),
         ("classroom8", 8, 12, 0),
         ("barbell", 6, 7, 2),
         ("ring_of_cliques", 30, 40, 10),
@@ -77,6 +79,22 @@ def test_two_members_have_half_their_friends_in_each_faction(member):
     network = load("karate")
     first, second = np.bincount(network.truth[network.graph.igraph.neighbors(member - 1)])
     assert first == second
+
+
+def test_the_southern_women_are_two_mode():
+    network = load("southern_women")
+    assert network.graph.sides.tolist() == [0] * 18 + [1] * 14
+    assert network.graph.igraph.degree(network.names.index("E8")) == 14
+
+
+def test_only_the_signs_tell_signed_groups_apart():
+    network = load("signed_partition", size=200, degree=60, noise=0.2)
+    graph, truth = network.graph, network.truth
+    inside = truth[graph.sources] == truth[graph.targets]
+    assert inside.mean() == pytest.approx(1 / 3, abs=0.01)
+    assert graph.weights[inside].mean() == pytest.approx(0.6, abs=0.03)
+    assert graph.weights[~inside].mean() == pytest.approx(-0.6, abs=0.03)
+    assert network.facts["realised_noise"] == np.mean((graph.weights > 0) != inside)
 
 
 def test_lesmis_has_weights_on_request():
@@ -180,7 +198,7 @@ def test_lfr_refuses_a_graph_that_came_out_wrong():
 
 @needs_networkit
 def test_lfr_turns_a_hang_into_a_message(monkeypatch):
-    monkeypatch.setattr(lfr_module, "_SECONDS_TO_START", 1)
+    monkeypatch.setattr(_wiring, "_SECONDS_TO_START", 1)
     with pytest.raises(InputError, match="found no such graph in 1 s; use more nodes"):
         load("lfr", n=4, mu=1, degree=3, max_degree=3, min_size=2)
 
@@ -203,6 +221,27 @@ def test_lfr_group_sizes_add_up_and_stay_in_range(n, least, spread, exponent):
     else:
         with pytest.raises(InputError, match="add up to n"):
             lfr_module._sizes_that_hold(rng, np.ones(n), least, most, exponent)
+
+
+@pytest.mark.parametrize(("xi", "outliers"), [(0.1, 0), (0.6, 0), (0.3, 100)])
+def test_abcd_meets_its_parameters(xi, outliers):
+    network = load("abcd", xi=xi, outliers=outliers)
+    graph, truth = network.graph, network.truth
+    degrees, sizes = np.array(graph.igraph.degree()), np.bincount(truth[truth >= 0])
+    assert graph.igraph.is_simple() and not graph.weighted and not network.notices
+    assert (truth < 0).sum() == outliers and sizes.min() >= 50 and sizes.max() <= 250
+    assert degrees.min() == 5 and degrees.max() <= 31  # One may be raised, to make the sum even.
+    outside = np.mean((truth[graph.sources] != truth[graph.targets]) | (truth[graph.sources] < 0))
+    assert network.facts["realised_mu"] == outside
+    assert outside == pytest.approx(network.facts["requested_mu"], abs=0.015)
+    if not outliers:  # The paper's relation between xi and mu.
+        volumes = np.bincount(truth, degrees) / degrees.sum()
+        assert network.facts["requested_mu"] == pytest.approx(xi * (1 - volumes @ volumes))
+
+
+def test_abcd_depends_on_its_seed_alone():
+    first, other, again = (load("abcd", n=500, seed=seed).graph.digest for seed in (1, 2, 1))
+    assert first == again != other
 
 
 def lfr_case(parameters, message):
@@ -230,6 +269,11 @@ def lfr_case(parameters, message):
         ("sbm", {"sizes": [5, 5], "p": [[1, 0.1], [0.2, 1]]}, "row 1, column 2 is 0.1 but"),
         ("sbm", {"sizes": [5], "p": [[0]]}, "no pair of nodes has a chance"),
         ("sbm", {"sizes": [10**6], "p": [[1]]}, "edges, but the limit is"),
+        ("signed_partition", {"size": 2}, "degree: 12 is too high for 6 nodes"),
+        ("abcd", {"n": 10**6}, "past the 100,000 nodes that abcd takes"),
+        ("abcd", {"n": 30}, "max_degree: 30 must be at least min_degree: 5 and below n: 30"),
+        ("abcd", {"outliers": 950}, "room for two groups among the 50 nodes that are not outliers"),
+        ("abcd", {"max_degree": 200, "min_size": 20, "max_size": 30}, "mu came out as 0.4"),
         lfr_case({"n": 40}, "max_degree: 50 must be at least degree: 20 and below n: 40"),
         lfr_case({"n": 10**8}, "nodes, but the limit is"),
         lfr_case({"degree": 1.5}, "degree: 1.5 is below the 2.77"),

@@ -24,13 +24,16 @@ def numbered(
     """A graph with nodes and true groups named from 1, and each `requested` figure as realised.
 
     The figures are `degree`, the mean, and `mu`, the share of edges that join different groups.
+    A node in group -1 is in none, and all its edges count towards `mu`.
     """
     sources, targets = edges
     data = GraphData(list(map(str, range(1, n_nodes + 1))), sources, targets)
     realised = {"degree": 2 * len(sources) / n_nodes}
     if groups is not None:
-        data.attributes, data.truth = {"group": (groups + 1).tolist()}, "group"
-        realised["mu"] = int((groups[sources] != groups[targets]).sum()) / max(1, len(sources))
+        data.attributes = {"group": [each or None for each in (groups + 1).tolist()]}
+        data.truth = "group"
+        outside = (groups[sources] != groups[targets]) | (groups[sources] < 0)
+        realised["mu"] = int(outside.sum()) / max(1, len(sources))
     for figure, value in requested.items():
         data.facts[f"requested_{figure}"] = float(value)
         data.facts[f"realised_{figure}"] = realised[figure]

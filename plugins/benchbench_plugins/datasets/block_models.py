@@ -68,6 +68,34 @@ def planted_partition(
 
 
 @dataset
+def signed_partition(
+    groups: TwoOrMore = 3,
+    size: TwoOrMore = 15,
+    degree: Degree = 12,
+    noise: Share = 0.1,
+    seed: Seed = 0,
+) -> GraphData:
+    """Equal groups of friends, who are foes of the rest, with a share `noise` of the signs wrong.
+
+    Every pair is equally likely to be linked, so only the signs, 1 and -1, tell the groups apart.
+
+    >>> sorted(set(signed_partition().weights.tolist()))
+    [-1, 1]
+    """
+    n = groups * size
+    plain = erdos_renyi(n, degree, seed=seed)
+    edges, group = (plain.sources, plain.targets), np.arange(n) // size
+    wrong = np.random.default_rng([seed, 1]).random(len(edges[0])) < noise
+    data = numbered(n, edges, group, degree=degree)
+    data.weights = np.where((group[edges[0]] == group[edges[1]]) != wrong, 1, -1)
+    data.facts |= {
+        "requested_noise": noise,
+        "realised_noise": int(wrong.sum()) / max(1, len(wrong)),
+    }
+    return data
+
+
+@dataset
 def sbm(
     sizes: Sequence[Annotated[int, Ge(1)]] = (20, 30, 50),
     p: Sequence[Sequence[Share]] = ((0.5, 0.05, 0.02), (0.05, 0.3, 0.02), (0.02, 0.02, 0.2)),

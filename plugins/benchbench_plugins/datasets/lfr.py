@@ -7,16 +7,14 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
-from benchbench import Floats, GraphData, InputError, Ints, dataset, isolated
+from benchbench import Floats, GraphData, InputError, Ints, dataset
 from benchbench_plugins.datasets._made import Seed, Share, TwoOrMore, check_size, numbered
+from benchbench_plugins.datasets._wiring import Wired, check_figures, wired
 
 Exponent = Annotated[float, Interval(ge=0, le=10)]
 
-_MU_TOLERANCE = 0.03
-_DEGREE_TOLERANCE = 0.05
+_FIX = "use more nodes, lower degree and max_degree, or change the group sizes"
 _SIZE_DRAWS = 20
-_SECONDS_TO_START = 20
-_SECONDS_PER_EDGE = 1e-4
 _NETWORKIT_EXTRAS = ("matplotlib", "pandas", "plotly", "seaborn", "sklearn")
 """NetworKit imports these if it can, which takes far longer than making a graph."""
 
@@ -54,23 +52,10 @@ def lfr(
     # Rounding a running total keeps the overall mixing exact; NetworKit's own runs 0.02 high.
     outside = np.diff(np.floor(rng.random() + mu * np.cumsum(np.r_[0, degrees]))).astype(np.int64)
     sizes = _sizes_that_hold(rng, degrees - outside, min_size, max_size, size_exponent)
-    seconds = _SECONDS_TO_START + _SECONDS_PER_EDGE * n * degree / 2
-    fix = "use more nodes, lower degree and max_degree, or change the group sizes"
-    try:
-        edges, groups = isolated(
-            _wire, degrees, outside, sizes, int(rng.integers(2**63)), timeout=seconds
-        )
-    except TimeoutError:
-        raise InputError(f"NetworKit found no such graph in {seconds:.0f} s; {fix}") from None
-    except RuntimeError as error:
-        raise InputError(f"NetworKit could not build it ({error}); {fix}") from None
+    plan = degrees, outside, sizes, int(rng.integers(2**63))
+    edges, groups = wired("NetworKit", _wire, *plan, n_edges=n * degree / 2, fix=_FIX)
     data = numbered(n, edges, groups, mu=mu, degree=degree)
-    got_mu, got_degree = data.facts["realised_mu"], data.facts["realised_degree"]
-    if abs(got_mu - mu) > _MU_TOLERANCE or abs(got_degree / degree - 1) > _DEGREE_TOLERANCE:
-        raise InputError(
-            f"mu: {mu:g} and degree: {degree:g} came out as {got_mu:.3f} and {got_degree:.1f}, "
-            f"because many edges found no place; {fix}"
-        )
+    check_figures(data, ["mu", "degree"], _FIX)
     return data
 
 
@@ -134,8 +119,7 @@ def _sizes(rng: np.random.Generator, n: int, least: int, most: int, exponent: fl
     return sizes + int(np.sign(missing)) * np.bincount(changed, minlength=count)
 
 
-def _wire(degrees: Ints, outside: Ints, sizes: Ints, seed: int) -> tuple[tuple[Ints, Ints], Ints]:
-    """Runs in a worker, because NetworKit's rewiring can loop for ever on dense graphs."""
+def _wire(degrees: Ints, outside: Ints, sizes: Ints, seed: int) -> Wired:
     unwanted = [name for name in _NETWORKIT_EXTRAS if name not in sys.modules]
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
     try:

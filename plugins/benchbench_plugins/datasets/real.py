@@ -66,3 +66,19 @@ def florentine() -> Any:
     import networkx
 
     return networkx.florentine_families_graph()
+
+
+@dataset
+def southern_women() -> GraphData:
+    """Which of 14 social events each of 18 women went to (Davis, Gardner and Gardner 1941).
+
+    It is two-mode, and has no ground truth.
+    """
+    import networkx
+
+    graph = networkx.davis_southern_women_graph()
+    women, events = graph.graph["top"], graph.graph["bottom"]
+    went = [[graph.has_edge(woman, event) for event in events] for woman in women]
+    data = GraphData.from_matrix(went, women, events)
+    data.kinds = "woman", "event"
+    return data
