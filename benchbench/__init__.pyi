@@ -1,6 +1,7 @@
 from . import limits as limits
 from .analysis.results import ProblemResults as ProblemResults
 from .analysis.results import Results as Results
+from .analysis.scored import ChanceTrials as ChanceTrials
 from .analysis.scored import ScoredProblem as ScoredProblem
 from .analysis.scored import Series as Series
 from .errors import CertificateError as CertificateError
@@ -18,6 +19,7 @@ from .graphs.modularity import WholeNumbers as WholeNumbers
 from .graphs.modularity import whole_numbers as whole_numbers
 from .graphs.network import Network as Network
 from .graphs.partitions import canonical as canonical
+from .loading.names import spelling as spelling
 from .phrases import counted as counted
 from .phrases import printable as printable
 from .phrases import upper_bound as upper_bound

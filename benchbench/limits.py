@@ -27,3 +27,4 @@ TRIALS = Limit(50_000_000, "planned trials", "use fewer seeds or orders, or spli
 ALL_ORDERS_NODES = Limit(9, "nodes for `orders: all`", "give a number of orders instead")
 NODES = Limit(20_000_000, "nodes", "use a part of the graph")
 EDGES = Limit(100_000_000, "edges", "use a part of the graph")
+FOLDER_FILES = Limit(100_000, "files in a folder that a parameter names", "name a smaller one")

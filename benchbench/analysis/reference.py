@@ -1,48 +1,52 @@
 """What the solvers have shown about a problem's optimum, checked against every partition found."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from benchbench.errors import Contradiction
-from benchbench.graphs.modularity import TOLERANCE, modularity
 from benchbench.planning.plan import ProblemPlan
-from benchbench.store.blocks import Grid
+from benchbench.problems.objective import Objective
+from benchbench.store.records import Grid
 
 
 @dataclass(frozen=True)
 class Reference:
-    """The tightest valid bound on Q, and who gave it."""
+    """The tightest valid bound on the objective, NaN if there is none, and who gave it."""
 
-    upper: float
+    bound: float
     proven: bool
     solver: str
 
 
 def reference_of(
-    plan: ProblemPlan, grids: Sequence[Grid], best_of: Mapping[str, float]
+    plan: ProblemPlan, objective: Objective, grids: Sequence[Grid], best_of: Mapping[str, float]
 ) -> Reference:
-    """Combine the solvers' claims. `best_of` is the best Q of each algorithm."""
-    graph = plan.network.graph
-    # No partition keeps more than all the weight inside, or expects less than singletons do.
-    loops = graph.weights[graph.sources == graph.targets].sum() / graph.weights.sum()
-    plain = 1 - loops + modularity(graph, np.arange(graph.n_nodes), plan.resolution)
+    """Combine the solvers' claims. `best_of` is the best value of each source of partitions."""
+    sign, pair_sum = objective.goal.sign, objective.pair_sum
+    finder = max(best_of, key=lambda who: sign * best_of[who], default="")
+    best = best_of.get(finder, math.nan)
     claims = [
         Reference(solution.upper_bound, solution.proven, grid.plan.label)
         for grid in grids
         if (solution := grid.solution) and solution.upper_bound is not None
     ]
     for claim in claims:
-        finder = max(best_of, key=best_of.__getitem__)
-        if best_of[finder] > claim.upper + 2 * TOLERANCE:
-            what = "proved the optimum to be" if claim.proven else "bounded Q by"
+        beyond = sign * (best - claim.bound) / (2 * objective.slack(best) or 1e-300)
+        if beyond > 1 or (claim.proven and beyond < -1):
+            what = "proved the optimum to be" if claim.proven else "set a bound of"
             raise Contradiction(
-                f"{plan.network.label} at resolution {plan.resolution:.15g}: {claim.solver} {what} "
-                f"{claim.upper:.12g}, but {finder} reaches {best_of[finder]:.12g}. "
-                f"{claim.solver} is wrong, so no report was written."
+                f"{plan.title}: {claim.solver} {what} {claim.bound:.12g}, but {finder} reaches "
+                f"{best:.12g}. {claim.solver} is wrong, or the objective has changed, so no report "
+                "was written."
             )
-    return min(
-        [*claims, Reference(float(plain), False, "")],
-        key=lambda claim: (not claim.proven, 0 if claim.proven else claim.upper),
-    )
+    if proof := next((claim for claim in claims if claim.proven), None):
+        return Reference(best, True, proof.solver)
+    if pair_sum:
+        claims.append(Reference(float(pair_sum.values(pair_sum.ceiling)), False, ""))
+    if not claims:
+        return Reference(math.nan, False, "")
+    tightest = min(claims, key=lambda claim: sign * claim.bound)
+    # Rounding can leave a bound just short of the best.
+    bound = best if sign * best > sign * tightest.bound else tightest.bound
+    return Reference(bound, False, tightest.solver)

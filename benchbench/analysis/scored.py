@@ -1,7 +1,7 @@
 """A problem's trials with their scores: what analyses and reports start from."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ import pandas as pd
 
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.network import Network
-from benchbench.store.blocks import Status
+from benchbench.problems.objective import Goal
+from benchbench.store.records import Status
 
 _CELLS_PER_BLOCK = 4_000_000
 
@@ -26,7 +27,7 @@ class Series:
     exact: bool
     baseline: bool
     ignored: list[str]
-    """Which of "weights", "direction" and "resolution" it could not use."""
+    """Which of "weights", "direction", "objective" and "resolution" it could not use."""
     skipped: str
     """Why it could not run; empty if it ran. A skipped series has empty arrays."""
     seeds: list[int] | None
@@ -43,8 +44,21 @@ class Series:
     messages: dict[int, str]
     """Why a trial failed, by its position in the flattened arrays."""
     hierarchy: list[tuple[int, float]]
-    """The number of groups and Q after each step of the first trial, on small graphs, for an
-    algorithm that can list its steps."""
+    """The number of groups and the value after each step of the first trial, on small graphs, for
+    an algorithm that can list its steps."""
+    cpu_seconds: Floats
+    """NaN where the store has none."""
+    stem: str = ""
+    shown: dict[str, Any] = field(default_factory=dict)
+    """The label is `stem` with these settings."""
+    seeks: bool = False
+    """Whether it is a heuristic that optimises the problem as posed."""
+    optimises: str = ""
+    """The objective that it declares itself made for."""
+    machines: frozenset[str] = frozenset()
+    """Stand for the machines that timed its trials; "" where that is not known."""
+    reused: int = 0
+    """How many of its trials an earlier run stored."""
 
     STATUSES = tuple(status.name.lower() for status in Status if status is not Status.SKIPPED)
 
@@ -54,26 +68,48 @@ class Series:
 
 
 @dataclass(frozen=True, eq=False)
+class ChanceTrials:
+    """What one search found on the graph, on its rewirings, and with some nodes dropped."""
+
+    observed: float = np.nan
+    rewired: Floats = field(default_factory=lambda: np.empty(0))
+    """The objective's value on each rewiring."""
+    resampled: Ints = field(default_factory=lambda: np.empty((0, 0), np.int32))
+    """Draws × nodes labels, with -1 for a dropped node."""
+    reason: str = ""
+    """Why either is empty."""
+
+
+@dataclass(frozen=True, eq=False)
 class ScoredProblem:
-    """One graph at one resolution, with every partition found for it."""
+    """One graph under one objective, with every partition found for it."""
 
     network: Network
-    resolution: float
+    objective: Goal
     series: list[Series]
     partitions: pd.DataFrame
     """A row per distinct partition, best first, so that row 0 is the reference: `partition`
-    (its id), `modularity`, `gap`, `hit`, `communities`, then a column per metric. It is empty
-    if neither the solver nor any trial gave a partition."""
+    (its id), `quality` (the objective's value), `modularity`, `gap`, `hit`, `communities`, then a
+    column per metric. It is empty if neither the solver nor any trial gave a partition."""
     q_reference: float
     q_upper: float
+    """A value that no partition betters; NaN if none is known."""
     proven: bool
     solver: str
     """The solver that proved the optimum or gave the bound; empty if none did."""
     q_truth: float | None
-    """Q of the ground truth, where it covers every node."""
+    """The value of the ground truth, where it covers every node."""
     labels: Callable[[Ints], Ints]
     """Reads these rows of `partitions` from the store, as a rows × nodes array of canonical
     labels."""
+    chance: ChanceTrials = field(default_factory=ChanceTrials)
+    finder: str = ""
+    """Where the best partition came from, in words, if from no solver or listed algorithm."""
+
+    @property
+    def resolution(self) -> float:
+        """The objective's; NaN if it has none."""
+        return self.objective.resolution
 
     def blocks(self, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Yield `rows` in pieces that fit in memory, each with its labels."""

@@ -12,12 +12,13 @@ from benchbench.workflows.terminal import printable_lines
 
 def command(
     plugin: Annotated[
-        str, Argument(help="A plugin file, or an algorithm such as 'walktrap[steps=2]'.")
+        str,
+        Argument(help="A plugin file, an objective, or an algorithm such as 'walktrap[steps=2]'."),
     ],
     timeout: Annotated[float, Option(help="Seconds for one call.")] = 10.0,
     plugins: Plugins = None,
 ) -> None:
-    """Check that an algorithm keeps the plugin contract."""
+    """Check that an algorithm or an objective keeps the plugin contract."""
     from benchbench.testing import check
 
     outcomes: Counter[str] = Counter()

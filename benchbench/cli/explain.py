@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from benchbench.cli.options import GraphArgument, Plugins, Quiet, given, with_graph_options
+from benchbench.cli.problem_options import ObjectiveName, Resolution
 from benchbench.workflows.terminal import Terminal
 
 
@@ -17,13 +18,14 @@ def command(
         str, Option(help="An order's number, `given`, `reversed`, or names: S2,S1,...")
     ] = "given",
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="For a seeded algorithm.")] = 0,
-    resolution: Annotated[float, Option(help="Higher values give smaller groups.")] = 1.0,
+    objective: ObjectiveName = None,
+    resolution: Resolution = None,
     timeout: Annotated[float | None, Option(help="Seconds for the trial.")] = None,
     plugins: Plugins = None,
     quiet: Quiet = False,
     graph_options: dict[str, Any],
 ) -> None:
-    """Show an algorithm's steps, with the gain and Q of each."""
+    """Show an algorithm's steps, with the gain and value of each."""
     from benchbench.config.request import read_request
     from benchbench.workflows.explain import explain
     from benchbench.workflows.narration import narrate
@@ -34,9 +36,11 @@ def command(
         "seeds": [seed],
         "orders": 1,
         "optimum": False,
+        "objective": objective,
+        "significance": 0,
         "resolution": resolution,
         "timeout": timeout,
         "plugins": plugins,
     }
     request = read_request(None, given(keys), graph_options)
-    print("\n".join(narrate(explain(request, order, Terminal(quiet)))))
+    print("\n".join(narrate(explain(request, order, Terminal(quiet, command=True)))))

@@ -29,6 +29,9 @@ def command(plugins: Plugins = None) -> None:
                 lines.append(wrapped or margin.rstrip())
                 margin = _INDENT
         sections.append("\n".join(lines))
+    if registry.replacing:
+        instead = (f"  {each.name}: {registry.source_of(each)}" for each in registry.replacing)
+        sections.append("\n".join(["In place of built-in plugins", *instead]))
     if registry.broken:
         broken = (f"  {source}: {reason}" for source, reason in registry.broken.items())
         sections.append("\n".join(["Failed to load", *broken]))
@@ -37,11 +40,15 @@ def command(plugins: Plugins = None) -> None:
 
 def _facts(plugin: "Plugin") -> Iterator[str]:
     yield plugin.summary
-    flags = ("weighted", "directed", "exact", "baseline")
-    traits = [flag for flag in flags if getattr(plugin, flag, False)]
+    flags = ("weighted", "directed", "signed", "two_mode", "exact", "baseline", "lower_is_better")
+    traits = [flag.replace("_", " ") for flag in flags if getattr(plugin, flag, False)]
+    if getattr(plugin, "list_terms", None):
+        traits.append("pair sum")
+    if sought := getattr(plugin, "optimises", ""):
+        traits.append(f"optimises {sought}")
     traits += [
         name
-        for name in ("seed", "resolution", "truth")
+        for name in ("seed", "resolution", "objective", "pair_sum", "truth")
         if name in plugin.supplied and plugin.takes(name)
     ]
     if most := getattr(plugin, "max_nodes", None):

@@ -1,14 +1,16 @@
 """`bench optimum`."""
 
 import json
+import math
 import textwrap
 from typing import Annotated, Any
 
 from typer import Option
 
 from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
+from benchbench.cli.problem_options import ObjectiveName, Resolution
 from benchbench.phrases import counted, upper_bound
-from benchbench.workflows.terminal import printable_lines
+from benchbench.workflows.terminal import Terminal, printable_lines
 
 _NAMES_SHOWN = 1000
 
@@ -19,35 +21,43 @@ def command(
     *,
     solver: Annotated[str | None, Option(metavar="NAME", help="An exact algorithm.")] = None,
     time_limit: Annotated[float | None, Option(metavar="S", help="Default: 60 seconds.")] = None,
-    resolution: Annotated[float, Option(help="Higher values give smaller groups.")] = 1.0,
+    objective: ObjectiveName = None,
+    resolution: Resolution = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     output: Output = None,
     plugins: Plugins = None,
     quiet: Quiet = False,
     graph_options: dict[str, Any],
 ) -> None:
-    """Find the partition of highest modularity, and prove it."""
-    from benchbench.workflows.optimum import optimum
+    """Find the best partition, and prove it."""
+    from benchbench.config.request import read_request
+    from benchbench.problems.modularity import MODULARITY
+    from benchbench.workflows.optimum import solve
 
-    found = optimum(
-        graph,
-        solver=solver,
-        time_limit=time_limit,
-        resolution=resolution,
-        plugins=plugins or [],
-        output=output,
-        quiet=quiet,
-        **graph_options,
+    keys = {"graphs": [graph], "objective": objective, "resolution": resolution}
+    request = read_request(
+        None,
+        keys | {"optimum": {"solver": solver, "time_limit": time_limit}, "plugins": plugins or []},
+        graph_options,
     )
+    found, goal = solve(request, output, Terminal(quiet, command=True))
     if as_json:
-        print(json.dumps(vars(found)))
+        # JSON has no NaN.
+        print(json.dumps({k: None if v != v else v for k, v in vars(found).items()}))
         return
-    groups = counted(len(found.communities), "group")
+    value = f"{goal.symbol} = {found.q:z.6f} with {counted(len(found.communities), 'group')}"
+    if goal.label != MODULARITY:
+        tuned = "" if math.isnan(goal.resolution) else f" at resolution {goal.resolution:.6g}"
+        lower = ", where lower is better" * goal.lower_is_better
+        print(printable_lines(f"Objective: {goal.label}{tuned}{lower}."))
     if found.proven:
-        print(f"Optimum: Q = {found.q:.6f} with {groups}, proven in {found.seconds:.2f} s.")
+        print(printable_lines(f"Optimum: {value}, proven in {found.seconds:.2f} s."))
     else:
-        print(f"Best known: Q = {found.q:.6f} with {groups}, not proven in {found.seconds:.0f} s.")
-        print(f"No partition exceeds {upper_bound(found.upper_bound)}.")
+        print(printable_lines(f"Best known: {value}, not proven in {found.seconds:.0f} s."))
+        if not math.isnan(found.upper_bound):
+            beyond = "is below" if goal.lower_is_better else "exceeds"
+            bound = goal.sign * float(upper_bound(goal.sign * found.upper_bound))
+            print(f"No partition {beyond} {bound:z.6f}.")
     if sum(map(len, found.communities)) > _NAMES_SHOWN:
         print("--json lists the groups.")
         return

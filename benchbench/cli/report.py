@@ -11,4 +11,4 @@ def command(
     """Rebuild the tables and the page from stored partitions."""
     from benchbench.workflows.rebuild import rebuild_folder
 
-    show(rebuild_folder(folder, plugins or [], anonymize, Terminal(quiet)))
+    show(rebuild_folder(folder, plugins or [], anonymize, Terminal(quiet, command=True)))

@@ -29,8 +29,11 @@ def command(
     algorithm: Annotated[
         list[str] | None, Option(metavar="NAME", help="Such as 'walktrap[steps=2]'. Repeatable.")
     ] = None,
+    objective: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Default: modularity. Repeatable.")
+    ] = None,
     resolution: Annotated[
-        list[float] | None, Option(metavar="R", help="Default: 1. Repeatable.")
+        list[float] | None, Option(metavar="R", help="Higher gives smaller groups. Repeatable.")
     ] = None,
     optimum: Annotated[bool | None, Option(help="Whether to run the exact solver.")] = None,
     time_limit: Annotated[float | None, Option(help="Seconds for the solver.")] = None,
@@ -56,6 +59,7 @@ def command(
         "seeds": _parsed("--seeds", seeds),
         "orders": _parsed("--orders", orders),
         "algorithms": algorithm,
+        "objective": objective,
         "resolution": resolution,
         "optimum": False if optimum is False else limited,
         "timeout": timeout,
@@ -64,7 +68,10 @@ def command(
         "plugins": plugins,
         "anonymize": anonymize,
     }
-    request, terminal = read_request(target, given(keys), graph_options), Terminal(quiet)
+    request, terminal = (
+        read_request(target, given(keys), graph_options),
+        Terminal(quiet, command=True),
+    )
     try:
         published = run_request(request, terminal, output, workers, scheduler, fresh, retry_failed)
     except KeyboardInterrupt:

@@ -9,6 +9,7 @@ from typing import Any
 from benchbench.config.schema import Config, check_config
 from benchbench.config.strict_yaml import parse_yaml, read_yaml
 from benchbench.errors import InputError, at
+from benchbench.plugin.kinds import Plugin
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,9 @@ def read_request(
             raise InputError("it has no keys; start with a line such as `graphs: [karate]`")
         listed = check_config({**overrides, **keys})
     overrides = dict(overrides)
-    if "algorithms" in overrides:
-        wanted = check_config({**keys, **overrides}).algorithms or []
-        overrides["algorithms"] = _with_listed_parameters(wanted, listed.algorithms or [])
+    for key in overrides.keys() & {"algorithms", "objective"}:
+        if wanted := getattr(check_config({**keys, **overrides}), key):
+            overrides[key] = _with_listed_parameters(wanted, getattr(listed, key) or [])
     if "plugins" in overrides:
         extra = check_config({**keys, **overrides}).plugins
         overrides["plugins"] = [
@@ -79,6 +80,17 @@ def split_label(text: str) -> tuple[str, dict[str, Any]]:
         return text, {}
     with at(repr(text)):
         return match[1], parse_yaml("{" + match[2].replace("=", ": ") + "}")
+
+
+def split_entry(entry: Any, example: str) -> tuple[str, dict[str, Any]]:
+    """The name and the other keys of an entry: a label, a mapping or a plugin."""
+    if isinstance(entry, str):
+        return split_label(entry)
+    keys = {str(key): value for key, value in entry.items()} if isinstance(entry, Mapping) else {}
+    if isinstance(entry, Mapping) and "name" not in keys:
+        raise InputError(f"{list(keys)} has no `name`; write {{name: {example}, KEY: VALUE}}")
+    name = keys.pop("name", entry)
+    return name.name if isinstance(name, Plugin) else str(name), keys
 
 
 def _with_listed_parameters(wanted: list[Any], listed: list[Any]) -> list[Any]:

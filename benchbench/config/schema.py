@@ -51,6 +51,7 @@ Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
 Count = Annotated[int, Field(ge=1, le=limits.TRIALS.most)]
 Number = Annotated[int, Field(ge=0, lt=2**32)]
 Positive = Annotated[float, Field(gt=0, le=1e9)]
+Resolution = Annotated[float, Field(ge=0, le=1e9)]
 _SECONDS = "a number of seconds above 0"
 
 
@@ -66,7 +67,7 @@ class OptimumSettings(_Section):
 
 
 class Config(_Section):
-    """A checked config. Entries of `graphs` and `algorithms` are checked against the plugins."""
+    """A checked config. Entries that name plugins are checked against those later."""
 
     graphs: Entries = Field(description="a list of datasets or files")
     algorithms: Entries | None = Field(None, description="a list of algorithms")
@@ -83,8 +84,9 @@ class Config(_Section):
         description=f"a count from 1 to {limits.TRIALS.most:,}, `all`, or a list of different "
         "orders such as [given, reversed, 7]",
     )
-    resolution: Annotated[Several[Positive], BeforeValidator(_listed)] = Field(
-        [1.0], description="a number above 0, or a list of different ones"
+    objective: Entries | None = Field(None, description="an objective, or a list of them")
+    resolution: Annotated[Several[Resolution], BeforeValidator(_listed)] | None = Field(
+        None, description="a number from 0 up, or a list of different ones"
     )
     optimum: OptimumSettings | bool = Field(
         True, description="false, or a mapping such as {time_limit: 60}"

@@ -9,7 +9,7 @@ from benchbench.errors import InputError
 from benchbench.execution.jobs import Job, Outcome
 from benchbench.graphs.graph import Ints
 from benchbench.planning.plan import Call, ProblemPlan
-from benchbench.store.blocks import Grid, Status
+from benchbench.store.records import Grid, Status
 
 _SECONDS_PER_JOB = 0.25
 _CELLS_PER_JOB = 300_000
@@ -34,7 +34,7 @@ class Backlog:
         self._needs_steps = needs_steps
         self._size = 1
         self._seeds = np.array(self.plan.seeds or [0], np.int64)
-        self._stamps = {file: _stamp(file) for file in call.files}
+        self._stamps = {file: _stamp(file) for file in call.watched}
 
     @property
     def ready(self) -> bool:
@@ -74,7 +74,7 @@ class Backlog:
             affordable = min(_SECONDS_PER_JOB, job.timeout / 4) / self.seconds_per_trial
             most = _CELLS_PER_JOB // self.plan.orders.n_nodes
             self._size = max(int(min(affordable, finished * _MOST_GROWTH, most)), 1)
-        self.cleared |= any(block.status is Status.OK for block in outcome.blocks)
+        self.cleared |= any(record.status is Status.OK for record in outcome.records)
         if not (self.ready or self.running):
             self.remaining = 0
 
@@ -91,13 +91,15 @@ class Backlog:
         rows, columns = np.divmod(trials, len(self._seeds))
         return Job(
             self.call.arguments,
-            self.problem.resolution,
+            self.call.objective,
             self.plan.orders,
             rows,
             self.plan.orders.digests[rows],
             self._seeds[columns],
             timeout,
             self.plan.memory,
+            self.plan.variant,
+            self.plan.restarts,
             **options,
         )
 

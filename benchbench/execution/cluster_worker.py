@@ -6,7 +6,7 @@ from typing import Any
 
 from benchbench.errors import InputError
 from benchbench.execution.jobs import Job, Outcome
-from benchbench.execution.runner import Runner, RunnerClosed
+from benchbench.execution.slot import Slot, SlotClosed
 from benchbench.graphs.graph import Graph
 from benchbench.planning.shipment import Shipment, versions_of
 
@@ -15,10 +15,10 @@ _SECONDS_IDLE = 10
 
 
 class _Lease:
-    """One run's runner on one thread. It ends by itself if the run is killed."""
+    """One run's slot on one thread. It ends by itself if the run is killed."""
 
     def __init__(self, owner: tuple[str, int]) -> None:
-        self.owner, self.runner = owner, Runner()
+        self.owner, self.slot = owner, Slot()
         self.task: Any = None
         self.last_used = time.monotonic()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -26,7 +26,7 @@ class _Lease:
     def end(self) -> None:
         if _leases.get(self.owner) is self:
             del _leases[self.owner]
-        self.runner.close()
+        self.slot.close()
 
     def _watch(self) -> None:
         while True:
@@ -51,8 +51,8 @@ def run_on_worker(run: str, job: Job, shipment: Shipment, graph: Graph) -> Outco
         lease = _leases[owner] = _leases.get(owner) or _Lease(owner)
         lease.task = worker.state.tasks[worker.get_current_task()]
     try:
-        return lease.runner.run(job, shipment, graph)
-    except RunnerClosed:  # Dask may take a cancelled task up again, and would keep its result.
+        return lease.slot.run(job, shipment, graph)
+    except SlotClosed:  # Dask may take a cancelled task up again, and would keep its result.
         raise Reschedule from None
     finally:
         lease.last_used, lease.task = time.monotonic(), None

@@ -28,6 +28,8 @@ def sweep(pid: int, folder: str, began: float) -> None:
     for process in doomed:
         with suppress(psutil.Error):
             process.kill()
+    if sys.platform == "win32":  # A file that a dying process has open cannot be removed.
+        psutil.wait_procs(doomed, timeout=2)
     shutil.rmtree(folder, ignore_errors=True)
 
 

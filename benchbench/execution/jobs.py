@@ -1,6 +1,10 @@
 """What is sent to a worker, and what comes back."""
 
+import hashlib
+import os
+import platform
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +12,8 @@ from numpy.typing import NDArray
 
 from benchbench.graphs.graph import Ints
 from benchbench.planning.orders import Orders
-from benchbench.store.blocks import Block, Status
+from benchbench.planning.plan import Variant
+from benchbench.store.records import Record, Status
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,8 @@ class Job:
     """Some trials of one series. The arrays have an entry for each."""
 
     arguments: dict[str, Any]
-    resolution: float
+    objective: dict[str, Any]
+    """The objective's parameters."""
     orders: Orders
     rows: Ints
     """Positions in `orders`."""
@@ -24,6 +30,8 @@ class Job:
     seeds: NDArray[np.int64]
     timeout: float
     memory: int | None
+    variant: Variant = ""
+    restarts: int = 1
     one_by_one: bool = False
     """Whether to give a batch form one trial at a time."""
     explain: bool = False
@@ -39,19 +47,22 @@ class Job:
         one = [trial]
         return replace(self, rows=self.rows[one], digests=self.digests[one], seeds=self.seeds[one])
 
-    def block(
-        self, status: Status, trials: Any, seconds: Any, ids: Any = 0, **details: Any
-    ) -> Block:
-        """The record of some of these trials."""
+    def record(
+        self, status: Status, trials: Any, spent: Any, ids: Any = 0, **details: Any
+    ) -> Record:
+        """The record of some of these trials, with one `Spent` for each or for all."""
         count = len(trials)
-        return Block(
+        seconds, cpu_seconds = np.broadcast_to(np.asarray(spent, np.float64), (count, 2)).T
+        return Record(
             status,
             self.seeds[trials],
             self.digests[trials],
             np.full(count, ids, np.int64),
-            np.full(count, seconds, np.float64),
+            seconds,
+            cpu_seconds,
             self.timeout,
             self.memory,
+            machine=_machine(),
             **details,
         )
 
@@ -62,9 +73,17 @@ class Outcome:
 
     finished: Any = field(default_factory=list)
     """Positions in the job."""
-    blocks: list[Block] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
     partitions: dict[int, bytes] = field(default_factory=dict)
     wall_seconds: float = 0.0
     stray_files: dict[str, str] = field(default_factory=dict)
     """Local code that ran and that the series' key does not cover, with its hashes."""
     hierarchy: list[tuple[int, float]] = field(default_factory=list)
+
+
+@cache
+def _machine() -> str:
+    """Tells this machine's times from another's, without naming it."""
+    return hashlib.sha256(
+        f"{platform.node()} {platform.machine()} {os.cpu_count()}".encode()
+    ).hexdigest()[:8]

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import psutil
 
 from benchbench.execution.jobs import Job, Outcome
-from benchbench.execution.runner import Runner
+from benchbench.execution.slot import Slot
 from benchbench.execution.supervisor import Notify
 from benchbench.graphs.graph import Graph
 from benchbench.planning.shipment import Shipment
@@ -26,10 +26,10 @@ class LocalPool:
     def __init__(self, workers: int | None) -> None:
         self.slots = workers or usable_cores()
         self._threads = ThreadPoolExecutor(self.slots)
-        self._runners = [Runner() for _ in range(self.slots)]
-        self._idle: queue.LifoQueue[Runner] = queue.LifoQueue()
-        for runner in self._runners:
-            self._idle.put(runner)
+        self._slots = [Slot() for _ in range(self.slots)]
+        self._idle: queue.LifoQueue[Slot] = queue.LifoQueue()
+        for slot in self._slots:
+            self._idle.put(slot)
 
     def submit(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Future[Outcome]:
         """Queue a job."""
@@ -38,13 +38,13 @@ class LocalPool:
     def close(self) -> None:
         """Drop queued jobs and end every worker."""
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for runner in self._runners:
-            runner.close()
+        for slot in self._slots:
+            slot.close()
         self._threads.shutdown()
 
     def _run(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Outcome:
-        runner = self._idle.get()
+        slot = self._idle.get()
         try:
-            return runner.run(job, shipment, graph, notify)
+            return slot.run(job, shipment, graph, notify)
         finally:
-            self._idle.put(runner)
+            self._idle.put(slot)

@@ -11,11 +11,11 @@ from benchbench.execution.backlog import Backlog
 from benchbench.execution.jobs import Job, Outcome
 from benchbench.execution.supervisor import Notify
 from benchbench.graphs.graph import Graph, Ints
-from benchbench.planning.keys import content_hash
+from benchbench.planning.hashing import content_hash
 from benchbench.planning.plan import Call, Plan, SeriesPlan
 from benchbench.planning.shipment import Shipment
-from benchbench.store.blocks import Status
 from benchbench.store.database import Store
+from benchbench.store.records import Status
 
 _SERIES_AT_ONCE = 32
 
@@ -43,6 +43,7 @@ class Scheduler:
 
     def __init__(self, plan: Plan, calls: Mapping[SeriesPlan, Call], store: Store) -> None:
         self._store = store
+        store.begin_run()
         self.reused = 0
         backlogs: dict[tuple[str, float], Backlog] = {}
         for problem in plan.problems:
@@ -50,6 +51,7 @@ class Scheduler:
                 # The solver may also be listed, and two entries may resolve to one.
                 if not series.skipped and (series.key, series.timeout) not in backlogs:
                     self._forget_if_strays_changed(series)
+                    store.forget_skips(series.key)  # What it lacked may be there by now.
                     grid = store.grid(series)
                     self.reused += int((grid.status != Status.NOT_RUN).sum())
                     needs_steps = series.explains and store.note(series.steps_key) is None
@@ -112,7 +114,7 @@ class Scheduler:
         if job.explain:
             self._store.put_note(backlog.plan.steps_key, outcome.hierarchy)
         else:
-            self._store.add(backlog.plan.key, outcome.blocks, outcome.partitions)
+            self._store.add(backlog.plan.key, outcome.records, outcome.partitions)
         before = backlog.remaining
         backlog.settle(job, trials, outcome)
         self._left[backlog.plan.label] -= before - backlog.remaining

@@ -126,6 +126,8 @@ class Worker:
         """Kill the worker and all that it started. Any thread may call this, at any time."""
         with self._closing:
             if self._guardian.returncode is None:
+                # Windows removes no file that a process has mapped.
+                self._clock = self._clock.tolist()
                 sweep(self._process.pid, self._folder, self._began)
                 for process in (self._process, self._guardian):
                     process.kill()

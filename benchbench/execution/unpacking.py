@@ -1,4 +1,4 @@
-"""Loads a shipped algorithm in a worker, as its code stood when the run was planned."""
+"""Loads shipped plugins in a worker, as their code stood when the run was planned."""
 
 import os
 import pickle
@@ -8,12 +8,16 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType
+from typing import Any, NamedTuple
+
+import psutil
 
 from benchbench.errors import InputError
+from benchbench.planning.hashing import content_hash
 from benchbench.planning.imports import is_installed, module_file
-from benchbench.planning.keys import content_hash
-from benchbench.planning.shipment import Shipment
-from benchbench.plugin.kinds import Algorithm
+from benchbench.planning.shipment import Shipment, is_shared_library
+from benchbench.plugin.kinds import Algorithm, ObjectivePlugin, Plugin
+from benchbench.plugin.progress import only_kept_notes
 from benchbench.plugin.registry import Registry
 from benchbench.plugin.sources import FileSource, ModuleSource, Source
 
@@ -49,8 +53,29 @@ _strays: dict[str, str] = {}
 _accounted_for: set[str] = set()
 
 
-def unpack(shipment: Shipment) -> Algorithm:
-    """Load an algorithm, import what it requires and warm it up."""
+class Unpacked(NamedTuple):
+    """An algorithm and the objective that it was shipped with."""
+
+    algorithm: Algorithm
+    objective: ObjectivePlugin
+    installed: bool
+
+
+def unpack(shipment: Shipment) -> Unpacked:
+    """Load an algorithm and its objective, and warm the algorithm up."""
+    assert shipment.objective
+    algorithm, objective = unpack_plugin(shipment), unpack_plugin(shipment.objective)
+    if algorithm.warm_up:
+        try:
+            with only_kept_notes():
+                algorithm.warm_up()
+        except InputError as error:
+            raise RuntimeError(error) from error
+    return Unpacked(algorithm, objective, shipment.installed)
+
+
+def unpack_plugin(shipment: Shipment) -> Any:
+    """Load one plugin, and import what it requires."""
     origin = shipment.origin
     extend_path(shipment.search_path)
     if isinstance(origin, ModuleSource):
@@ -79,7 +104,16 @@ def extend_path(entries: list[str]) -> None:
 
 
 def stray_files() -> dict[str, str]:
-    """The hash of each local module that was imported although no import statement showed it."""
+    """The hash of each local module or library that was loaded with no import to show it."""
+    homes = [Path.cwd(), *(each.path.parent for each in _registries if type(each) is FileSource)]
+    # macOS does not tell.
+    for mapped in getattr(psutil.Process(), "memory_maps", list)():
+        if mapped.path not in _accounted_for:
+            _accounted_for.add(mapped.path)
+            library = Path(mapped.path)
+            local = any(library.is_relative_to(home) for home in homes if home != home.parent)
+            if local and is_shared_library(library) and not is_installed(mapped.path):
+                _strays[mapped.path] = content_hash(library)
     for name in sys.modules.keys() - _accounted_for:
         _accounted_for.add(name)
         file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
@@ -89,22 +123,20 @@ def stray_files() -> dict[str, str]:
     return _strays
 
 
-def _loaded(shipment: Shipment) -> Algorithm:
+def _loaded(shipment: Shipment) -> Plugin:
     origin = shipment.origin
     if isinstance(origin, bytes):
-        algorithm: Algorithm = pickle.loads(origin)
+        plugin: Plugin = pickle.loads(origin)
     else:
         if origin not in _registries:
             source = origin
             if isinstance(origin, FileSource):
                 source = FileSource(_file_with(origin.path, shipment.text))
             _registries[origin] = Registry([source])
-        algorithm = _registries[origin].get(Algorithm, shipment.name)
-    for module in algorithm.requires:
+        plugin = _registries[origin].get(shipment.kind, shipment.name)
+    for module in plugin.requires:
         __import__(module)
-    if algorithm.warm_up:
-        algorithm.warm_up()
-    return algorithm
+    return plugin
 
 
 def _file_with(original: Path, content: bytes) -> Path:

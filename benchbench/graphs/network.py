@@ -26,6 +26,11 @@ class Network:
     parameters: dict[str, Any] = field(default_factory=dict)
     """The dataset parameters that the config set. Graphs that differ only in `seed` are
     instances of one family."""
+    stem: str = ""
+    shown: dict[str, Any] = field(default_factory=dict)
+    """The label is `stem` with these settings."""
+    source: str = ""
+    """Tells its dataset, or its file and sheet, from all others; empty for an unnamed graph."""
     negative_edge: str = ""
     """Where the first negative weight stands, for an objective that refuses it. It names nodes."""
 

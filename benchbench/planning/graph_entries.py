@@ -6,11 +6,14 @@ from typing import Any
 
 from benchbench.config.request import split_label
 from benchbench.errors import InputError, did_you_mean
-from benchbench.loading.source import GRAPH_OPTIONS, GraphSource
+from benchbench.loading.options import GRAPH_OPTIONS
+from benchbench.loading.source import GraphSource
 from benchbench.plugin.kinds import Dataset
-from benchbench.plugin.parameters import checked, label_of, sweep
+from benchbench.plugin.labels import label_of
+from benchbench.plugin.parameters import checked, sweep
 from benchbench.plugin.registry import Registry
 
+UNNAMED = "graph"
 _KINDS = ("dataset", "file", "graph")
 
 
@@ -30,7 +33,7 @@ def graph_sources(
     options = {key: keys.pop(key) for key in list(keys) if key in GRAPH_OPTIONS}
     common: dict[str, Any] = {"options": options, "folder": folder}
     if kinds == ["graph"]:
-        return [GraphSource(str(name or "graph"), library_graph=what, parameters=keys, **common)]
+        return [GraphSource(str(name or UNNAMED), library_graph=what, parameters=keys, **common)]
     if kinds == ["file"]:
         if not isinstance(what, str | Path):
             raise InputError(f"file: {what!r} is not a path; give one file for each entry")

@@ -1,17 +1,23 @@
 """A plan: every problem and series of a run. It holds no code, so the store can keep it."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from benchbench.graphs.network import Network
 from benchbench.planning.orders import Orders
 from benchbench.planning.shipment import Shipment
+from benchbench.problems.modularity import MODULARITY
+from benchbench.problems.objective import Goal
 
 GRACE_SECONDS = 10.0
 """How long past its `time_limit` an algorithm has to hand in what it has."""
 
 TRIALS_BEFORE_GIVING_UP = 5
+
+Variant = Literal["", "rewired", "resampled"]
+"""What a series does to the graph before each trial, with the trial's seed as the draw."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +28,7 @@ class SeriesPlan:
     name: str
     parameters: dict[str, Any]
     key: str
-    """Stands for the graph, the resolution, the resolved parameters and the plugin's code."""
+    """Stands for the graph, the objective, the resolved parameters and the plugin's code."""
     seeds: list[int] | None
     orders: Orders
     timeout: float
@@ -36,6 +42,15 @@ class SeriesPlan:
     """Whether to record the steps of its first trial."""
     ignored: list[str] = field(default_factory=list)
     skipped: str = ""
+    stem: str = ""
+    shown: dict[str, Any] = field(default_factory=dict)
+    """The label is `stem` with these settings."""
+    seeks: bool = False
+    """Whether it optimises the problem as posed."""
+    optimises: str = ""
+    variant: Variant = ""
+    restarts: int = 1
+    """On a variant, each trial keeps the best of so many runs."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -50,17 +65,34 @@ class SeriesPlan:
 
 @dataclass(frozen=True, eq=False)
 class ProblemPlan:
-    """One graph at one resolution."""
+    """One graph under one objective."""
 
     network: Network
-    resolution: float
+    objective: Goal
     series: list[SeriesPlan]
     solver: SeriesPlan | None
+    chance: list[SeriesPlan] = field(default_factory=list)
+    """The searches of rewirings and of resamples. Rewiring 0 is the graph itself."""
+    untested: str = ""
+    """Why one of those is missing."""
+
+    @property
+    def title(self) -> str:
+        """The problem's name in a message."""
+        goal = self.objective
+        under = f" under {goal.label}" * (goal.label != MODULARITY)
+        tuned = goal.resolution != 1 and not math.isnan(goal.resolution)
+        return self.network.label + under + f" at resolution {goal.resolution:.15g}" * tuned
+
+    @property
+    def answering(self) -> list[SeriesPlan]:
+        """The solver first, then the algorithms."""
+        return [self.solver, *self.series] if self.solver else self.series
 
     @property
     def all_series(self) -> list[SeriesPlan]:
-        """The solver first, then the algorithms."""
-        return [self.solver, *self.series] if self.solver else self.series
+        """Everything that runs."""
+        return [*self.answering, *self.chance]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +104,11 @@ class Plan:
     config: dict[str, Any]
     """The config with its defaults filled in, as JSON holds it."""
 
+    @property
+    def networks(self) -> list[Network]:
+        """Each graph once."""
+        return list(dict.fromkeys(problem.network for problem in self.problems))
+
 
 @dataclass(frozen=True, eq=False)
 class Call:
@@ -79,6 +116,8 @@ class Call:
 
     shipment: Shipment
     arguments: dict[str, Any]
-    """All but the graph and the seed."""
-    files: dict[Path, str]
-    """The hash of each file that the algorithm is known to read."""
+    """All but those that vary with the trial."""
+    objective: dict[str, Any]
+    """The parameters of the shipment's objective."""
+    watched: list[Path]
+    """The files that it was told to read, which must not change while it runs."""

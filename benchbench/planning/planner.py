@@ -1,176 +1,161 @@
-"""Makes the plan for a request: checks every entry, loads the graphs and keys every series."""
+"""Makes the plan for a request: checks every entry, loads the graphs and poses the problems."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from benchbench import limits
 from benchbench.config.recording import jsonable
 from benchbench.config.request import Request
 from benchbench.config.schema import Config, OptimumSettings
-from benchbench.errors import InputError, at, did_you_mean
+from benchbench.errors import InputError, at
 from benchbench.graphs.network import Network
 from benchbench.loading.load import load_network
 from benchbench.loading.source import GraphSource
 from benchbench.planning.algorithm_entries import Choice, algorithm_choices
-from benchbench.planning.graph_entries import graph_sources
-from benchbench.planning.keys import input_files, series_key
-from benchbench.planning.orders import Orders
-from benchbench.planning.plan import GRACE_SECONDS, Call, Plan, ProblemPlan, SeriesPlan
-from benchbench.planning.shipment import Shipment, pack
-from benchbench.plugin.kinds import Algorithm
-from benchbench.plugin.parameters import label_of
+from benchbench.planning.graph_entries import UNNAMED, graph_sources
+from benchbench.planning.objective_entries import Aim, aims_of
+from benchbench.planning.plan import Plan
+from benchbench.planning.series import Calls, SeriesPlanner
+from benchbench.plugin.labels import label_of
 from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
+from benchbench.problems.objective import Objective
 
-_MOST_EDGES_FOR_STEPS = 700
-Calls = dict[SeriesPlan, Call]
+
+class _Entry(NamedTuple):
+    """A graph to load, where the config lists it, and the parts of its label."""
+
+    source: GraphSource
+    place: str
+    stem: str
+    shown: dict[str, Any]
 
 
 def make_plan(request: Request, registry: Registry, solve_only: bool = False) -> tuple[Plan, Calls]:
     """Plan a run, or raise `InputError` before anything has run."""
     config = request.config
-    sources = _sources(request, registry)
+    entries = _entries(request, registry)
     choices = _choices(config.algorithms or [], request, registry)
-    with at(request.file):
-        limits.SERIES.check(len(sources) * len(config.resolution) * max(len(choices), 1))
-    networks = []
-    for place, source in sources:
-        progress(f"Reading {source.label}")
-        with at(place):
-            networks.append(load_network(source, registry))
+    aims = _aims(config.objective or [], request, registry)
+    n_problems = len(entries) * (len(aims) or len(config.resolution or [1]))
+    if not solve_only:
+        _refuse_too_much(n_problems, choices, request, registry)
+    networks = [_loaded(entry, registry) for entry in entries]
     config = _with_defaults(config, networks, registry)
     if not choices and not solve_only:
         choices = _choices(config.algorithms or [], request, registry)
-    planner = _Planner(replace(request, config=config), registry)
+    planner = SeriesPlanner(replace(request, config=config), registry, n_problems, not solve_only)
     problems = [
-        planner.problem(network, resolution, choices)
-        for network in networks
-        for resolution in config.resolution
+        planner.problem(network, aim, objective, choices)
+        for entry, network in zip(entries, networks, strict=True)
+        for aim, objective in _posed(entry, network, aims, request, registry)
     ]
     name = config.name or (request.file.stem if request.file else _folder_name(networks[0].label))
     record = jsonable(dict(config) | {"name": name} | config.model_dump(include={"optimum"}))
     if request.graph_options:
-        record["graphs"] = [_as_entry(source) for _, source in sources]
+        record["graphs"] = [_as_entry(entry.source) for entry in entries]
+    goals = [problem.objective for problem in problems]
+    if not config.objective and len({goal.name for goal in goals}) == 1:
+        record["objective"] = [goals[0].name]
+    if not config.resolution and all(goal.resolution == 1 for goal in goals):
+        record["resolution"] = [1.0]
     return Plan(name, problems, record), planner.calls
 
 
-class _Planner:
-    def __init__(self, request: Request, registry: Registry) -> None:
-        self.calls: Calls = {}
-        self._request, self._config, self._registry = request, request.config, registry
-        self._shipments: dict[str, Shipment] = {}
-        self._orders: dict[Orders, Orders] = {}
-        self._trials = 0
-        seeds = self._config.seeds
-        self._seeds = range(seeds) if isinstance(seeds, int) else seeds or []
-        self._solver = self._solver_choice()
-
-    @cached_property
-    def _seed_list(self) -> list[int]:
-        return list(self._seeds)
-
-    def problem(self, network: Network, resolution: float, choices: list[Choice]) -> ProblemPlan:
-        series = [self._series(choice, network, resolution) for choice in choices]
-        solver = self._series(self._solver, network, resolution) if self._solver else None
-        return ProblemPlan(network, resolution, series, solver)
-
-    def _solver_choice(self) -> Choice | None:
-        optimum = self._config.optimum
-        if not isinstance(optimum, OptimumSettings):
-            return None
-        with at(self._request.place("optimum")):
-            [choice] = algorithm_choices(optimum.solver, self._registry)
-            if not choice.algorithm.exact:
-                exact = [each.name for each in self._registry.all(Algorithm) if each.exact]
-                raise InputError(f"{choice.label} proves nothing; {did_you_mean('', exact)}")
-        return choice
-
-    def _series(self, choice: Choice, network: Network, resolution: float) -> SeriesPlan:
-        algorithm, graph = choice.algorithm, network.graph
-        skipped, limit = choice.reason_to_skip(network), self._time_limit(choice)
-        arguments = choice.arguments(network, resolution, self._request.folder)
-        if algorithm.takes("time_limit"):
-            arguments["time_limit"] = limit
-        if algorithm.name not in self._shipments:
-            self._shipments[algorithm.name] = pack(algorithm.name, self._registry)
-        orders = self._orders_for(network, once=algorithm.exact)
-        seeded = algorithm.takes("seed")
-        if not skipped:
-            self._trials += len(orders) * (
-                len(self._seeds) if seeded and not algorithm.exact else 1
-            )
-        with at(self._request.file):
-            limits.TRIALS.check(self._trials)
-        with at(self._request.file), at(choice.label):
-            files = {} if skipped else input_files(choice, arguments)
-            call = Call(self._shipments[algorithm.name], arguments, files)
-            key = "" if skipped else series_key(choice, call, graph, resolution)
-        seeds = self._seed_list if seeded else None
-        plan = SeriesPlan(
-            label=choice.label,
-            name=algorithm.name,
-            parameters=jsonable(choice.parameters),
-            key=key,
-            seeds=seeds and seeds[:1] if algorithm.exact else seeds,
-            orders=orders,
-            timeout=limit + GRACE_SECONDS * algorithm.takes("time_limit"),
-            memory=self._config.memory,
-            exact=algorithm.exact,
-            baseline=algorithm.baseline,
-            certifies=algorithm.check_certificate is not None,
-            explains=algorithm.takes("explain") and graph.n_edges <= _MOST_EDGES_FOR_STEPS,
-            ignored=algorithm.ignored(graph, resolution),
-            skipped=skipped,
-        )
-        self.calls[plan] = call
-        return plan
-
-    def _time_limit(self, choice: Choice) -> float:
-        optimum, limit = self._config.optimum, self._config.timeout
-        if self._solver and choice.algorithm.name == self._solver.algorithm.name:
-            assert isinstance(optimum, OptimumSettings) and optimum.time_limit
-            limit = optimum.time_limit
-        elif (argument := choice.algorithm.arguments.get("time_limit")) and not (
-            choice.algorithm.exact or argument.default in (None, argument.empty)
-        ):
-            limit = min(limit, argument.default)
-        return float(choice.parameters.get("time_limit", limit))
-
-    def _orders_for(self, network: Network, once: bool) -> Orders:
-        choice = 1 if once else self._config.orders or 1
-        with at(self._request.place("orders")), at(network.label):
-            orders = Orders(
-                network.graph.n_nodes, tuple(choice) if isinstance(choice, list) else choice
-            )
-        return self._orders.setdefault(orders, orders)  # Shared, so each is hashed once.
+def _refuse_too_much(
+    n_problems: int, choices: list[Choice], request: Request, registry: Registry
+) -> None:
+    """Count what is sure to run before any graph is loaded, since that may take all the memory."""
+    config = request.config
+    if not choices:
+        fewest = registry.defaults(limits.NODES.most, limits.EDGES.most)
+        choices = _choices(fewest.algorithms, request, registry)
+    seeds, orders = (
+        count if isinstance(count, int) else len(count) if isinstance(count, list) else 1
+        for count in (config.seeds, config.orders)
+    )
+    each = sum(
+        orders * (seeds if choice.algorithm.takes("seed") else 1)
+        for choice in choices
+        if not (choice.algorithm.exact or choice.algorithm.unavailable)
+    )
+    with at(request.file):
+        limits.SERIES.check(n_problems * len(choices))
+        limits.TRIALS.check(n_problems * each)
 
 
-def _sources(request: Request, registry: Registry) -> list[tuple[str, GraphSource]]:
-    found: dict[str, tuple[str, GraphSource]] = {}
-    for index, entry in enumerate(request.config.graphs):
+def _loaded(entry: _Entry, registry: Registry) -> Network:
+    progress(f"Reading {entry.source.label}")
+    with at(entry.place):
+        network = load_network(entry.source, registry)
+    source = entry.source
+    if source.file:
+        place = f"{portable(source.file)} {source.options.get('sheet', '')}"
+    else:
+        place = source.dataset or ("" if source.label.startswith(UNNAMED) else source.label)
+    return replace(network, stem=entry.stem, shown=entry.shown, source=place)
+
+
+def portable(path: Path) -> str:
+    """A path as it stays when the whole project moves. Windows has none between drives."""
+    whole = path.resolve()
+    return os.path.relpath(whole) if whole.drive == Path.cwd().drive else str(whole)
+
+
+def _posed(
+    entry: _Entry, network: Network, aims: list[Aim], request: Request, registry: Registry
+) -> Iterator[tuple[Aim, Objective]]:
+    aims = aims or _aims([registry.default_objective(network.graph)], request, registry)
+    seen = set()
+    for aim in aims:
+        with at(entry.place), at(entry.source.file or network.label):
+            objective = aim.on(network, registry)
+        if (setting := (objective.goal.label, repr(objective.resolution))) in seen:
+            raise InputError(f"{request.place('objective')}: {setting[0]} is listed twice")
+        seen.add(setting)
+        yield aim, objective
+
+
+def _aims(entries: list[Any], request: Request, registry: Registry) -> list[Aim]:
+    resolutions, aims = request.config.resolution, []
+    with at(request.place("objective") if request.config.objective else request.file):
+        for entry in entries:
+            aims += aims_of(entry, resolutions, registry, request.folder)
+            limits.SWEEP.check(len(aims))
+        if resolutions and aims and not any(aim.plugin.takes("resolution") for aim in aims):
+            raise InputError(f"{aims[0].plugin.name} has no resolution; remove `resolution`")
+    return aims
+
+
+def _entries(request: Request, registry: Registry) -> list[_Entry]:
+    found: dict[str, _Entry] = {}
+    for index, listed in enumerate(request.config.graphs):
         place = request.place("graphs", index)
         with at(place):
-            for source in graph_sources(entry, registry, request.folder, request.graph_options):
-                for label in _labels(source, index):
-                    if label not in found:
+            for source in graph_sources(listed, registry, request.folder, request.graph_options):
+                for stem, shown in _labels(source, index):
+                    if (label := label_of(stem, shown)) not in found:
                         break
                 else:
                     raise InputError(f"{source.label} is listed twice; remove one, or add `name`")
-                found[label] = place, replace(source, label=label)
+                found[label] = _Entry(replace(source, label=label), place, stem, shown)
             limits.SWEEP.check(len(found))
     return list(found.values())
 
 
-def _labels(source: GraphSource, index: int) -> Iterator[str]:
-    """A graph's label, then what tells it from an earlier graph with the same."""
-    yield source.label
+def _labels(source: GraphSource, index: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    """A graph's label in parts, then what tells it from an earlier graph with the same."""
+    stem = source.label.removesuffix(label_of("", source.parameters))
+    shown = {} if stem == source.label else dict(source.parameters)
+    yield stem, shown
     if source.library_graph is not None:
-        yield f"{source.label}{index + 1}"
+        yield f"{stem}{index + 1}", shown
     elif source.options:
-        yield label_of(source.label, jsonable(source.options))
+        yield stem, shown | jsonable(source.options)
 
 
 def _choices(entries: Iterable[Any], request: Request, registry: Registry) -> list[Choice]:

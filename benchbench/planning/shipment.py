@@ -1,10 +1,11 @@
-"""An algorithm packed for a worker, with a fingerprint of the code that decides its answers."""
+"""A plugin packed for a worker, with a fingerprint of the code that decides its answers."""
 
 import ast
 import dis
 import hashlib
 import io
 import platform
+import re
 import reprlib
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from typing import Any
 import cloudpickle
 
 from benchbench.errors import InputError, describe
+from benchbench.planning.hashing import content_hash
 from benchbench.planning.imports import (
     Dependencies,
     imported_names,
@@ -30,17 +32,19 @@ from benchbench.plugin.kinds import Algorithm, Plugin
 from benchbench.plugin.registry import Registry
 from benchbench.plugin.sources import FileSource, ModuleSource, ObjectSource
 
+_LIBRARY = re.compile(r"\.(so[.\d]*|dylib|dll)$")
 _ALWAYS_USED = ("benchbench", "numpy")
 _VIEW_LIBRARIES = ("igraph", "networkx", "scipy", "numba")
 
 
 @dataclass(frozen=True)
 class Shipment:
-    """All that a worker, here or on another machine, needs to load one algorithm."""
+    """All that a worker, here or on another machine, needs to load one plugin."""
 
+    kind: type[Plugin]
     name: str
     origin: ModuleSource | FileSource | bytes
-    """Where to load it from, or the pickled algorithm."""
+    """Where to load it from, or the pickled plugin."""
     text: bytes
     """The content of the origin's file when the run was planned."""
     modules: dict[str, tuple[Path, bytes]]
@@ -50,53 +54,74 @@ class Shipment:
     fingerprint: str
     batches: bool
     """Whether it has a batch form."""
+    own_code: str
+    """For a plugin in a file, a hash of its code without the versions of its libraries."""
+    objective: "Shipment | None" = None
+    """With an algorithm, the objective that it is to run under."""
+
+    def under(self, objective: "Shipment") -> "Shipment":
+        """This algorithm together with an objective."""
+        both = hashlib.sha256((self.fingerprint + objective.fingerprint).encode()).hexdigest()
+        versions = objective.versions | self.versions
+        return replace(self, objective=objective, fingerprint=both, versions=versions)
+
+    @property
+    def installed(self) -> bool:
+        """Whether all its code is in installed packages."""
+        own = isinstance(self.origin, ModuleSource)
+        return own and (self.objective is None or self.objective.installed)
 
     @property
     def home(self) -> str:
         """Algorithms with one home may share a process. Others cannot disturb each other."""
         if isinstance(self.origin, ModuleSource):
-            return self.origin.module.partition(".")[0]
-        return str(self.origin) if isinstance(self.origin, FileSource) else self.fingerprint
+            own = self.origin.module.partition(".")[0]
+        else:
+            own = str(self.origin) if isinstance(self.origin, FileSource) else self.fingerprint
+        return f"{own} {self.objective.home}" if self.objective else own
 
 
-def pack(name: str, registry: Registry) -> Shipment:
-    """Pack the algorithm of this name."""
-    algorithm = registry.get(Algorithm, name)
-    source = registry.source_of(algorithm)
+def pack(kind: type[Plugin], name: str, registry: Registry) -> Shipment:
+    """Pack the plugin of this kind and name."""
+    plugin = registry.get(kind, name)
+    source = registry.source_of(plugin)
     needs = Dependencies(
         source.module.partition(".")[0] if isinstance(source, ModuleSource) else "",
         source.path.parent if isinstance(source, FileSource) else None,
     )
     origin: ModuleSource | FileSource | bytes
     if isinstance(source, ObjectSource):
-        module = getattr(algorithm.function, "__module__", None) or "__main__"
+        module = getattr(plugin.function, "__module__", None) or "__main__"
         with _by_value(module) as carried:
             # A copy has none of the cached properties.
-            origin, text = _pickled(replace(algorithm), name, needs, carried), b""
+            origin, text = _pickled(replace(plugin), name, needs, carried), b""
         code = origin
     else:
         origin = source
         file = source.path if isinstance(source, FileSource) else module_file(source.module)
         assert file is not None
         text = file.read_bytes()
-        tree = _without_other_functions(parsed(file), algorithm)
+        tree = _without_other_functions(parsed(file), plugin)
         code = ast.dump(tree).encode() if tree.body else text
+        code += repr(_compiled_beside(file)).encode()
         package = package_of(source.module, file) if isinstance(source, ModuleSource) else ""
         needs.follow([*imported_names(tree, package), *filter(None, [package])])
-    needs.follow(algorithm.requires)
+    needs.follow(plugin.requires)
     modules = needs.contents()
     versions = versions_of(sorted({*_ALWAYS_USED, *_VIEW_LIBRARIES, *needs.libraries}))
     fingerprint = hashlib.sha256(repr((name, code, _texts(modules), versions)).encode())
     search_path = [str(Path(entry).resolve()) for entry in sys.path]
     return Shipment(
-        algorithm.name,
+        kind,
+        plugin.name,
         origin,
         text,
         modules,
         search_path,
         versions,
         fingerprint.hexdigest(),
-        algorithm.batch_form is not None,
+        isinstance(plugin, Algorithm) and plugin.batch_form is not None,
+        _own_code(text, tree, modules) if isinstance(source, FileSource) else "",
     )
 
 
@@ -108,15 +133,20 @@ def fingerprint_of_value(value: Any) -> str:
     return hashlib.sha256(repr(covered).encode()).hexdigest()
 
 
+def is_shared_library(file: Path) -> bool:
+    """Whether a file is named as compiled code that a process can load."""
+    return bool(_LIBRARY.search(file.name))
+
+
 def versions_of(libraries: list[str]) -> dict[str, str]:
     """The versions of Python and of these libraries on this machine."""
     versions = {name: library_version(name) for name in libraries if name != "python"}
     return {"python": ".".join(platform.python_version_tuple()[:2]), **versions}
 
 
-def _without_other_functions(tree: ast.Module, algorithm: Algorithm) -> ast.Module:
+def _without_other_functions(tree: ast.Module, plugin: Plugin) -> ast.Module:
     """Leave out the file's other plugins unless this one uses them, so each reruns alone."""
-    scope = getattr(algorithm.function, "__globals__", {})
+    scope = getattr(plugin.function, "__globals__", {})
 
     def owner(statement: ast.stmt) -> str | None:
         """The other plugin that a statement defines, or decorates a function with."""
@@ -124,7 +154,7 @@ def _without_other_functions(tree: ast.Module, algorithm: Algorithm) -> ast.Modu
             return None
         decorators = [getattr(each, "value", None) for each in statement.decorator_list]
         for name in (statement.name, *(each.id for each in decorators if type(each) is ast.Name)):
-            if isinstance(scope.get(name), Plugin) and scope[name] is not algorithm:
+            if isinstance(scope.get(name), Plugin) and scope[name] is not plugin:
                 return name
         return None
 
@@ -187,6 +217,19 @@ def _by_value(name: str) -> Iterator[str]:
         yield name
     finally:
         cloudpickle.unregister_pickle_by_value(module)
+
+
+def _own_code(text: bytes, tree: ast.Module, modules: dict[str, tuple[Path, bytes]]) -> str:
+    # Not the tree's dump, which changes with Python's version.
+    source = text.decode(errors="replace")
+    statements = [ast.get_source_segment(source, statement) for statement in tree.body]
+    return hashlib.sha256(repr((statements, _texts(modules))).encode()).hexdigest()
+
+
+def _compiled_beside(file: Path) -> list[str]:
+    """Hashes of the shared libraries beside a file, which it may load with no import to show it."""
+    libraries = sorted(each for each in file.parent.iterdir() if is_shared_library(each))
+    return [content_hash(library) for library in libraries]
 
 
 def _texts(modules: dict[str, tuple[Path, bytes]]) -> dict[str, bytes]:

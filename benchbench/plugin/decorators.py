@@ -56,7 +56,8 @@ objective = Decorator(
     Its other arguments are parameters, of which the config's `resolution` sets the one so named.
     Options: `lower_is_better`, `signed` (it takes negative weights), `two_mode` (it needs two kinds
     of node), `chance` (false if rewired graphs are no fair comparison), `batch` (as for a metric),
-    `title` and `symbol`. `@mine.pair_sum` opens it to our searches and solvers.
+    `isolated_alone` (an isolated node gains nothing in a group), `title` and `symbol`.
+    `@mine.pair_sum` opens it to our searches and solvers.
     """,
 )
 

@@ -11,11 +11,13 @@ from typing import Any, ClassVar, Literal, TypeVar
 from benchbench.errors import InputError, describe
 from benchbench.graphs.graph import Graph
 from benchbench.plugin.labels import label_of
+from benchbench.problems.modularity import MODULARITY
 from benchbench.problems.objective import Goal, Objective, exact_resolution
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
+_OF_THE_OBJECTIVE = ("objective", "pair_sum")
 _BUILT_IN_COLUMNS = frozenset(
     {"graph", "resolution", "algorithm", "seed", "order", "status", "message", "seconds"}
     | {"modularity", "gap", "hit", "communities", "partition", "q", "q_rewired"}
@@ -53,7 +55,7 @@ class Plugin:
         return {
             name: argument
             for name, argument in self.arguments.items()
-            if name not in self.supplied
+            if not self.is_supplied(name)
             and argument.kind not in (argument.VAR_KEYWORD, argument.VAR_POSITIONAL)
         }
 
@@ -78,6 +80,10 @@ class Plugin:
         """Why it cannot run here; empty when it can."""
         missing = [name for name in self.requires if not find_spec(name.partition(".")[0])]
         return f"needs the package {missing[0]}, which is not installed" if missing else ""
+
+    def is_supplied(self, argument: str) -> bool:
+        """Whether the framework fills this argument in."""
+        return argument in self.supplied
 
     def takes(self, argument: str) -> bool:
         """Whether the function declares this argument."""
@@ -106,14 +112,28 @@ class Algorithm(Plugin):
     unused: frozenset[str] = frozenset()
     """Arguments in its signature that, as configured, it makes no use of."""
 
+    def is_supplied(self, argument: str) -> bool:
+        # With a default of its own, as in `objective="CPM"`, it is the author's parameter.
+        declared = self.arguments.get(argument) if argument in _OF_THE_OBJECTIVE else None
+        own = declared is not None and not any(
+            declared.default is x for x in (None, declared.empty)
+        )
+        return super().is_supplied(argument) and not own
+
     def takes(self, argument: str) -> bool:
-        return super().takes(argument) and argument not in self.unused
+        own = argument in self.supplied and not self.is_supplied(argument)
+        return super().takes(argument) and argument not in self.unused and not own
+
+    @property
+    def sees_objective(self) -> bool:
+        """Whether it asks for the objective, and so for the weights and the direction too."""
+        return any(map(self.takes, _OF_THE_OBJECTIVE))
 
     def configured(self, parameters: Mapping[str, Any]) -> "Algorithm":
         """The algorithm with the capabilities that it has under these parameters."""
         if self.list_capabilities is None:
             return self
-        own = {name: value for name, value in parameters.items() if name not in self.supplied}
+        own = {name: value for name, value in parameters.items() if not self.is_supplied(name)}
         try:
             can = set(self.list_capabilities(**self.defaults | own))
         except InputError:
@@ -121,19 +141,31 @@ class Algorithm(Plugin):
         except Exception as error:
             raise InputError(f"its `capabilities` raised {describe(error)}; fix it") from None
         unused = frozenset({"seed", "resolution"} - can)
-        return replace(self, weighted="weighted" in can, directed="directed" in can, unused=unused)
+        flags: dict[str, Any] = {flag: flag in can for flag in ("weighted", "directed", "signed")}
+        return replace(self, unused=unused, **flags)
 
-    def ignored(self, graph: Graph, resolution: float) -> list[str]:
+    def seeks(self, objective: Objective) -> bool:
+        """Whether it says, or its signature shows, that it optimises this objective."""
+        by_pairs = self.takes("pair_sum") and objective.terms_function is not None
+        return by_pairs or self.takes("objective") or self.optimises == objective.name
+
+    def ignored(self, objective: Objective) -> list[str]:
         """What it cannot use of this problem."""
+        graph, blind = objective.graph, not self.sees_objective
+        suited = self.seeks(objective) or objective.name == (self.optimises or MODULARITY)
+        tuned = objective.resolution != 1 and not math.isnan(objective.resolution)
         lacks = {
-            "weights": graph.weighted and not self.weighted,
-            "direction": graph.directed and not self.directed,
-            "resolution": resolution != 1 and not self.takes("resolution"),
+            "weights": blind and graph.weighted and not self.weighted,
+            "direction": blind and graph.directed and not self.directed,
+            "objective": not suited,
+            "resolution": blind and suited and tuned and not self.takes("resolution"),
         }
         return [feature for feature, lacking in lacks.items() if lacking]
 
     def usable(self, graph: Graph) -> Graph:
         """The graph without what it cannot use."""
+        if self.sees_objective:
+            return graph
         if not self.directed:
             graph = graph.undirected()
         return graph.unweighted() if graph.weighted and not self.weighted else graph
@@ -151,7 +183,9 @@ class Algorithm(Plugin):
     def verifier(self, function: F) -> F:
         """Add `function(graph, resolution, labels, certificate)` for `bench verify`.
 
-        It raises `CertificateError` unless the certificate proves that `labels` is optimal.
+        It raises `CertificateError` unless the certificate proves that `labels` is optimal. It may
+        ask for the `objective`; and for `bound`, which is None for a proof, and otherwise the
+        value that the certificate is to show no partition passes.
         """
         self.check_certificate = function
         return function
@@ -159,7 +193,7 @@ class Algorithm(Plugin):
     def capabilities(self, function: F) -> F:
         """Add `function(**params)`, for an algorithm whose parameters decide what it can use.
 
-        It returns those of "weighted", "directed", "seed" and "resolution" that apply.
+        It returns those of "weighted", "directed", "signed", "seed" and "resolution" that apply.
         """
         self.list_capabilities = function
         return function
@@ -181,6 +215,7 @@ class ObjectivePlugin(Plugin):
     signed: bool = False
     two_mode: bool = False
     chance: bool = True
+    isolated_alone: bool = False
     batch: bool = False
     title: str = ""
     symbol: str = ""
@@ -218,8 +253,11 @@ class ObjectivePlugin(Plugin):
             self.symbol or title,
             self.lower_is_better,
             self.chance,
+            self.summary,
         )
-        return Objective(graph, goal, arguments, self.function, self.batch, self.list_terms)
+        return Objective(
+            graph, goal, arguments, self.function, self.batch, self.list_terms, self.isolated_alone
+        )
 
 
 @dataclass(eq=False)
@@ -237,7 +275,7 @@ class Reader(Plugin):
     kind = "reader"
 
     patterns: Sequence[str] = ()
-    reads: Literal["graph", "nodes"] = "graph"
+    reads: Literal["graph", "nodes", "frame"] = "graph"
 
 
 @dataclass(eq=False)
@@ -251,6 +289,8 @@ class Metric(Plugin):
     title: str = ""
     lower_is_better: bool | None = None
     """None if neither way is better."""
+    headline: int = 0
+    """Its place, from 1, among the measures of agreement with the truth that reports lead with."""
 
     def __post_init__(self) -> None:
         if self.name in _BUILT_IN_COLUMNS:

@@ -8,6 +8,7 @@ import reprlib
 import types
 import typing
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -55,7 +56,7 @@ def checked(plugin: Plugin, given: Mapping[str, Any], apart: Sequence[str] = ())
         if name in plugin.parameters:
             if name not in apart:
                 values[name] = _converted(name, value, _annotation(plugin, name))
-        elif plugin.open_ended and name not in plugin.supplied:
+        elif plugin.open_ended and not plugin.is_supplied(name):
             values[name] = value
         else:
             fix = did_you_mean(name, plugin.parameters)
@@ -64,6 +65,17 @@ def checked(plugin: Plugin, given: Mapping[str, Any], apart: Sequence[str] = ())
         if parameter.default is parameter.empty and name not in {*values, *apart}:
             raise InputError(f"{plugin.name} needs the parameter {name!r}; add `{name}: VALUE`")
     return values
+
+
+def names_paths(plugin: Plugin, name: str) -> bool:
+    """Whether a parameter holds paths, by its annotation or its default."""
+
+    def holds(annotation: Any) -> bool:
+        return annotation is Path or any(map(holds, typing.get_args(annotation)))
+
+    return name in plugin.parameters and (
+        holds(_annotation(plugin, name)) or isinstance(plugin.parameters[name].default, Path)
+    )
 
 
 def _annotation(plugin: Plugin, name: str) -> Any:

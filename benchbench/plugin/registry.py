@@ -30,10 +30,12 @@ from benchbench.plugin.sources import (
     file_sources,
     forget_neighbours,
     installed_sources,
+    is_built_in,
     submodules,
 )
 
 KINDS: tuple[type[Plugin], ...] = (Algorithm, ObjectivePlugin, Dataset, Reader, Metric, Report)
+DROP_IN = Path("plugins")
 P = TypeVar("P", bound=Plugin)
 Vet = Callable[[FileSource], None]
 
@@ -47,6 +49,8 @@ class Registry:
         """`vet` sees each file before it is loaded, and raises if it must not be."""
         self._vet = vet
         self.broken: dict[Source, str] = {}
+        self.replacing: list[Plugin] = []
+        """The plugins that took the place of a built-in one of their name."""
         self._manager = pluggy.PluginManager("benchbench")
         self._manager.add_hookspecs(hooks)
         self._plugins: dict[type[Plugin], dict[str, Any]] = {kind: {} for kind in KINDS}
@@ -56,16 +60,16 @@ class Registry:
 
     @classmethod
     def discover(
-        cls, extra: Iterable[str | Path | Plugin] = (), vet: Vet | None = None
+        cls, extra: Iterable[str | Path | Plugin] = (), vet: Vet | None = None, drop_in: bool = True
     ) -> "Registry":
         """Load installed plugins, `./plugins/*.py`, and the given files, folders and objects."""
         if _loading.get():
             raise InputError('it starts a run; put that under `if __name__ == "__main__":`')
         forget_neighbours()
         wanted = list(extra)
-        drop_in = [Path("plugins")] if Path("plugins").is_dir() else []
+        nearby = [DROP_IN] if drop_in and DROP_IN.is_dir() else []
         files = file_sources(
-            drop_in + [Path(item) for item in wanted if not isinstance(item, Plugin)]
+            nearby + [Path(item) for item in wanted if not isinstance(item, Plugin)]
         )
         objects = [ObjectSource(item) for item in wanted if isinstance(item, Plugin)]
         return cls([*installed_sources(), *files, *objects], vet)
@@ -86,8 +90,9 @@ class Registry:
 
     @property
     def scoring_files(self) -> list[Path]:
-        """The plugin files that hold metrics or reports."""
-        sources = [self._sources[each] for each in (*self.all(Metric), *self.all(Report))]
+        """The plugin files that hold objectives, metrics or reports."""
+        kinds = (ObjectivePlugin, Metric, Report)
+        sources = [self._sources[each] for kind in kinds for each in self._plugins[kind].values()]
         return [each.path for each in dict.fromkeys(sources) if isinstance(each, FileSource)]
 
     def source_of(self, plugin: Plugin) -> Source:
@@ -146,12 +151,18 @@ class Registry:
     def _enter(self, plugin: Plugin, source: Source) -> None:
         rival = self._plugins[type(plugin)].setdefault(plugin.name, plugin)
         # A module may import a plugin from another, which offers the same one again.
-        if rival is not plugin and _definition(rival) != _definition(plugin):
+        if rival is plugin or _definition(rival) == _definition(plugin):
+            self._sources.setdefault(rival, source)
+        elif is_built_in(self._sources[rival]) and not is_built_in(source):
+            # Otherwise each new built-in name would break someone's plugin.
+            del self._plugins[type(plugin)][plugin.name]
+            self._enter(plugin, source)
+            self.replacing.append(plugin)
+        elif rival not in self.replacing or plugin not in self._sources:
             raise InputError(
                 f"two {plugin.kind}s are named {plugin.name!r}, in {self._sources[rival]} and in "
                 f"{source}; rename one"
             )
-        self._sources.setdefault(rival, source)
 
 
 class _Hooks:

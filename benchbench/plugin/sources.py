@@ -6,7 +6,8 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from functools import cache
+from importlib.metadata import distribution, entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
@@ -95,8 +96,20 @@ Source = ModuleSource | FileSource | ObjectSource
 
 
 def installed_sources() -> list[Source]:
-    """The modules named by entry points of the group `benchbench`."""
-    return [ModuleSource(entry.module) for entry in entry_points(group="benchbench")]
+    """The modules named by entry points of the group `benchbench`, the built-in ones first."""
+    sources: list[Source] = [ModuleSource(each.module) for each in entry_points(group="benchbench")]
+    return sorted(sources, key=is_built_in, reverse=True)
+
+
+def is_built_in(source: Source) -> bool:
+    """Whether it is installed with benchbench itself."""
+    return isinstance(source, ModuleSource) and source.module.partition(".")[0] in _own_packages()
+
+
+@cache
+def _own_packages() -> set[str]:
+    own = distribution("benchbench-graphs").entry_points.select(group="benchbench")
+    return {entry.module for entry in own}
 
 
 def submodules(loaded: object) -> Iterator[Source]:

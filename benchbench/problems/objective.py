@@ -38,6 +38,9 @@ class Goal:
     lower_is_better: bool
     chance: bool
     """Whether its values on rewired graphs can be compared with its value on the graph."""
+    summary: str = ""
+    code: str = ""
+    """A hash of its code where that is in a file, to tell when stored results no longer fit."""
 
     @property
     def sign(self) -> int:
@@ -56,6 +59,8 @@ class Objective:
     function: Callable[..., Any]
     batch: bool
     terms_function: Callable[..., Terms] | None
+    isolated_alone: bool = False
+    """Whether its author says that an isolated node gains nothing in a group."""
 
     @property
     def name(self) -> str:
@@ -71,6 +76,11 @@ class Objective:
     def lower_is_better(self) -> bool:
         """Whether it is to be minimised."""
         return self.goal.lower_is_better
+
+    @property
+    def plain_arguments(self) -> dict[str, Any]:
+        """The arguments with the resolution as a float, as the scoring function takes it."""
+        return {k: float(v) if type(v) is Fraction else v for k, v in self.arguments.items()}
 
     def on(self, graph: Graph) -> "Objective":
         """The same objective, at the same resolution, on another graph."""
@@ -134,9 +144,11 @@ class Objective:
     @cached_property
     def lone(self) -> Ints:
         """The isolated nodes that can gain nothing in a group, which every answer leaves alone."""
-        if self.pair_sum is None:
-            return self.graph.isolated[:0]
         lone = self.graph.isolated
+        if self.isolated_alone or not len(lone):
+            return lone
+        if self.pair_sum is None:
+            return lone[:0]
         for left, right, _ in (each for each in self.pair_sum.products if not each.repels):
             lone = lone[(left[lone] == 0) & (right[lone] == 0)]
         return lone
@@ -144,7 +156,7 @@ class Objective:
     def as_defined(self, labels: Ints) -> Floats:
         """The values of rows of canonical labels by the objective's own function."""
         graph, rows = copy.copy(self.graph), labels.astype(np.int64)
-        arguments = {k: float(v) if type(v) is Fraction else v for k, v in self.arguments.items()}
+        arguments = self.plain_arguments
         try:
             if self.batch:
                 found = self.function(graph, rows, **arguments)

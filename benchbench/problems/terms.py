@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from benchbench.graphs.graph import Floats
-from benchbench.problems.whole import decimal, whole_numbers
+from benchbench.problems.whole import decimal
+from benchbench.problems.whole import whole_numbers as whole_numbers
 
 Number = float | Fraction
 

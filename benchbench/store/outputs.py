@@ -7,8 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from benchbench.errors import InputError
-from benchbench.planning.keys import content_hash
-from benchbench.store.database import FILE, Store
+from benchbench.planning.hashing import content_hash
+from benchbench.store.database import Store
+from benchbench.store.location import FILE
 
 Content = str | bytes | Iterable[str]
 _PARTIAL = ".benchbench-partial"
@@ -71,7 +72,12 @@ class Outputs:
             if not os.path.lexists(self._store.folder / name):
                 del self._hashes[name]
         self._store.put_note("outputs", self._hashes)
-        return sorted(self._hashes.keys() - set(self.written))
+        return self.left_over()
+
+    def left_over(self) -> list[str]:
+        """The files that earlier runs wrote and this one has not."""
+        names = self._hashes.keys() - set(self.written)
+        return sorted(name for name in names if os.path.lexists(self._store.folder / name))
 
     def _is_ours(self, name: str) -> bool:
         path: Path = self._store.folder / name
@@ -79,7 +85,9 @@ class Outputs:
         if name not in self._hashes or path.is_symlink() or not (inside and path.is_file()):
             return False
         status = path.stat()
-        return _hash_of(path, status.st_size, status.st_ctime_ns) in self._hashes[name]
+        # On Windows, ctime is the time of creation.
+        version = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return _hash_of(path, *version) in self._hashes[name]
 
 
 @lru_cache

@@ -10,12 +10,31 @@ from benchbench.graphs.graph import Graph
 from benchbench.graphs.network import Network
 from benchbench.planning.orders import Orders
 from benchbench.planning.plan import Plan, ProblemPlan, SeriesPlan
-from benchbench.store.database import FILE, Store
+from benchbench.problems.objective import Goal
+from benchbench.store.database import Store
 
 Purpose = Literal["run", "optimum"]
 """A folder keeps the last plan of each command."""
 
+# The stored keys that hold a field as it is. Changing them takes a new format, and a migration.
+_NETWORK = (
+    *("label", "stem", "shown", "names", "truth_names", "notices", "named_notices", "facts"),
+    *("origin", "parameters"),
+)
+_OBJECTIVE = (
+    *("name", "label", "parameters", "resolution", "title", "symbol", "lower_is_better"),
+    *("chance", "summary", "code"),
+)
+_SERIES = (
+    *("label", "stem", "shown", "name", "parameters", "key", "timeout", "memory", "exact"),
+    *("baseline", "certifies", "explains", "ignored", "skipped", "seeks", "optimises", "variant"),
+    "restarts",
+)
 _EDGE_TYPES = ("<i4", "<i4", "<f8")
+
+
+class ChangedGraph(InputError):
+    """A stored graph is not the one that its trials and proofs were made on."""
 
 
 def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
@@ -31,9 +50,11 @@ def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
         "problems": [
             {
                 "network": problem.network.label,
-                "resolution": problem.resolution,
-                "series": [_series_record(each) for each in problem.series],
+                "objective": _fields(problem.objective, _OBJECTIVE),
+                "series": list(map(_series_record, problem.series)),
                 "solver": problem.solver and _series_record(problem.solver),
+                "chance": list(map(_series_record, problem.chance)),
+                "untested": problem.untested,
             }
             for problem in plan.problems
         ],
@@ -54,48 +75,55 @@ def load_plan(store: Store, purpose: Purpose) -> Plan | None:
         choice = tuple(saved["orders"]) if isinstance(saved["orders"], list) else saved["orders"]
         orders = Orders(network.graph.n_nodes, choice)
         seeds = record["seeds"] if saved["seeds"] == "all" else saved["seeds"]
-        saved.update(orders=shared.setdefault(orders, orders), seeds=seeds)
-        return SeriesPlan(**saved)
+        plain = {key: saved[key] for key in _SERIES}
+        return SeriesPlan(orders=shared.setdefault(orders, orders), seeds=seeds, **plain)
 
     problems = []
     for saved in record["problems"]:
         network = networks[saved["network"]]
-        solver = saved["solver"] and series(saved["solver"], network)
-        listed = [series(each, network) for each in saved["series"]]
-        problems.append(ProblemPlan(network, saved["resolution"], listed, solver))
+        problems.append(
+            ProblemPlan(
+                network,
+                Goal(**{key: saved["objective"][key] for key in _OBJECTIVE}),
+                [series(each, network) for each in saved["series"]],
+                saved["solver"] and series(saved["solver"], network),
+                [series(each, network) for each in saved["chance"]],
+                saved["untested"],
+            )
+        )
     return Plan(record["name"], problems, record["config"])
 
 
+def _fields(value: object, keys: tuple[str, ...]) -> dict[str, Any]:
+    fields = {key: getattr(value, key) for key in keys}
+    return fields | {key: jsonable(fields[key]) for key in fields.keys() & {"parameters", "shown"}}
+
+
 def _series_record(plan: SeriesPlan) -> dict[str, Any]:
-    seeds = "all" if plan.seeds and not plan.exact else plan.seeds
-    return vars(plan) | {"orders": plan.orders.choice, "seeds": seeds}
+    seeds = "all" if plan.seeds and not (plan.exact or plan.variant) else plan.seeds
+    return _fields(plan, _SERIES) | {"orders": plan.orders.choice, "seeds": seeds}
 
 
 def _network_record(store: Store, network: Network) -> dict[str, Any]:
     graph = network.graph
     columns = zip((graph.sources, graph.targets, graph.weights), _EDGE_TYPES, strict=True)
     store.put_edges(graph.digest, (column.astype(kind).tobytes() for column, kind in columns))
-    return vars(network) | {
-        "graph": {"digest": graph.digest, "directed": graph.directed},
+    sides = None if graph.sides is None else graph.sides.tolist()
+    return _fields(network, _NETWORK) | {
+        "graph": {"digest": graph.digest, "directed": graph.directed, "sides": sides},
         "truth": None if network.truth is None else network.truth.tolist(),
-        "parameters": jsonable(network.parameters),
     }
 
 
 def _network(store: Store, record: dict[str, Any]) -> Network:
-    digest, directed = record["graph"]["digest"], record["graph"]["directed"]
+    digest, directed, sides = (record["graph"][key] for key in ("digest", "directed", "sides"))
     columns = zip(store.edges(digest) or (b"",) * 3, _EDGE_TYPES, strict=True)
     sources, targets, weights = (np.frombuffer(column, kind) for column, kind in columns)
-    graph = Graph(len(record["names"]), sources, targets, weights, directed)
-    truth = None if record["truth"] is None else np.array(record["truth"])
+    graph = Graph(len(record["names"]), sources, targets, weights, directed, sides=sides)
     if graph.digest != digest:
         raise ChangedGraph(
-            f"{store.folder / FILE}: the graph {record['label']} has changed since it was "
-            "stored; run it again"
+            f"{store.path}: the graph {record['label']} has changed since it was stored; run it "
+            "again"
         )
-    record.update(graph=graph, truth=truth)
-    return Network(**record)
-
-
-class ChangedGraph(InputError):
-    """A stored graph is not the one that its trials and proofs were made on."""
+    truth = None if record["truth"] is None else np.array(record["truth"])
+    return Network(graph=graph, truth=truth, **{key: record[key] for key in _NETWORK})

@@ -7,9 +7,9 @@ import numpy as np
 
 from benchbench.errors import Skip
 from benchbench.graphs.graph import Graph
-from benchbench.graphs.modularity import TOLERANCE, Modularity, modularity
 from benchbench.planning.orders import Orders
 from benchbench.plugin.answers import NotAPartition, Step, to_labels
+from benchbench.problems.pair_sum import TOLERANCE
 from benchbench.testing import probes
 from benchbench.testing.subject import Broken, Subject
 
@@ -93,15 +93,15 @@ def _uses_direction(subject: Subject) -> None:
 
 
 def _uses_resolution(subject: Subject) -> None:
-    if not subject.algorithm.takes("resolution"):
+    if not (subject.algorithm.takes("resolution") or subject.algorithm.sees_objective):
         raise Skip("takes no resolution")
     if all(
         subject.labels(graph, where, resolution=0.1) == subject.labels(graph, where, resolution=5.0)
         for where, graph in probes.ORDINARY.items()
     ):
         raise Broken(
-            "takes `resolution`, but 0.1 and 5 give the same partitions; use it, or remove the "
-            "argument"
+            "asks for the resolution or the objective, but resolutions of 0.1 and 5 give the "
+            "same partitions; use it, or remove the argument"
         )
 
 
@@ -151,8 +151,8 @@ def _proofs(subject: Subject) -> None:
 
     def test(graph: Graph, where: str) -> None:
         graph = subject.algorithm.usable(graph)
-        result, optimum = subject.answer(graph, where), _enumerated_optimum(graph)
-        q = modularity(graph, result.labels)
+        result, objective = subject.answer(graph, where), subject.objective.on(graph)
+        q, optimum = objective.score(result.labels), objective.score(probes.partitions(graph)).max()
         if result.proven and q < optimum - TOLERANCE:
             raise Broken(
                 f"on {where}: calls Q = {q:.6f} proven, but a partition has {optimum:.6f}; set "
@@ -165,13 +165,6 @@ def _proofs(subject: Subject) -> None:
             )
 
     _each(probes.ENUMERABLE, test)
-
-
-def _enumerated_optimum(graph: Graph) -> float:
-    partitions = [[0]]
-    for _ in range(graph.n_nodes - 1):
-        partitions = [[*each, group] for each in partitions for group in range(max(each) + 2)]
-    return float(Modularity(graph)(np.array(partitions)).max())
 
 
 CHECKS: dict[str, Callable[[Subject], None]] = {

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from benchbench.graphs.graph import Graph
+from benchbench.graphs.graph import Graph, Ints
 
 Edges = list[tuple[int, int]]
 
@@ -85,3 +85,36 @@ def differing_in_direction(both_ways: bool) -> Iterator[tuple[Graph, Graph]]:
                 arcs, weights = arcs + [arc[::-1] for arc in arcs], np.repeat([20, 1], len(edges))
             pair.append(_graph(n_nodes, [(tail, head) for tail, head in arcs], weights, True))
         yield pair[0], pair[1]
+
+
+def partitions(graph: Graph) -> Ints:
+    """Every partition of a small graph, a row each."""
+    rows = [[0]]
+    for _ in range(graph.n_nodes - 1):
+        rows = [[*each, group] for each in rows for group in range(max(each) + 2)]
+    return np.array(rows)
+
+
+def for_objectives(signed: bool, two_mode: bool) -> dict[str, Graph]:
+    """Graphs of every kind that an objective with these options may meet."""
+    if two_mode:
+        edges, sides = [(0, 3), (0, 4), (1, 3), (1, 5), (2, 5), (4, 2)], [0, 0, 0, 1, 1, 1, 1]
+        kind = "a two-mode graph with an isolated node"
+    else:
+        edges, sides = [*_BARBELL, (1, 0), (4, 4)], None
+        kind = "a graph with a self-loop and an isolated node"
+    weights = np.array([0.5, 2, 1, 9, 0.1, 3, 1, 4, 1.5][: len(edges)])
+    weightings = {"unweighted": None, "weighted": weights}
+    if signed:
+        weightings["signed"] = weights * (-1) ** np.arange(len(edges))
+    ends = np.transpose(edges)
+    graphs = {
+        f"{kind}, {name} and {'directed' if directed else 'undirected'}": Graph.from_edges(
+            7, ends[0], ends[1], values, directed, signed=signed, sides=sides
+        )
+        for name, values in weightings.items()
+        for directed in (False, True)
+    }
+    return {
+        name: each.unweighted() if "unweighted" in name else each for name, each in graphs.items()
+    }

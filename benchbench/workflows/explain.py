@@ -9,19 +9,20 @@ import numpy as np
 from benchbench.clock import clock
 from benchbench.config.request import Request
 from benchbench.errors import InputError, Skip, SolverFailed, did_you_mean
+from benchbench.execution.calling import Caller
 from benchbench.execution.isolation import isolated
-from benchbench.execution.seeding import seed_globals
 from benchbench.execution.supervisor import CallFailed, TimedOut
-from benchbench.execution.trials import call_once, restore_order
 from benchbench.execution.unpacking import unpack
 from benchbench.graphs.graph import Graph, Ints
 from benchbench.graphs.network import Network
 from benchbench.limits import Limit
+from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.orders import Orders
 from benchbench.planning.plan import Call, SeriesPlan
-from benchbench.plugin.answers import Result, Step, to_labels
+from benchbench.plugin.answers import Step
 from benchbench.plugin.kinds import Algorithm
-from benchbench.workflows.execute import prepare
+from benchbench.problems.objective import Objective
+from benchbench.workflows.stages import prepare
 from benchbench.workflows.terminal import Terminal
 
 _NODES = Limit(2_000, "nodes to explain", "choose a smaller graph")
@@ -32,7 +33,7 @@ class Explanation:
     """A trial's steps and answer, with nodes numbered as in the graph as given."""
 
     network: Network
-    resolution: float
+    objective: Objective
     series: SeriesPlan
     order: Ints
     steps: list[Step]
@@ -57,7 +58,7 @@ def explain(request: Request, order: str, terminal: Terminal) -> Explanation:
     if series.skipped:
         raise InputError(f"{series.label} {series.skipped}")
     permutation = _permutation(order, network.names)
-    trial = call, network.graph, series.seeds[0] if series.seeds else 0, permutation
+    trial = call, network.graph, series.seeds[0] if series.seeds else 0, permutation, series.timeout
     try:
         steps, labels = isolated(_run_trial, *trial, timeout=series.timeout)
     except TimedOut:
@@ -66,7 +67,7 @@ def explain(request: Request, order: str, terminal: Terminal) -> Explanation:
         ) from None
     except CallFailed as error:
         raise SolverFailed(f"{series.label} failed: {error}\n{error.log}") from None
-    return Explanation(network, problem.resolution, series, permutation, steps, labels)
+    return Explanation(network, objective_of(problem, registry), series, permutation, steps, labels)
 
 
 def _permutation(order: str, names: list[str]) -> Ints:
@@ -91,30 +92,30 @@ def _permutation(order: str, names: list[str]) -> Ints:
     return np.array([numbers[name] for name in listed])
 
 
-def _run_trial(call: Call, graph: Graph, seed: int, order: Ints) -> tuple[list[Step], Ints]:
-    def restored(labels: Any) -> Ints:
-        return np.asarray(
-            restore_order(graph, to_labels(labels, graph.n_nodes)[None], order[None])[0]
-        )
-
+def _run_trial(
+    call: Call, graph: Graph, seed: int, order: Ints, timeout: float
+) -> tuple[list[Step], Ints]:
     def as_given(mention: Any) -> int | list[int]:
         if isinstance(mention, Integral):
             return int(order[int(mention)])
         return sorted(order[list(mention)].tolist())
 
     with clock.paused():
-        algorithm = unpack(call.shipment).configured(call.arguments)
-    seed_globals(seed)
-    presented = algorithm.usable(graph).reordered(order)
+        code = unpack(call.shipment)
+    caller = Caller(
+        code.algorithm, call.arguments, code.objective.on(graph, **call.objective), timeout
+    )
     try:
-        answer = call_once(algorithm, presented, seed, call.arguments | {"explain": True})
+        result, _ = caller.once(seed, order, explain=True)
     except Skip as reason:
-        raise InputError(f"{algorithm.name} cannot run on this graph: {reason}") from None
-    result = answer if isinstance(answer, Result) else Result(answer)
+        raise InputError(f"{code.algorithm.name} cannot run on this graph: {reason}") from None
     steps = [
         Step(
-            restored(step.labels), step.note, list(map(as_given, step.mentions)), dict(step.figures)
+            caller.partition(step.labels, order),
+            step.note,
+            list(map(as_given, step.mentions)),
+            dict(step.figures),
         )
         for step in result.steps
     ]
-    return steps, restored(result.labels)
+    return steps, caller.partition(result.labels, order)

@@ -1,5 +1,6 @@
 """Words an explained trial for someone checking hand work."""
 
+import math
 import textwrap
 from collections.abc import Iterator
 from fractions import Fraction
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from benchbench.graphs.graph import Ints
-from benchbench.graphs.modularity import Modularity
+from benchbench.phrases import counted
 from benchbench.plugin.answers import Step
+from benchbench.problems.modularity import MODULARITY
 from benchbench.workflows.explain import Explanation
 from benchbench.workflows.terminal import printable_lines
 
@@ -28,9 +30,11 @@ class _Narrator:
     def __init__(self, explanation: Explanation) -> None:
         self._trial, self._names = explanation, explanation.network.names
         graph = explanation.network.graph
-        self._score = Modularity(graph, explanation.resolution)
+        self._objective, self._symbol = explanation.objective, explanation.objective.goal.symbol
+        pair_sum = self._objective.pair_sum
         by_hand = not graph.weighted and graph.n_edges <= _MOST_EDGES_FOR_FRACTIONS
-        self._in_fractions = by_hand and self._score.exact
+        # Every value over one denominator, as in hand work.
+        self._unit = pair_sum.unit if by_hand and pair_sum and pair_sum.exact else None
 
     def lines(self) -> Iterator[str]:
         yield from self._heading()
@@ -39,23 +43,27 @@ class _Narrator:
         yield ""
         labels = self._trial.labels
         q, groups = self._numerator(labels), _groups(labels)
-        decimal = f" = {q / self._score.denominator:.6f}" if self._in_fractions else ""
-        yield f"Answer: Q = {self._q(q)}{decimal} with {len(groups)} group{'s' * (len(groups) > 1)}"
+        decimal = f" = {self._objective.values(q):.6f}" if self._unit else ""
+        yield f"Answer: {self._symbol} = {self._q(q)}{decimal} with {counted(len(groups), 'group')}"
         for number, group in enumerate(groups, 1):
             yield _wrapped(f"{number}: ", self._listed(group))
 
     def _heading(self) -> Iterator[str]:
         trial, series = self._trial, self._trial.series
         seed = f", seed {series.seeds[0]}" if series.seeds else ""
-        resolution = f", resolution {trial.resolution:.15g}" if trial.resolution != 1 else ""
+        goal = self._objective.goal
+        tuned = goal.resolution != 1 and not math.isnan(goal.resolution)
+        resolution = f", {goal.label}" * (goal.label != MODULARITY)
+        resolution += f", resolution {goal.resolution:.15g}" * tuned
         yield _wrapped("", f"{series.label} on {trial.network.label}{seed}{resolution}")
         if len(trial.order) <= _MOST_NODES_FOR_PARTITIONS:
             yield _wrapped("Order: ", self._listed(trial.order.tolist()))
         if series.ignored:
-            yield _wrapped("", f"It ignores {' and '.join(series.ignored)}; Q and gains do not.")
+            ignored = " and ".join(series.ignored)
+            yield _wrapped("", f"It ignores {ignored}; {self._symbol} and gains do not.")
 
     def _table(self) -> Iterator[str]:
-        rows = [(["Step", "Groups", "Gain", "Q"], "", "")]
+        rows = [(["Step", "Groups", "Gain", self._symbol], "", "")]
         before: Step | None = None
         q_before = 0
         for number, step in enumerate(self._trial.steps):
@@ -95,15 +103,16 @@ class _Narrator:
         return ", ".join(self._names[node] for node in nodes)
 
     def _numerator(self, labels: Ints) -> Any:
-        return self._score.numerators(labels[None])[0].item()
+        return self._objective.merits(labels[None])[0].item()
 
     def _q(self, numerator: Any, sign: str = "") -> str:
-        if self._in_fractions:
-            return f"{numerator:{sign}}/{self._score.denominator}"
-        return f"{numerator / self._score.denominator:{sign}z.6f}"
+        if self._unit:
+            above, below = self._unit.as_integer_ratio()
+            return f"{numerator * above:{sign}}" + f"/{below}" * (below > 1)
+        return f"{float(self._objective.values(numerator)):{sign}z.6f}"
 
     def _figure(self, value: float) -> str:
-        if self._in_fractions and np.isfinite(value):
+        if self._unit and np.isfinite(value):
             fraction = Fraction(float(value)).limit_denominator(1000)
             if abs(fraction - value) < 1e-11:
                 return str(fraction)

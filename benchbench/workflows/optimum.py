@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from benchbench.analysis.reference import reference_of
-from benchbench.config.request import read_request
+from benchbench.config.request import Request, read_request
 from benchbench.errors import InputError, SolverFailed
-from benchbench.graphs.modularity import modularity
+from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import Plan, ProblemPlan
-from benchbench.store.database import Store, open_store
+from benchbench.problems.objective import Goal, Objective
+from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
-from benchbench.workflows.execute import fill_store, open_pool, output_folder, prepare
+from benchbench.workflows.discovery import record_plugin_files
+from benchbench.workflows.folders import open_results
+from benchbench.workflows.stages import fill_store, open_pool, prepare
 from benchbench.workflows.terminal import Terminal
 
 
@@ -21,40 +24,50 @@ class Optimum:
 
     q: float
     upper_bound: float
+    """A value that no partition betters; NaN if none is known."""
     proven: bool
     seconds: float
     communities: list[list[str]]
+    objective: str
+    resolution: float
 
 
 def optimum(
     graph: Any,
     *,
+    objective: Any = None,
     solver: str | None = None,
     time_limit: float | None = None,
-    resolution: float = 1.0,
+    resolution: float | None = None,
     plugins: Any = (),
     output: str | Path | None = None,
     quiet: bool = False,
     **options: Any,
 ) -> Optimum:
-    """Find the partition of highest modularity, or the best one within the time limit.
+    """Find the best partition, or the best one within the time limit.
 
     `graph` is a dataset's name, a file, or a networkx or igraph graph, and `options` are graph
     options such as `directed=True`. The proof is stored in `output` and reused.
     """
-    settings = {"solver": solver, "time_limit": time_limit}
-    keys = {"graphs": [graph], "optimum": settings, "resolution": resolution, "plugins": plugins}
-    request, terminal = read_request(None, keys, options), Terminal(quiet)
+    keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
+    keys["optimum"] = {"solver": solver, "time_limit": time_limit}
+    return solve(read_request(None, keys, options), output, Terminal(quiet))[0]
+
+
+def solve(request: Request, output: str | Path | None, terminal: Terminal) -> tuple[Optimum, Goal]:
+    """Solve a request's one problem."""
     with terminal.following():
-        _, plan, calls = prepare(request, terminal, solve_only=True)
+        registry, plan, calls = prepare(request, terminal, solve_only=True)
         problem = _only_problem(plan)
         assert problem.solver
-        with open_store(output_folder(plan, output), "create") as store:
+        with open_results(plan, request, output, terminal, private=None) as store:
+            if store.note("plan run") is None:
+                record_plugin_files(store, registry)
             store.forget(problem.solver, failures_only=True)
             save_plan(store, "optimum", plan)
             with open_pool(calls, workers=1) as pool:
                 fill_store(plan, calls, store, pool, terminal)
-            return _answer(problem, store)
+            return _answer(problem, objective_of(problem, registry), store), problem.objective
 
 
 def _only_problem(plan: Plan) -> ProblemPlan:
@@ -69,19 +82,22 @@ def _only_problem(plan: Plan) -> ProblemPlan:
     return problem
 
 
-def _answer(problem: ProblemPlan, store: Store) -> Optimum:
+def _answer(problem: ProblemPlan, objective: Objective, store: Store) -> Optimum:
     assert problem.solver
     network, grid = problem.network, store.grid(problem.solver)
     if not (solution := grid.solution):
-        failure = grid.blocks[grid.block[0]]
+        failure = grid.records[grid.record[0]]
         if grid.declined:
             raise InputError(f"{problem.solver.label}: {failure.message}; choose another solver")
         raise SolverFailed(f"{problem.solver.label} failed: {failure.message}\n{failure.log}")
     [labels] = store.labels(solution.partitions, network.graph.n_nodes)
-    q = modularity(network.graph, labels, problem.resolution)
-    reference = reference_of(problem, [grid], {problem.solver.label: q})
+    objective.check(labels[None])
+    q = objective.score(labels)
+    reference = reference_of(problem, objective, [grid], {problem.solver.label: q})
     communities: list[list[str]] = [[] for _ in range(labels.max() + 1)]
     for name, label in zip(network.names, labels.tolist(), strict=True):
         communities[label].append(name)
-    upper = q if reference.proven else max(reference.upper, q)
-    return Optimum(q, upper, reference.proven, float(solution.seconds[0]), communities)
+    goal, seconds = objective.goal, float(solution.seconds[0])
+    return Optimum(
+        q, reference.bound, reference.proven, seconds, communities, goal.label, goal.resolution
+    )

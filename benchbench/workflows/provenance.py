@@ -1,20 +1,25 @@
 """Records what a run was made with, for manifest.json and the report."""
 
-import hashlib
 import platform
+import sys
 from typing import Any
 
 import psutil
 
 from benchbench.planning.plan import Plan
-from benchbench.planning.planner import Calls
-from benchbench.store.database import FILE, FORMAT, Store
+from benchbench.planning.series import Calls
+from benchbench.planning.shipment import pack, versions_of
+from benchbench.plugin.kinds import Dataset, Metric, Reader, Report
+from benchbench.plugin.registry import Registry
+from benchbench.plugin.sources import ObjectSource
+from benchbench.store.database import FORMAT
 
 
-def manifest_of(plan: Plan, calls: Calls) -> dict[str, Any]:
+def manifest_of(plan: Plan, calls: Calls, registry: Registry) -> dict[str, Any]:
     """The format version, the resolved config, library versions and hardware."""
     shipments = {call.shipment.name: call.shipment for call in calls.values()}
-    versions = {name: v for each in shipments.values() for name, v in each.versions.items()}
+    versions = {name: v for call in calls.values() for name, v in call.shipment.versions.items()}
+    versions |= _versions_behind_the_rest(plan, registry)
     networks = {problem.network.label: problem.network for problem in plan.problems}
     return {
         "format": FORMAT,
@@ -34,7 +39,19 @@ def manifest_of(plan: Plan, calls: Calls) -> dict[str, Any]:
     }
 
 
-def home_of(store: Store) -> str:
-    """Stands for this very file on this machine. A copy from someone else has another."""
-    path = store.folder / FILE
-    return hashlib.sha256(f"{platform.node()} {path} {path.stat().st_ino}".encode()).hexdigest()
+def _versions_behind_the_rest(plan: Plan, registry: Registry) -> dict[str, str]:
+    """Of the libraries that the run's datasets import, and that other plugins require."""
+    origins = {problem.network.origin for problem in plan.problems}
+    datasets = [each for each in registry.all(Dataset) if each.name in origins]
+    others = [*registry.all(Reader), *registry.all(Metric), *registry.all(Report)]
+    required = {
+        module.partition(".")[0]
+        for plugin in (*datasets, *others)
+        if not plugin.unavailable
+        for module in plugin.requires
+    }
+    versions = versions_of(sorted(required - sys.stdlib_module_names))
+    for dataset in datasets:
+        if not isinstance(registry.source_of(dataset), ObjectSource):  # It need not be picklable.
+            versions |= pack(Dataset, dataset.name, registry).versions
+    return versions

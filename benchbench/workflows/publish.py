@@ -3,21 +3,22 @@
 import json
 import secrets
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from benchbench.errors import Contradiction, InputError, describe
-from benchbench.graphs.graph import Graph
+from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import Plan
-from benchbench.planning.shipment import pack
-from benchbench.plugin.kinds import Algorithm, Metric, Report
+from benchbench.plugin.kinds import Metric, Report
 from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
-from benchbench.store.database import FILE, Store
+from benchbench.plugin.sources import is_built_in
+from benchbench.store.database import Store
+from benchbench.store.location import NAMES
 from benchbench.store.outputs import Outputs
+from benchbench.workflows.kept_metrics import keep_metrics, with_kept_metrics
 from benchbench.workflows.terminal import Terminal, printable_lines
 
 if TYPE_CHECKING:
@@ -54,58 +55,35 @@ def check_outputs(store: Store, registry: Registry) -> None:
 
 
 def publish(
-    plan: Plan, manifest: dict[str, Any], store: Store, registry: Registry, terminal: Terminal
+    plan: Plan,
+    manifest: dict[str, Any],
+    store: Store,
+    registry: Registry,
+    terminal: Terminal,
 ) -> Published:
     """Score what is stored of the plan, and write every output."""
     with redirect_stdout(sys.stderr):  # What a metric or a report prints is no result.
-        return _publish(plan, manifest, store, registry, terminal)
-
-
-def _publish(
-    plan: Plan, manifest: dict[str, Any], store: Store, registry: Registry, terminal: Terminal
-) -> Published:
-    from benchbench.analysis.results import AnalysisOptions, analyse
-    from benchbench.analysis.scoring import score_problem
-
-    progress("Scoring")
-    faults = dict(_plan_faults(plan, store))
-    metrics = [metric for metric in registry.all(Metric) if not metric.unavailable]
-    try:
-        problems = [score_problem(problem, store, metrics, faults) for problem in plan.problems]
-    except Contradiction:
-        Outputs(store).remove_stale()  # Earlier reports may state the false optimum.
-        raise
-    hidden = plan.config["anonymize"]
-    significance = plan.config["significance"]
-    results = analyse(
-        problems,
-        name=plan.name,
-        folder=store.folder,
-        manifest=manifest,
-        metrics=[metric.name for metric in metrics],
-        options=AnalysisOptions(
-            rewirings=None if significance is None else int(significance),
-            search=partial(_search, registry),
-            cached=_cache(store, registry, plan.problems[0].network.graph),
-            # Kept, so that a node has the same replacement name in every report of this folder.
-            secret=store.cached("secret", secrets.token_hex) if hidden else None,
-        ),
-    )
-    progress("Writing the reports")
-    published, outputs = Published(results, faults=faults), Outputs(store)
-    for report in registry.all(Report):
-        if not report.unavailable:
-            _write(report, published, outputs)
-    if log := "".join(_error_log(plan, store)):
+        progress("Scoring")
+        faults = dict(_plan_faults(plan, store))
+        results = _results(plan, manifest, store, registry, terminal, faults)
+        progress("Writing the reports")
+        published, outputs = Published(results, faults=faults), Outputs(store)
+        for report in registry.all(Report):
+            if not report.unavailable:
+                _write(report, published, outputs)
+    if log := "".join(_error_log(plan, store, results)):
         outputs.write(ERRORS, log)
-    outputs.write(MANIFEST, json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
-    for name in outputs.remove_stale():
-        if hidden:
+    outputs.write(MANIFEST, json.dumps(results.manifest, indent=2, ensure_ascii=False) + "\n")
+    # Without a new run, the files of reports that are not loaded still hold.
+    same_trials = store.note("published") == [store.run, results.anonymized]
+    store.put_note("published", [store.run, results.anonymized])
+    if same_trials and (kept := outputs.left_over()):
+        terminal.warn(f"Not rebuilt, since no loaded report writes them: {', '.join(kept)}.")
+    for name in [] if same_trials else outputs.remove_stale():
+        if results.anonymized:
             faults[f"anonymizing {name}"] = "you edited it, so it stays; move or delete it"
         else:
             terminal.warn(f"{name} is from an earlier run. You edited it, so it stays.")
-    if hidden:
-        terminal.say(f"{FILE} keeps the real names: share the other files without it.")
     published.files = outputs.written
     for who, reason in faults.items():
         terminal.warn(f"Failed: {who}: {reason}")
@@ -115,6 +93,53 @@ def _publish(
             "changes, or with --retry-failed."
         )
     return published
+
+
+def _results(
+    plan: Plan,
+    manifest: dict[str, Any],
+    store: Store,
+    registry: Registry,
+    terminal: Terminal,
+    faults: dict[str, str],
+) -> "Results":
+    from benchbench.analysis.anonymize import anonymized_manifest, name_table
+    from benchbench.analysis.from_store import score_problem
+    from benchbench.analysis.results import AnalysisOptions, analyse
+
+    metrics = [metric for metric in registry.all(Metric) if not metric.unavailable]
+    try:
+        problems = [
+            score_problem(problem, objective_of(problem, registry), store, metrics, faults)
+            for problem in plan.problems
+        ]
+    except Contradiction:
+        Outputs(store).remove_stale()  # Earlier reports may state the false optimum.
+        raise
+    keep_metrics(store, [m for m in metrics if not is_built_in(registry.source_of(m))], problems)
+    stored, problems = with_kept_metrics(store, metrics, problems)
+    if stored:
+        names = ", ".join(metric.name for metric in stored)
+        terminal.warn(f"Metrics kept as stored: {names}. --plugin computes them afresh.")
+    secret = None
+    if plan.config["anonymize"]:
+        # Kept, so that a node has the same replacement name in every report of this folder.
+        secret = store.cached("secret", secrets.token_hex)
+        manifest = anonymized_manifest(manifest, plan.networks, secret)
+        table = store.path.with_name(NAMES)
+        table.write_text("".join(name_table(plan.networks, secret)), "utf-8", "replace")
+        terminal.warn(
+            f"The real names are in {table}, beside the store that resumes this run. Keep that "
+            f"folder to yourself, and share only {store.folder}."
+        )
+    return analyse(
+        problems,
+        name=plan.name,
+        folder=store.folder,
+        manifest=manifest,
+        metrics=[metric.name for metric in (*metrics, *stored)],
+        options=AnalysisOptions(0, None, None, secret),  # type: ignore[arg-type]
+    )
 
 
 def _write(report: Report, published: Published, outputs: Outputs) -> None:
@@ -133,38 +158,30 @@ def _write(report: Report, published: Published, outputs: Outputs) -> None:
         published.faults[f"the report {report.name}"] = describe(error)
 
 
-def _search(registry: Registry, graph: Graph) -> Algorithm:
-    return registry.get(Algorithm, registry.defaults(graph.n_nodes, graph.n_edges).search)
-
-
-def _cache(store: Store, registry: Registry, graph: Graph) -> Callable[..., Any]:
-    fingerprint = pack(_search(registry, graph).name, registry).fingerprint
-    return lambda key, compute: store.cached(f"analysis {fingerprint} {key}", compute)
-
-
 def _plan_faults(plan: Plan, store: Store) -> Iterator[tuple[str, str]]:
     if not store.note("finished"):
         yield "the run", "it was stopped early; `bench run` resumes it"
     for problem in plan.problems:
-        if problem.solver and len((grid := store.grid(problem.solver)).failed):
-            who = f"the solver {problem.solver.label} on {problem.network.label}"
-            yield who, grid.blocks[grid.block[0]].message
+        for series in filter(store.has_failures, filter(None, [problem.solver, *problem.chance])):
+            if len((grid := store.grid(series)).failed):
+                who = "the search of the" if series.variant else "the solver"
+                message = grid.records[grid.record[grid.failed[0]]].message
+                yield f"{who} {series.label} on {problem.title}", message
 
 
-def _error_log(plan: Plan, store: Store) -> Iterator[str]:
+def _error_log(plan: Plan, store: Store, results: "Results") -> Iterator[str]:
     """Each distinct failure once, with the first trial that met it."""
-    for problem in plan.problems:
-        seen = set()
+    for problem, shown in zip(plan.problems, results.problems, strict=True):
+        seen, title = set(), replace(problem, network=shown.network).title
         for series in filter(store.has_failures, problem.all_series):
             grid = store.grid(series)
             for trial in grid.failed.tolist():
-                block = grid.blocks[grid.block[trial]]
-                if (series.label, block.message) not in seen:
-                    seen.add((series.label, block.message))
+                record = grid.records[grid.record[trial]]
+                if (series.label, record.message) not in seen:
+                    seen.add((series.label, record.message))
                     row, column = divmod(trial, series.shape[1])
                     seed = f", seed {series.seeds[column]}" if series.seeds else ""
                     yield printable_lines(
-                        f"== {series.label} on {problem.network.label}, resolution "
-                        f"{problem.resolution:.15g}{seed}, order {series.orders.names[row]}\n"
-                        f"{block.status.name.lower()}: {block.message}\n{block.log}\n"
+                        f"== {series.label} on {title}{seed}, order {series.orders.names[row]}\n"
+                        f"{record.status.name.lower()}: {record.message}\n{record.log}\n"
                     )

@@ -7,12 +7,17 @@ from typing import TYPE_CHECKING
 
 from benchbench.errors import InputError
 from benchbench.plugin.kinds import Plugin
+from benchbench.plugin.registry import DROP_IN, Registry
 from benchbench.store.database import Store, open_store
 from benchbench.store.plans import load_plan, save_plan
-from benchbench.workflows.discovery import find_plugins
-from benchbench.workflows.execute import describe_graphs, report_broken
-from benchbench.workflows.provenance import home_of
+from benchbench.workflows.discovery import (
+    record_plugin_files,
+    recorded_plugin_files,
+    registry_for_folder,
+)
+from benchbench.workflows.folders import keep_store
 from benchbench.workflows.publish import Published, check_outputs, publish
+from benchbench.workflows.stages import describe_graphs, report_broken
 from benchbench.workflows.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -32,30 +37,39 @@ def rebuild_folder(
     folder: Path, plugins: Plugins, anonymize: bool | None, terminal: Terminal
 ) -> Published:
     """Publish the folder's last run again."""
+    if anonymize is None:
+        with open_store(folder, "write") as store:
+            anonymize = (store.note("manifest") or {}).get("config", {}).get("anonymize", False)
+    keep_store(folder, private=anonymize)
     with terminal.following(), open_store(folder, "write") as store:
         plan, manifest = load_plan(store, "run"), store.note("manifest")
         if plan is None:
             raise InputError(f"{folder} holds no run; start one with `bench run`")
-        if anonymize is not None:
+        if anonymize != plan.config["anonymize"]:
             plan = replace(plan, config=plan.config | {"anonymize": anonymize})
             manifest["config"] = plan.config
             store.put_note("manifest", manifest)
             save_plan(store, "run", plan)
-        registry = find_plugins([*_plugin_files(store, terminal), *plugins])
+        registry = _registry(store, plugins, terminal)
         report_broken(registry, terminal)
         describe_graphs(plan, terminal)
         check_outputs(store, registry)
         return publish(plan, manifest, store, registry, terminal)
 
 
-def _plugin_files(store: Store, terminal: Terminal) -> list[Path]:
-    """The run's own plugin files. A folder from someone else does not get to run code."""
-    recorded = store.note("plugin files")
-    files = [Path(file) for file in recorded["files"]]
-    trusted = [file for file in files if recorded["home"] == home_of(store) and file.is_file()]
-    if left_out := [file.name for file in files if file not in trusted]:
-        terminal.say(
-            f"The run had metrics or reports from {', '.join(left_out)}; to use them again, name "
-            "each file with --plugin."
+def _registry(store: Store, plugins: Plugins, terminal: Terminal) -> Registry:
+    """The plugins for this store, and a word on those that are left out."""
+    registry, (files, own) = registry_for_folder(store, plugins), recorded_plugin_files(store)
+    loaded = {file.name for file in registry.scoring_files}
+    if left_out := [file.name for file in files if file.name not in loaded]:
+        terminal.warn(
+            f"The run had plugins from {', '.join(left_out)}; to use them again, name each file "
+            "with --plugin."
         )
-    return trusted
+    elif DROP_IN.is_dir() and not own and not plugins:
+        terminal.warn(
+            f"These results were made elsewhere, so only `--plugin {DROP_IN}` loads that."
+        )
+    if own:
+        record_plugin_files(store, registry)
+    return registry

@@ -4,18 +4,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchbench.config.request import Request, read_request
-from benchbench.planning.planner import Calls
-from benchbench.store.database import Store, open_store
+from benchbench.planning.series import Calls
+from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
-from benchbench.workflows.execute import (
+from benchbench.workflows.discovery import record_plugin_files
+from benchbench.workflows.folders import open_results
+from benchbench.workflows.kept_metrics import forget_metrics
+from benchbench.workflows.provenance import manifest_of
+from benchbench.workflows.publish import Published, check_outputs, publish
+from benchbench.workflows.stages import (
     check_workers,
     fill_store,
     open_pool,
-    output_folder,
     prepare,
 )
-from benchbench.workflows.provenance import home_of, manifest_of
-from benchbench.workflows.publish import Published, check_outputs, publish
 from benchbench.workflows.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -57,15 +59,15 @@ def run_request(
     check_workers(workers)
     with terminal.following():
         registry, plan, calls = prepare(request, terminal)
-        manifest = manifest_of(plan, calls)
-        with open_store(output_folder(plan, output), "create") as store:
+        manifest = manifest_of(plan, calls, registry)
+        with open_results(plan, request, output, terminal, request.config.anonymize) as store:
             check_outputs(store, registry)
             with open_pool(calls, workers, scheduler) as pool:
                 if fresh or retry_failed:
                     _forget(store, calls, failures_only=not fresh)
-                files = list(map(str, registry.scoring_files))
                 store.put_note("manifest", manifest)
-                store.put_note("plugin files", {"home": home_of(store), "files": files})
+                record_plugin_files(store, registry)
+                forget_metrics(store)
                 store.put_note("finished", False)
                 save_plan(store, "run", plan)
                 fill_store(plan, calls, store, pool, terminal)
@@ -77,5 +79,4 @@ def _forget(store: Store, calls: Calls, failures_only: bool) -> None:
     for series in calls:
         store.forget(series, failures_only)
     if not failures_only:
-        store.forget_notes("analysis ")
         store.forget_notes("steps ")

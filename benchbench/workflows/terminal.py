@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
@@ -21,8 +21,8 @@ def printable_lines(text: str) -> str:
 class Terminal:
     """Tells the user how a run is getting on: with a bar, or in a log with occasional lines."""
 
-    def __init__(self, quiet: bool = False) -> None:
-        self._quiet = quiet
+    def __init__(self, quiet: bool = False, command: bool = False) -> None:
+        self._quiet, self._command = quiet, command
         self._bar: Any = None
         self._notes: dict[str, str] = {}
         self._kept: set[str] = set()
@@ -32,6 +32,11 @@ class Terminal:
         """Print a message, unless quiet."""
         if not self._quiet:
             self.warn(text)
+
+    def state(self, read: str, notices: Sequence[str] = ()) -> None:
+        """Say what was read. Only a quiet call from Python leaves that out, and never a notice."""
+        if self._command or notices or not self._quiet:
+            self.warn("\n  ".join([read, *notices]))
 
     def warn(self, text: str) -> None:
         """Print a message."""

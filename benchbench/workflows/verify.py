@@ -1,19 +1,20 @@
 """`bench verify` and `benchbench.verify`."""
 
+import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from benchbench.errors import CertificateError, InputError, describe
-from benchbench.graphs.modularity import TOLERANCE, modularity
+from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import ProblemPlan, SeriesPlan
 from benchbench.plugin.kinds import Algorithm, Function, Plugin
 from benchbench.plugin.registry import Registry
-from benchbench.store.blocks import Block
 from benchbench.store.database import Store, open_store
 from benchbench.store.plans import ChangedGraph, load_plan
-from benchbench.workflows.discovery import find_plugins
+from benchbench.store.records import Record
+from benchbench.workflows.discovery import registry_for_folder
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Verdict:
 
 
 def verify(folder: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -> list[Verdict]:
-    """Recheck the certificate of every proof that the folder's results rest on."""
-    registry = find_plugins(plugins)
+    """Recheck the certificate of every proof and bound that the folder's results rest on."""
     with open_store(Path(folder), "read") as store:
+        registry = registry_for_folder(store, plugins)
         try:
             plans = [plan for purpose in ("run", "optimum") if (plan := load_plan(store, purpose))]
         except ChangedGraph as error:
@@ -37,7 +38,7 @@ def verify(folder: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -
             (problem.network.label, series.key): (problem, series)
             for plan in plans
             for problem in plan.problems
-            for series in problem.all_series
+            for series in problem.answering
             if series.exact and not series.skipped
         }
         return list(_verdicts(list(solves.values()), store, registry))
@@ -46,40 +47,46 @@ def verify(folder: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -
 def _verdicts(
     solves: list[tuple[ProblemPlan, SeriesPlan]], store: Store, registry: Registry
 ) -> Iterator[Verdict]:
+    verifiers = {each.name: each.check_certificate for each in registry.all(Algorithm)}
     for problem, series in solves:
-        at_resolution = f" at resolution {problem.resolution:.15g}" * (problem.resolution != 1)
-        subject = f"{problem.network.label}{at_resolution}, {series.label}"
+        subject, check = f"{problem.title}, {series.label}", verifiers.get(series.name)
         solution = store.grid(series).solution
-        if not (solution and solution.proven):
+        bounds = solution and solution.certificate and check and _asks_for(check, "bound")
+        if not (solution and (solution.proven or bounds)):
             yield Verdict(subject, "unchecked", "it claims no proof")
-        elif not (series.certifies or solution.certificate or _verifier(series, registry)):
+        elif not (series.certifies or solution.certificate or check):
             yield Verdict(subject, "unchecked", "this solver gives no certificates")
         else:
             try:
-                q = _checked_optimum(problem, series, solution, store, registry)
+                shown = _checked(problem, solution, check, store, registry)
             except Exception as error:  # A checker that breaks has proved nothing.
                 expected = isinstance(error, CertificateError | InputError)
                 yield Verdict(subject, "FAILED", str(error) if expected else describe(error))
             else:
-                yield Verdict(subject, "verified", f"the optimum is {q:.9f}")
+                yield Verdict(subject, "verified", shown)
 
 
-def _verifier(series: SeriesPlan, registry: Registry) -> Function | None:
-    known = {algorithm.name: algorithm.check_certificate for algorithm in registry.all(Algorithm)}
-    return known.get(series.name)
+def _asks_for(check: Function, argument: str) -> bool:
+    return argument in list(inspect.signature(check).parameters)[4:]
 
 
-def _checked_optimum(
-    problem: ProblemPlan, series: SeriesPlan, solution: Block, store: Store, registry: Registry
-) -> float:
-    graph, check = problem.network.graph, _verifier(series, registry)
+def _checked(
+    problem: ProblemPlan, solution: Record, check: Function | None, store: Store, registry: Registry
+) -> str:
+    """What the certificate shows, in words."""
     if not solution.certificate:
         raise CertificateError("the proof has no certificate")
     if check is None:
         raise CertificateError("no verifier for it is loaded; name its file with --plugin")
-    [labels] = store.labels(solution.partitions, graph.n_nodes)
-    check(graph, problem.resolution, labels, solution.certificate)
-    q = modularity(graph, labels, problem.resolution)
-    if solution.upper_bound is None or abs(solution.upper_bound - q) > 2 * TOLERANCE:
-        raise CertificateError(f"the stored bound {solution.upper_bound} is not the proven {q}")
-    return q
+    objective, bound = objective_of(problem, registry), solution.upper_bound
+    [labels] = store.labels(solution.partitions, objective.graph.n_nodes)
+    objective.check(labels[None])
+    q = objective.score(labels)
+    if bound is None or (solution.proven and abs(bound - q) > 2 * objective.slack(q)):
+        raise CertificateError(f"the stored bound {bound} is not the proven {q}")
+    offered = {"objective": objective, "bound": None if solution.proven else bound}
+    asked = {name: value for name, value in offered.items() if _asks_for(check, name)}
+    check(objective.graph, objective.resolution, labels, solution.certificate, **asked)
+    if solution.proven:
+        return f"the optimum is {q:z.9f}"
+    return f"no proof, but the optimum lies between {min(q, bound):z.9f} and {max(q, bound):z.9f}"

@@ -57,7 +57,7 @@ def test_a_plugins_own_steps_with_awkward_names(bench, write):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["barbell", "leiden"], "leiden reports no steps; choose from"),
+        (["barbell", "leiden_igraph"], "leiden_igraph reports no steps; choose from"),
         (["barbell", "walktrap[steps=[2,3]]"], "that makes 2 trials"),
         (["barbell", "walktrap[k=9]"], "this graph has 6 nodes"),
         (["barbell", "louvain", "--order", "backwards"], "'backwards' is not an order"),

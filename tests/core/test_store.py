@@ -197,13 +197,15 @@ def test_report_rebuilds_from_the_store_alone_with_new_metrics(calls, bench, wri
 
 
 def test_report_loads_the_runs_plugins_only_where_it_was_made(calls, bench, write):
-    write("mine.py", "from benchbench import metric\n@metric\ndef one(labels): return 1")
+    metric = "from benchbench import metric\n@metric\ndef one(labels): return {}"
+    write("mine.py", metric.format(1))
     calls(plugins=["mine.py"])
     shutil.copytree("out", "received")
+    write("mine.py", metric.format(2))
     bench("report", "out")
-    assert "one_mean" in pd.read_csv("out/summary.csv")
+    assert pd.read_csv("out/summary.csv").one_mean.tolist() == [2, 2]
     assert "--plugin" in bench("report", "received").err
-    assert "one_mean" not in pd.read_csv("received/summary.csv")
+    assert pd.read_csv("received/summary.csv").one_mean.tolist() == [1, 1]
 
 
 def test_a_store_of_a_later_format_is_left_alone(calls, bench):

@@ -1,4 +1,4 @@
-"""Trials as they are stored: blocks that share a status, and the grid they fill in a series."""
+"""Trials as they are stored: records that share a status, and the grid they fill in a series."""
 
 import hashlib
 from collections.abc import Iterable
@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.planning.plan import TRIALS_BEFORE_GIVING_UP, SeriesPlan
+
+_FIGURES = ("seconds", "cpu_seconds", "values")
+NO_PARTITION = 0
+"""In place of an id, for a trial that gave none or whose partition is not kept."""
 
 
 class Status(IntEnum):
@@ -24,7 +28,7 @@ class Status(IntEnum):
 
 
 @dataclass(frozen=True)
-class Block:
+class Record:
     """Trials of one series that ended alike. The arrays have an entry for each."""
 
     status: Status
@@ -33,6 +37,7 @@ class Block:
     """The digests of their permutations."""
     partitions: NDArray[np.int64]
     seconds: Floats
+    cpu_seconds: Floats
     timeout: float
     memory: int | None
     message: str = ""
@@ -41,6 +46,12 @@ class Block:
     upper_bound: float | None = None
     proven: bool = False
     certificate: bytes | None = None
+    values: Floats | None = None
+    """Of trials on variants of the graph, the objective's value there."""
+    machine: str = ""
+    """Stands for the machine that timed them."""
+    run: int = 0
+    """The number of the run that stored them."""
 
     def still_holds(self, plan: SeriesPlan) -> NDArray[np.bool_]:
         """Which of these trials would end the same way under the plan's limits."""
@@ -91,11 +102,11 @@ class Places:
         self._seeds, self._columns = np.unique(plan.seeds or [0], return_index=True)
         self.twins = (self._starts[twin_row][:, None] + np.arange(self._n_seeds)).ravel()
 
-    def of(self, block: Block) -> Ints:
-        """The first place of each of a block's trials, or -1 where the plan has none."""
-        row = self._digests.searchsorted(block.orders).clip(max=len(self._digests) - 1)
-        column = self._seeds.searchsorted(block.seeds).clip(max=self._n_seeds - 1)
-        planned = (self._digests[row] == block.orders) & (self._seeds[column] == block.seeds)
+    def of(self, record: Record) -> Ints:
+        """The first place of each of a record's trials, or -1 where the plan has none."""
+        row = self._digests.searchsorted(record.orders).clip(max=len(self._digests) - 1)
+        column = self._seeds.searchsorted(record.seeds).clip(max=self._n_seeds - 1)
+        planned = (self._digests[row] == record.orders) & (self._seeds[column] == record.seeds)
         return np.where(planned, self._starts[row] + self._columns[column], -1)
 
 
@@ -107,32 +118,39 @@ class Grid:
     status: NDArray[np.int8]
     partitions: NDArray[np.int64]
     seconds: Floats
+    cpu_seconds: Floats
+    values: Floats
     twins: Ints
     """For each trial, the first with the same seed and permutation. Tiny graphs repeat some."""
-    block: NDArray[np.int32]
-    """Each trial's position in `blocks`, or -1."""
-    blocks: list[Block] = field(default_factory=list)
+    record: NDArray[np.int32]
+    """Each trial's position in `records`, or -1."""
+    records: list[Record] = field(default_factory=list)
 
     @classmethod
-    def fill(cls, plan: SeriesPlan, blocks: Iterable[Block]) -> "Grid":
-        """Place the stored trials that the plan asks for. Later blocks win."""
+    def fill(cls, plan: SeriesPlan, records: Iterable[Record]) -> "Grid":
+        """Place the stored trials that the plan asks for. Later records win."""
         places = Places(plan)
         twins, size = places.twins, len(places.twins)
         status, source = np.full(size, Status.NOT_RUN, np.int8), np.full(size, -1, np.int32)
-        partitions, seconds = np.zeros(size, np.int64), np.full(size, np.nan)
-        kept = list(blocks) if size else []
-        for number, block in enumerate(kept):
-            cells = places.of(block)
-            wanted = (cells >= 0) & block.still_holds(plan)
+        partitions = np.full(size, NO_PARTITION, np.int64)
+        figures = [np.full(size, np.nan) for _ in _FIGURES]
+        kept = list(records) if size else []
+        for number, record in enumerate(kept):
+            cells = places.of(record)
+            wanted = (cells >= 0) & record.still_holds(plan)
             cells = cells[wanted]
-            status[cells], source[cells] = block.status, number
-            partitions[cells], seconds[cells] = block.partitions[wanted], block.seconds[wanted]
-        grid = cls(
-            plan, status[twins], partitions[twins], seconds[twins], twins, source[twins], kept
-        )
+            status[cells], source[cells] = record.status, number
+            partitions[cells] = record.partitions[wanted]
+            for column, name in zip(figures, _FIGURES, strict=True):
+                if (stored := getattr(record, name)) is not None:
+                    column[cells] = stored[wanted]
+        seconds, cpu_seconds, values = (column[twins] for column in figures)
+        found = status[twins], partitions[twins], seconds, cpu_seconds, values
+        grid = cls(plan, *found, twins, source[twins], kept)
         if grid.given_up:
             later = twins > grid.probes[-1]
-            grid.status[later], grid.block[later], grid.seconds[later] = Status.NOT_RUN, -1, np.nan
+            grid.status[later], grid.record[later] = Status.NOT_RUN, -1
+            seconds[later] = cpu_seconds[later] = np.nan
         return grid
 
     @property
@@ -163,7 +181,7 @@ class Grid:
         return np.flatnonzero(ran & (not self.declined))
 
     @property
-    def solution(self) -> Block | None:
+    def solution(self) -> Record | None:
         """The one trial of an exact algorithm, if it gave a partition."""
         solved = self.plan.exact and len(self.status) and self.status[0] == Status.OK
-        return self.blocks[self.block[0]] if solved else None
+        return self.records[self.record[0]] if solved else None

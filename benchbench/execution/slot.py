@@ -16,12 +16,12 @@ from benchbench.execution.trials import run_job
 from benchbench.execution.unpacking import extend_path
 from benchbench.graphs.graph import Graph
 from benchbench.planning.shipment import Shipment
-from benchbench.store.blocks import Status
+from benchbench.store.records import Status
 
 _WORKERS_KEPT = 3
 
 
-class RunnerClosed(Exception):
+class SlotClosed(Exception):
     """A job was cut short because the run has ended, which says nothing about its trials."""
 
 
@@ -34,7 +34,7 @@ class _Host:
     graph: str = ""
 
 
-class Runner:
+class Slot:
     """Serves one core. It keeps a worker for each of the plugin homes it ran last."""
 
     def __init__(self) -> None:
@@ -62,9 +62,9 @@ class Runner:
         except CallFailed as failure:
             host.worker.close()
             if self._closed:
-                raise RunnerClosed from None
+                raise SlotClosed from None
             trial = host.worker.trial
-            if shipment.batches and not job.one_by_one and len(job.seeds) > 1:
+            if shipment.batches and not (job.one_by_one or job.variant) and len(job.seeds) > 1:
                 return Outcome()
             if isinstance(failure, Crashed | OutOfMemory) and not (fresh and trial == 0):
                 # An earlier trial, or someone else, may have done the harm: try it alone.
@@ -93,7 +93,7 @@ class Runner:
             self._hosts.pop(next(iter(self._hosts))).worker.close()
         if self._closed:
             host.worker.close()
-            raise RunnerClosed
+            raise SlotClosed
         return host
 
 
@@ -103,4 +103,5 @@ def _failed(job: Job, trial: int, failure: CallFailed) -> Outcome:
     else:
         died = isinstance(failure, Crashed | OutOfMemory)
         status, message, seconds = Status.CRASHED if died else Status.ERROR, str(failure), math.nan
-    return Outcome([trial], [job.block(status, [trial], seconds, message=message, log=failure.log)])
+    record = job.record(status, [trial], (seconds, math.nan), message=message, log=failure.log)
+    return Outcome([trial], [record])

@@ -1,7 +1,6 @@
 """The steps that `run` and `optimum` share: plan, say what was read, and fill the store."""
 
 from contextlib import AbstractContextManager, closing
-from pathlib import Path
 
 from benchbench.config.request import Request
 from benchbench.errors import InputError
@@ -11,7 +10,8 @@ from benchbench.execution.local import LocalPool
 from benchbench.execution.scheduler import Pool, Scheduler
 from benchbench.phrases import counted
 from benchbench.planning.plan import Plan
-from benchbench.planning.planner import Calls, make_plan
+from benchbench.planning.planner import make_plan
+from benchbench.planning.series import Calls
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
 from benchbench.workflows.discovery import registry_for
@@ -33,28 +33,26 @@ def prepare(
 
 
 def report_broken(registry: Registry, terminal: Terminal) -> None:
-    """Name the plugin files that did not load."""
+    """Name the plugin files that did not load, and the plugins that replace built-in ones."""
     for source, reason in registry.broken.items():
         terminal.warn(f"{source} failed to load, so its plugins are missing: {reason}")
+    for plugin in registry.replacing:
+        source = registry.source_of(plugin)
+        terminal.warn(f"The {plugin.kind} {plugin.name} is from {source}, not the built-in one.")
 
 
 def describe_graphs(plan: Plan, terminal: Terminal) -> None:
     """State what was read. In a long sweep, only the graphs with a notice."""
-    networks = list(dict.fromkeys(problem.network for problem in plan.problems))
+    networks = plan.networks
     many = len(networks) > _GRAPHS_DESCRIBED
     if many:
         sizes = [network.graph.n_nodes for network in networks]
         span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
-        terminal.say(f"{len(networks)} graphs of {span} nodes")
+        terminal.state(f"{len(networks)} graphs of {span} nodes")
     for network in networks:
         notices = network.notices + ([] if plan.config["anonymize"] else network.named_notices)
         if not (many and network.parameters) or notices:
-            terminal.say("\n  ".join([f"{network.label}: {network.describe()}", *notices]))
-
-
-def output_folder(plan: Plan, output: str | Path | None) -> Path:
-    """Where a run's files go."""
-    return Path("results", plan.name) if output is None else Path(output)
+            terminal.state(f"{network.label}: {network.describe()}", notices)
 
 
 def open_pool(

@@ -1,0 +1,227 @@
+"""Scores a problem's stored partitions, each distinct one once, against the best that is known."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchbench.analysis.reference import reference_of
+from benchbench.analysis.scored import ChanceTrials, ScoredProblem, Series, pieces
+from benchbench.errors import describe
+from benchbench.graphs.graph import Floats, Ints
+from benchbench.graphs.partitions import canonical
+from benchbench.planning.plan import ProblemPlan
+from benchbench.plugin.kinds import Metric
+from benchbench.problems.modularity import MODULARITY, modularity_sum
+from benchbench.problems.objective import Objective
+from benchbench.store.database import Store
+from benchbench.store.records import NO_PARTITION, Grid, Status, encode_partitions
+from benchbench.variants.resampling import kept_nodes
+
+
+def score_problem(
+    plan: ProblemPlan,
+    objective: Objective,
+    store: Store,
+    metrics: Sequence[Metric],
+    faults: dict[str, str],
+) -> ScoredProblem:
+    """Score one problem. A metric that fails is left empty, and noted in `faults`."""
+    network, n_nodes = plan.network, plan.network.graph.n_nodes
+    grids = [store.grid(series) for series in plan.answering]
+    variants = {series.variant: store.grid(series) for series in plan.chance}
+    found = {grid.plan.label: grid.partitions[grid.status == Status.OK] for grid in grids}
+    answered = np.concatenate([*found.values(), np.empty(0, np.int64)])
+    others = _other_partitions(plan, objective, variants, store) if len(answered) else {}
+    ids = np.unique(np.r_[answered, np.array(list(others.values()), np.int64)])
+    merits, q, modularity, groups = _scores(objective, ids, store)
+    tied = merits >= merits.max() - objective.tolerance(merits.max()) if len(ids) else merits > 0
+
+    # Among ties the solver's own partition leads, so the reference does not change with the trials.
+    solved = [grid.partitions[0] for grid in grids if grid.solution][:1]
+    by_trials = np.isin(ids, answered)
+    ranking = np.lexsort((-merits, ~(tied & by_trials), ~(tied & np.isin(ids, solved))))
+    ranking = ranking[(by_trials | tied)[ranking]]
+    ranked, rank = ids[ranking], np.full(len(ids), -1)
+    rank[ranking] = np.arange(len(ranking))
+    if len(ranked):
+        objective.check(store.labels(ranked[:1], n_nodes))
+    found |= {who: np.array([id_]) for who, id_ in others.items()}
+    rows = {who: ids.searchsorted(theirs) for who, theirs in found.items() if len(theirs)}
+    best_of = {who: float(q[at[merits[at].argmax()]]) for who, at in rows.items()}
+    reference = reference_of(plan, objective, grids, best_of)
+    q_reference = float(q[ranking[0]]) if len(ranked) else np.nan
+    partitions = pd.DataFrame(
+        {
+            "partition": [f"p{id_:016x}" for id_ in ranked.astype(np.uint64).tolist()],
+            "quality": q[ranking],
+            "modularity": modularity[ranking],
+            "gap": np.where(tied[ranking], 0.0, np.abs(q_reference - q[ranking])),
+            "hit": tied[ranking],
+            "communities": groups[ranking],
+        }
+    )
+    truth = network.truth
+    problem = ScoredProblem(
+        network=network,
+        objective=plan.objective,
+        series=[_series(grid, store, ids, rank) for grid in grids[bool(plan.solver) :]],
+        partitions=partitions,
+        q_reference=q_reference,
+        q_upper=q_reference if reference.proven else reference.bound,
+        proven=reference.proven,
+        solver=reference.solver,
+        q_truth=objective.score(truth) if truth is not None and truth.min() >= 0 else None,
+        labels=lambda rows: store.labels(ranked[rows], n_nodes),
+        chance=_chance(plan, variants, store),
+        finder=""
+        if (tied & by_trials).any()
+        else next((who for who, id_ in others.items() if id_ == ranked[0]), ""),
+    )
+    return replace(
+        problem, partitions=partitions.assign(**_metric_columns(problem, metrics, faults))
+    )
+
+
+def _other_partitions(
+    plan: ProblemPlan, objective: Objective, variants: Mapping[Any, Grid], store: Store
+) -> dict[str, int]:
+    """The ids of the partitions that no listed algorithm gave, but that may be the best known."""
+    others, truth = {}, plan.network.truth
+    if truth is not None and truth.min() >= 0:
+        labels = truth.astype(np.int64)
+        labels[objective.lone] = len(truth) + np.arange(len(objective.lone))
+        [id_], stored = encode_partitions(objective.graph, canonical(labels)[None])
+        store.add("", [], stored)
+        others["the true groups"] = int(id_)
+    if (grid := variants.get("rewired")) and grid.partitions[0] != NO_PARTITION:
+        others["the test against chance"] = int(grid.partitions[0])
+    return others
+
+
+def _scores(objective: Objective, ids: Ints, store: Store) -> tuple[Any, Floats, Floats, Ints]:
+    """Each partition's merit, value, modularity and number of groups."""
+    graph, is_modularity = objective.graph, objective.name == MODULARITY
+    plain = None if is_modularity or graph.signed else modularity_sum(graph)
+    merits, modularity, groups = [np.empty(0, np.int64)], [np.empty(0)], [np.empty(0, np.int64)]
+    for piece in pieces(ids, graph):
+        labels = store.labels(piece, graph.n_nodes)
+        merits.append(objective.merits(labels))
+        modularity.append(
+            plain.values(plain.sums(labels)) if plain else np.full(len(piece), np.nan)
+        )
+        groups.append(labels.max(axis=1) + 1)
+    merit = np.concatenate(merits)
+    q = objective.values(merit)
+    return merit, q, q if is_modularity else np.concatenate(modularity), np.concatenate(groups)
+
+
+def _chance(plan: ProblemPlan, variants: Mapping[Any, Grid], store: Store) -> ChanceTrials:
+    """A series counts only if all its trials finished, since those that failed are no sample."""
+    chance, graph = ChanceTrials(reason=plan.untested), plan.network.graph
+    for variant, grid in variants.items():
+        if (grid.status != Status.OK).any():
+            chance = replace(chance, reason=f"the search of the {grid.plan.label} did not finish")
+        elif variant == "rewired":
+            chance = replace(chance, observed=float(grid.values[0]), rewired=grid.values[1:])
+        else:
+            labels = store.labels(grid.partitions, graph.n_nodes)
+            resampled = np.full_like(labels, -1)
+            for draw in range(len(labels)):
+                kept = kept_nodes(graph, draw)
+                resampled[draw, kept] = labels[draw, kept]
+            chance = replace(chance, resampled=resampled)
+    return chance
+
+
+def _series(grid: Grid, store: Store, ids: Ints, rank: Ints) -> Series:
+    plan, status = grid.plan, grid.status
+    skipped = plan.skipped
+    if grid.declined:
+        skipped = grid.records[grid.record[0]].message or "declined this graph"
+    size, shape = (0, (0, 0)) if skipped else (len(status), plan.shape)
+    status = np.where(status == Status.SKIPPED, Status.ERROR, status)[:size].astype(np.int8)
+    partition = np.full(size, -1, np.int32)
+    ok = np.flatnonzero(status == Status.OK)
+    partition[ok] = rank[ids.searchsorted(grid.partitions[ok])]
+    steps = store.note(plan.steps_key) if plan.explains and len(ok) else None
+    trials_of = np.bincount(grid.record[:size] + 1, minlength=len(grid.records) + 1)[1:].tolist()
+    records = [
+        (record, count) for record, count in zip(grid.records, trials_of, strict=True) if count
+    ]
+    last_run = store.run
+    return Series(
+        label=plan.label,
+        name=plan.name,
+        parameters=plan.parameters,
+        exact=plan.exact,
+        baseline=plan.baseline,
+        ignored=plan.ignored,
+        skipped=skipped,
+        seeds=plan.seeds,
+        orders=[] if skipped else plan.orders.names,
+        all_orders=plan.orders.choice == "all",
+        status=status.reshape(shape),
+        partition=partition.reshape(shape),
+        seconds=grid.seconds[:size].reshape(shape),
+        messages={
+            trial: grid.records[grid.record[trial]].message for trial in grid.failed.tolist()
+        },
+        hierarchy=[(groups, q) for groups, q in steps or []],
+        cpu_seconds=grid.cpu_seconds[:size].reshape(shape),
+        stem=plan.stem,
+        shown=plan.shown,
+        seeks=plan.seeks,
+        optimises=plan.optimises,
+        machines=frozenset(record.machine for record, _ in records if record.status is Status.OK),
+        reused=sum(count for record, count in records if record.run != last_run),
+    )
+
+
+def _metric_columns(
+    problem: ScoredProblem, metrics: Sequence[Metric], faults: dict[str, str]
+) -> dict[str, Floats]:
+    network, rows = problem.network, np.arange(len(problem.partitions))
+    columns = {metric.name: np.full(len(rows), np.nan) for metric in metrics}
+    if not len(rows):
+        return columns
+    reference = problem.labels(rows[:1])[0]
+    shared: dict[str, Any] = {"graph": network.graph, "resolution": problem.resolution}
+    every_node = shared | {"truth": _frozen(network.truth), "reference": reference}
+    usable = [each for each in metrics if network.truth is not None or not each.takes("truth")]
+    covered = None if network.truth is None or network.truth.min() >= 0 else network.truth >= 0
+    covered_nodes = every_node
+    if covered is not None:
+        subset = {name: _frozen(every_node[name][covered]) for name in ("truth", "reference")}
+        covered_nodes = shared | subset
+    for piece, labels in problem.blocks(rows):
+        covered_labels = labels if covered is None else _frozen(labels[:, covered])
+        for metric in list(usable):
+            narrowed = metric.takes("truth") and not metric.takes("graph")
+            seen, offered = (covered_labels, covered_nodes) if narrowed else (labels, every_node)
+            try:
+                columns[metric.name][piece] = _measure(metric, seen, offered)
+            except (Exception, SystemExit) as error:
+                faults[f"the metric {metric.name}"] = describe(error)
+                columns[metric.name][:] = np.nan
+                usable.remove(metric)
+    return columns
+
+
+def _measure(metric: Metric, labels: Ints, offered: dict[str, Any]) -> Floats:
+    arguments = {name: value for name, value in offered.items() if metric.takes(name)}
+    if "graph" in arguments:
+        arguments["graph"] = copy.copy(arguments["graph"])
+    if metric.batch:
+        return np.asarray(metric(labels, **arguments), np.float64).reshape(len(labels))
+    return np.array([float(metric(row, **arguments)) for row in labels])
+
+
+def _frozen(array: Any) -> Any:
+    if array is not None:
+        array = np.array(array, order="C")
+        array.setflags(write=False)
+    return array

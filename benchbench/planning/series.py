@@ -1,0 +1,194 @@
+"""Plans the series of each problem: the solver's, the algorithms' and those against chance."""
+
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from typing import NamedTuple
+
+from benchbench import limits
+from benchbench.config.recording import jsonable
+from benchbench.config.request import Request
+from benchbench.config.schema import OptimumSettings
+from benchbench.errors import InputError, at, did_you_mean
+from benchbench.graphs.network import Network
+from benchbench.planning.algorithm_entries import Choice, algorithm_choices
+from benchbench.planning.keys import Keys, watched_files
+from benchbench.planning.objective_entries import Aim
+from benchbench.planning.orders import Orders
+from benchbench.planning.plan import GRACE_SECONDS, Call, ProblemPlan, SeriesPlan, Variant
+from benchbench.planning.shipment import pack
+from benchbench.plugin.kinds import Algorithm, ObjectivePlugin
+from benchbench.plugin.registry import Registry
+from benchbench.problems.objective import Objective
+from benchbench.variants.effort import effort
+
+Calls = dict[SeriesPlan, Call]
+
+_MOST_EDGES_FOR_STEPS = 700
+_SECONDS_FOR_A_VARIANT = 60.0
+"""The least limit on searching one, since `timeout` may be set tight to test an algorithm."""
+
+
+class _Problem(NamedTuple):
+    network: Network
+    objective: Objective
+    key: str
+
+
+class SeriesPlanner:
+    """Plans one problem after another, and keeps how to call each series in `calls`."""
+
+    def __init__(self, request: Request, registry: Registry, n_problems: int, tested: bool) -> None:
+        self.calls: Calls = {}
+        self._request, self._config, self._registry = request, request.config, registry
+        self._n_problems, self._tested = n_problems, tested
+        self._pack, self._keys = cache(partial(pack, registry=registry)), Keys()
+        self._orders: dict[Orders, Orders] = {}
+        self._trials = 0
+        seeds = self._config.seeds
+        self._seeds = range(seeds) if isinstance(seeds, int) else seeds or []
+        self._solver = self._solver_choice()
+
+    def problem(
+        self, network: Network, aim: Aim, objective: Objective, choices: list[Choice]
+    ) -> ProblemPlan:
+        """Plan all that runs on one graph under one objective."""
+        problem = _Problem(network, objective, self._keys.problem(aim.plugin, objective))
+        series = [self._series(choice, problem) for choice in choices]
+        solver = self._series(self._solver, problem) if self._solver else None
+        if solver and not solver.skipped and "objective" in solver.ignored:
+            solver = replace(solver, skipped=f"does not optimise {objective.name}")
+        chance, untested = self._against_chance(problem) if self._tested else ([], "")
+        goal = replace(objective.goal, code=self._pack(ObjectivePlugin, objective.name).own_code)
+        return ProblemPlan(network, goal, series, solver, chance, untested)
+
+    @cached_property
+    def _seed_list(self) -> list[int]:
+        return list(self._seeds)
+
+    def _solver_choice(self) -> Choice | None:
+        optimum = self._config.optimum
+        if not isinstance(optimum, OptimumSettings):
+            return None
+        with at(self._request.place("optimum")):
+            choice, *others = algorithm_choices(optimum.solver, self._registry)
+            if others:
+                raise InputError(
+                    f"solver: {optimum.solver!r} makes {len(others) + 1} solvers; give one value "
+                    "for each parameter, or sweep it under `algorithms`"
+                )
+            if not choice.algorithm.exact:
+                exact = [each.name for each in self._registry.all(Algorithm) if each.exact]
+                raise InputError(f"{choice.label} proves nothing; {did_you_mean('', exact)}")
+        return choice
+
+    def _series(self, choice: Choice, problem: _Problem) -> SeriesPlan:
+        algorithm, network = choice.algorithm, problem.network
+        skipped = choice.reason_to_skip(network, problem.objective)
+        orders = self._orders_for(network, once=algorithm.exact)
+        seeded = algorithm.takes("seed")
+        if not skipped:
+            self._trials += len(orders) * (
+                len(self._seeds) if seeded and not algorithm.exact else 1
+            )
+        with at(self._request.file):
+            limits.TRIALS.check(self._trials)
+        seeds = self._seed_list if seeded else None
+        limit = self._time_limit(choice)
+        call = self._call(choice, problem, limit, skipped)
+        ignored = algorithm.ignored(problem.objective)
+        with at(self._request.file), at(choice.label):
+            key = "" if skipped else self._keys.series(problem.key, choice, call)
+        plan = SeriesPlan(
+            label=choice.label,
+            name=algorithm.name,
+            parameters=jsonable(choice.parameters),
+            key=key,
+            seeds=seeds and seeds[:1] if algorithm.exact else seeds,
+            orders=orders,
+            timeout=limit + GRACE_SECONDS * algorithm.takes("time_limit"),
+            memory=self._config.memory,
+            exact=algorithm.exact,
+            baseline=algorithm.baseline,
+            certifies=algorithm.check_certificate is not None,
+            explains=algorithm.takes("explain") and network.graph.n_edges <= _MOST_EDGES_FOR_STEPS,
+            ignored=ignored,
+            skipped=skipped,
+            stem=choice.stem,
+            shown=jsonable(choice.shown),
+            seeks=algorithm.seeks(problem.objective)
+            and not (ignored or algorithm.exact or algorithm.baseline),
+            optimises=algorithm.optimises,
+        )
+        self.calls[plan] = call
+        return plan
+
+    def _against_chance(self, problem: _Problem) -> tuple[list[SeriesPlan], str]:
+        """The series on rewirings and resamples, and why any is missing."""
+        graph, objective, asked = (
+            problem.network.graph,
+            problem.objective,
+            self._config.significance,
+        )
+        counts = effort(graph, self._n_problems, None if asked is None else int(asked))
+        if not (counts.rewirings or counts.resamples):
+            return [], counts.reason
+        if not objective.goal.chance:
+            return [], f"rewired graphs are no fair comparison for {objective.goal.title}"
+        name = self._registry.defaults(graph.n_nodes, graph.n_edges).search
+        [search] = algorithm_choices(name, self._registry)
+        if skipped := search.reason_to_skip(problem.network, objective):
+            return [], f"the search, {name}, {skipped}"
+        if search.algorithm.ignored(objective):
+            return [], f"the search, {name}, cannot optimise {objective.goal.title}"
+        limit = max(self._config.timeout, _SECONDS_FOR_A_VARIANT)
+        call = self._call(search, problem, limit, "")
+
+        def series(label: str, variant: Variant, count: int) -> SeriesPlan:
+            plan = SeriesPlan(
+                label=label,
+                name=search.algorithm.name,
+                parameters={},
+                key=self._keys.series(problem.key, search, call, variant, counts.restarts),
+                seeds=list(range(count)),
+                orders=self._orders_for(problem.network, once=True),
+                timeout=limit,
+                memory=self._config.memory,
+                variant=variant,
+                restarts=counts.restarts,
+            )
+            self.calls[plan] = call
+            return plan
+
+        planned = [series("rewirings", "rewired", counts.rewirings + 1)] * bool(counts.rewirings)
+        planned += [series("resamples", "resampled", counts.resamples)] * bool(counts.resamples)
+        return planned, counts.reason
+
+    def _call(self, choice: Choice, problem: _Problem, limit: float, skipped: str) -> Call:
+        algorithm, objective = choice.algorithm, problem.objective
+        arguments = choice.arguments(problem.network, objective, self._request.folder)
+        if algorithm.takes("time_limit"):
+            arguments["time_limit"] = limit
+        shipment = self._pack(Algorithm, algorithm.name)
+        shipment = shipment.under(self._pack(ObjectivePlugin, objective.name))
+        with at(self._request.file), at(choice.label):
+            watched = [] if skipped else watched_files(choice, arguments)
+        return Call(shipment, arguments, objective.goal.parameters, watched)
+
+    def _time_limit(self, choice: Choice) -> float:
+        optimum, limit = self._config.optimum, self._config.timeout
+        if self._solver and choice.algorithm.name == self._solver.algorithm.name:
+            assert isinstance(optimum, OptimumSettings) and optimum.time_limit
+            limit = optimum.time_limit
+        elif (argument := choice.algorithm.arguments.get("time_limit")) and not (
+            choice.algorithm.exact or argument.default in (None, argument.empty)
+        ):
+            limit = min(limit, argument.default)
+        return float(choice.parameters.get("time_limit", limit))
+
+    def _orders_for(self, network: Network, once: bool) -> Orders:
+        choice = 1 if once else self._config.orders or 1
+        with at(self._request.place("orders")), at(network.label):
+            orders = Orders(
+                network.graph.n_nodes, tuple(choice) if isinstance(choice, list) else choice
+            )
+        return self._orders.setdefault(orders, orders)  # Shared, so each is hashed once.
