@@ -16,9 +16,9 @@ import highspy
 import numpy as np
 from optimum.hard_graphs import random_class
 
-from benchbench import isolated, modularity
+from benchbench import isolated, modularity, modularity_sum
+from benchbench_plugins.optimum._gains import Problem
 from benchbench_plugins.optimum._integer_program import triangles
-from benchbench_plugins.optimum._objective import Problem
 from benchbench_plugins.optimum.exact import exact
 from benchmarks._processes import python
 from benchmarks.measure import Row, best_time
@@ -35,20 +35,20 @@ def ours(graph, repeats=3):
 
 def highs(graph):
     """Seconds and the optimum, which is None after a stop."""
-    problem = Problem.of(graph, 1)
+    problem = Problem.of(modularity_sum(graph))
     pairs = np.triu_indices(graph.n_nodes, 1)
     count = len(pairs[0])
     columns = np.arange(count, dtype=np.int32)
     column_of = np.zeros((graph.n_nodes,) * 2, np.int32)
     column_of[pairs] = column_of[pairs[::-1]] = columns
-    hub, a, b = triangles(problem.objective).T
+    hub, a, b = triangles(problem.gains).T
     entries = np.stack([column_of[hub, a], column_of[hub, b], column_of[a, b]], axis=1).ravel()
     solver = highspy.Highs()
     options = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0}
     for name, value in {**options, "time_limit": float(PEER_LIMIT)}.items():
         solver.setOptionValue(name, value)
     solver.addVars(count, np.zeros(count), np.ones(count))
-    solver.changeColsCost(count, columns, -problem.objective.gains()[pairs] / problem.step)
+    solver.changeColsCost(count, columns, -problem.gains.matrix()[pairs] / problem.step)
     solver.changeColsIntegrality(count, columns, np.ones(count, np.uint8))
     limits = np.full(len(hub), -np.inf), np.ones(len(hub))
     starts, values = np.arange(0, len(entries), 3), np.tile([1.0, 1.0, -1.0], len(hub))
@@ -56,7 +56,7 @@ def highs(graph):
     seconds, _ = best_time(solver.run, 1)
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return PEER_LIMIT, None
-    return seconds, problem.modularity(-solver.getObjectiveValue() * problem.step)
+    return seconds, problem.stated(-solver.getObjectiveValue() * problem.step)
 
 
 def _glpk(graph):

@@ -1,6 +1,9 @@
 """Certificates are taken apart and rebuilt here from the manual's description of the format."""
 
 import ast
+import base64
+import itertools
+import json
 import random
 import zlib
 from pathlib import Path
@@ -8,14 +11,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 from optimum.hard_graphs import random_class
+from optimum.problems import KINDS, partitions, problem, verify
 
-from benchbench import CertificateError, Graph, Modularity, canonical
-from benchbench_plugins.optimum import _checker, _search
+from benchbench import CertificateError, Graph
+from benchbench_plugins.objectives.modularity import modularity
+from benchbench_plugins.optimum import _search, checker
 from benchbench_plugins.optimum.exact import exact
-from support import all_partitions, graph_of, random_graph
+from support import graph_of
 
-HEADER = b"benchbench exact certificate 1\n"
-COMPONENT = {"head": "<u4", "merges": "<u2", "ratios": "<f8"}
+HEADER = b"benchbench exact certificate 2\n"
+PART = {"members": "<u4", "merges": "<u4", "ratios": "<f8", "leaves": "<u4"}
 LEAF = {
     **{"path": "<u2", "bits": "<i2", "sizes": "u1", "nodes": "<u2"},
     **{"numbers": "i1", "duals": "<i8", "factor": "<i4"},
@@ -24,15 +29,15 @@ check = exact.check_certificate
 
 
 def parse(certificate):
-    """A list of records, each a dict of arrays: a component's head, then its leaves, and so on."""
+    """A list of records, each a dict of arrays: a part's head, then its leaves, and so on."""
     records, at, leaves = [], len(HEADER) + 4, 0
     while at < len(certificate):
         record = {}
-        for name, kind in (LEAF if leaves else COMPONENT).items():
+        for name, kind in (LEAF if leaves else PART).items():
             count = int.from_bytes(certificate[at : at + 4], "little")
             record[name] = np.frombuffer(certificate, kind, count, at + 4).copy()
             at += 4 + record[name].nbytes
-        leaves = leaves - 1 if leaves else int(record["head"][1])
+        leaves = leaves - 1 if leaves else int(record["leaves"][0])
         records.append(record)
     return records
 
@@ -42,8 +47,12 @@ def sealed(body):
 
 
 def build(records):
-    arrays = [np.array(v, (COMPONENT | LEAF)[name]) for r in records for name, v in r.items()]
+    arrays = [np.array(v, (PART | LEAF)[name]) for r in records for name, v in r.items()]
     return sealed(b"".join(a.size.to_bytes(4, "little") + a.tobytes() for a in arrays))
+
+
+def part(members, **arrays):
+    return {"members": members, "merges": [], "ratios": [], "leaves": [1]} | arrays
 
 
 def leaf(**arrays):
@@ -67,12 +76,21 @@ def test_the_format_is_as_described(solved):
     check(graph, 1, 100 - labels, certificate)
 
 
-def test_a_certificate_of_format_1_stays_valid():
+def test_a_certificate_made_from_the_manual_is_valid():
     # On the path abcd, the triangles at b and at c, each with a dual of 3/64.
     rows = {"sizes": [3, 3], "nodes": [1, 0, 2, 2, 1, 3], "numbers": [-1, 1, 1] * 2}
-    head = {"head": [0, 1], "merges": [], "ratios": []}
-    certificate = build([head, leaf(bits=[6], duals=[3, 3], **rows)])
+    certificate = build([part(range(4)), leaf(bits=[6], duals=[3, 3], **rows)])
     check(graph_of("ab bc cd"), 1, [0, 0, 1, 1], certificate)
+
+
+@pytest.mark.parametrize("case", json.loads(Path(__file__).with_name("format_1.json").read_text()))
+def test_certificates_of_format_1_stay_valid(case):
+    posed = modularity.on(Graph.from_edges(*case["graph"]), resolution=case["resolution"])
+    labels, certificate = np.array(case["labels"]), base64.b64decode(case["certificate"])
+    verify(posed, labels, certificate)
+    labels[np.bincount(labels)[labels].argmax()] = 99
+    with pytest.raises(CertificateError, match="does not rule out"):
+        verify(posed, labels, certificate)
 
 
 def changed(name, change):
@@ -84,7 +102,7 @@ def changed(name, change):
 
 def drop_a_branch(records):
     del records[2]
-    records[0]["head"][1] -= 1
+    records[0]["leaves"][0] -= 1
 
 
 def repeat_a_branch(records):
@@ -118,9 +136,9 @@ def add_merge(u, v, ratio):
         (changed("path", lambda _: [0, 1, 2]), "wrong choice"),
         (drop_a_branch, "do not cover"),
         (repeat_a_branch, "do not cover"),
-        (list.clear, "has no proof"),
+        (list.clear, "does not rule out"),
         (list.pop, "cut short"),
-        (lambda records: records.extend(records[:]), "no unproven component"),
+        (lambda records: records.extend(records[:]), "part has wrong nodes"),
         (add_merge(0, 1, 1.0), "could lose"),
         (add_merge(0, 1, -1.0), "wrong ratio"),
         (add_merge(0, 1, np.nan), "wrong ratio"),
@@ -141,7 +159,7 @@ def test_rejects_what_is_no_certificate(solved):
     for wrong, fault in [
         (None, "no certificate"),
         (b"", "not a certificate"),
-        (certificate.replace(b" 1\n", b" 2\n", 1), "unknown certificate format"),
+        (certificate.replace(b" 2\n", b" 3\n", 1), "unknown certificate format"),
         (certificate[:-1] + b"\1", "damaged"),
         (sealed(b"\2\0\0\0" + bytes(8) + b"\xfe\xff\xff\xff"), "cut short"),
     ]:
@@ -164,22 +182,38 @@ def test_rejects_another_partition_graph_or_resolution(solved):
 
 def test_rejects_a_group_across_components():
     graph = graph_of("ab cd")
-    with pytest.raises(CertificateError, match="spans"):
+    with pytest.raises(CertificateError, match="does not rule out"):
         check(graph, 1, [0, 0, 0, 0], exact(graph).certificate)
 
 
-def test_accepts_exactly_the_optimal_partitions():
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_forgery_proves_the_second_best_partition(kind):
+    """Each trick would work on a checker that took something on trust."""
     for seed in range(25):
-        graph = random_graph(seed, most_nodes=5)
-        certificate, partitions = exact(graph).certificate, all_partitions(graph.n_nodes)
-        scores = Modularity(graph)(canonical(partitions))
-        for labels, q in zip(partitions, scores, strict=True):
-            try:
-                check(graph, 1, labels, certificate)
-            except CertificateError:
-                assert q < scores.max()
-            else:
-                assert q > scores.max() - 1e-9
+        posed, other = problem(kind, seed), problem(KINDS[seed % 5], seed + 1)
+        rows, n = partitions(posed.graph.n_nodes), posed.graph.n_nodes
+        merits = posed.merits(rows)
+        worse = merits < merits.max() - 2 * posed.tolerance(0)
+        if not worse.any():
+            continue
+        labels = rows[worse][merits[worse].argmax()]
+        groups = [np.flatnonzero(labels == group) for group in range(labels.max() + 1)]
+        merges = [node for group in groups for u in group[1:] for node in (u, group[0])]
+        choices = [[i, j, labels[i] == labels[j]] for i, j in itertools.combinations(range(n), 2)]
+        honest = parse(exact(posed.graph, objective=posed).certificate)
+        for records in [
+            [],
+            honest,
+            honest * 2,
+            parse(exact(other.graph, objective=other).certificate),
+            [record for group in groups for record in (part(group), leaf())],
+            [part(range(n)), leaf()],
+            [part(range(n), merges=merges, ratios=[seed % 2] * (len(merges) // 2)), leaf()],
+            [part(range(n)), leaf(path=choices)],
+            [part(range(n), leaves=[0])],
+        ]:
+            with pytest.raises(CertificateError):
+                verify(posed, labels, build(records))
 
 
 def test_is_exact_below_the_tolerance():
@@ -202,11 +236,12 @@ def test_no_garbled_certificate_proves_a_worse_partition(solved):
 
 
 def test_the_checker_imports_nothing_from_the_solver():
-    tree = ast.parse(Path(_checker.__file__).read_text())
-    ours = [
-        name.name
-        for node in ast.walk(tree)
-        if isinstance(node, ast.ImportFrom) and (node.level or "benchbench" in node.module)
-        for name in node.names
+    imports = [
+        node
+        for path in Path(checker.__file__).parent.glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.ImportFrom)
     ]
-    assert ours == ["CertificateError", "Graph"]
+    assert max(node.level for node in imports) == 1
+    ours = {name.name for node in imports if "benchbench" in node.module for name in node.names}
+    assert ours == {"CertificateError", "Graph", "Objective", "Terms"}

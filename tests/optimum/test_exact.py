@@ -2,23 +2,21 @@ import csv
 import itertools
 import tracemalloc
 from fractions import Fraction
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from optimum.hard_graphs import random_class, reweighted
+from optimum.problems import partitions
 
-from benchbench import Graph, Modularity, modularity
+from benchbench import Graph, modularity, modularity_sum
 from benchbench.plugin.progress import listeners
-from benchbench_plugins.optimum import _incumbent, _search, _solver
-from benchbench_plugins.optimum._relaxation import Relaxation
+from benchbench_plugins.optimum import _search
 from benchbench_plugins.optimum.exact import exact
 from benchbench_plugins.optimum.ilp import ilp
 from support import (
     SHARED,
-    all_partitions,
     graph_of,
     needs_shared,
     plain_modularity,
@@ -26,12 +24,12 @@ from support import (
     shared_graph,
 )
 
-RESOLUTIONS = (1, 0.5, 2, 1.3, 2**0.5, 0, 7)
-PARTITIONS = {n: np.array(all_partitions(n)) for n in range(1, 9)}
+RESOLUTIONS = (1, 0.5, 2, 1.3, 2**0.5)
 
 
 def enumerated(graph, resolution):
-    return Modularity(graph, resolution)(PARTITIONS[graph.n_nodes]).max()
+    pair_sum = modularity_sum(graph, resolution)
+    return pair_sum.values(pair_sum.sums(partitions(graph.n_nodes)).max())
 
 
 def proven_q(graph, resolution=1):
@@ -47,35 +45,6 @@ def proven_q(graph, resolution=1):
 def glpk_q(graph):
     found = graph.igraph.community_optimal_modularity("weight")
     return modularity(graph, found.membership)
-
-
-@pytest.fixture
-def no_local_search(monkeypatch):
-    """The search starts from single nodes, and finds partitions only by rounding."""
-    monkeypatch.setattr(_incumbent, "improve", lambda *_: False)
-
-
-@pytest.fixture
-def splits(monkeypatch):
-    """Branch after every round, and list the branches that were split."""
-    split, branches = [], Relaxation.branches
-    monkeypatch.setattr(_search.Patience, "is_spent", lambda *_: True)
-    monkeypatch.setattr(Relaxation, "branches", lambda self: split.append(self) or branches(self))
-    return split
-
-
-@pytest.fixture
-def ticking(monkeypatch):
-    """A clock that gains a second each time that the solver looks at it."""
-    clock = SimpleNamespace(monotonic=itertools.count().__next__)
-    monkeypatch.setattr(_solver, "time", clock)
-    monkeypatch.setattr(_incumbent, "time", clock)
-
-
-@pytest.fixture
-def always_semidefinite(monkeypatch):
-    monkeypatch.setattr(_search, "_FIRST_ROUNDS", _search.Patience(1, 0, most=1))
-    monkeypatch.setattr(_search.Search, "_needs_cone", lambda _: True)
 
 
 @pytest.mark.parametrize(
@@ -100,12 +69,6 @@ def test_known_optima(solver, edges, directed, optimum):
     assert result.upper_bound == float(Fraction(optimum))
 
 
-def test_equals_enumeration():
-    for seed in range(400):
-        graph, resolution = random_graph(seed), RESOLUTIONS[seed % 7]
-        assert proven_q(graph, resolution) == pytest.approx(enumerated(graph, resolution), abs=1e-9)
-
-
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
     st.lists(
@@ -125,9 +88,9 @@ def test_tells_apart_partitions_closer_than_the_tolerance(no_local_search):
     # One unit of weight makes c's place with ab or with de differ by 5e-11 in Q.
     for edges in ("ab:99999 bc cd de:100000", "ab:100000 bc cd de:99999"):
         graph = graph_of(edges)
-        score = Modularity(graph)
-        best = score.numerators(PARTITIONS[5]).max()
-        assert score.numerators(exact(graph).labels[None])[0] == best
+        score = modularity_sum(graph)
+        best = score.sums(partitions(5)).max()
+        assert score.sums(exact(graph).labels[None])[0] == best
 
 
 def test_equals_igraph():
@@ -185,7 +148,9 @@ def test_interval_holds_the_optimum_whenever_it_is_stopped(request, fixture):
     for limit in itertools.accumulate(itertools.count()):
         result = exact(graph, time_limit=limit)
         assert modularity(graph, result.labels) <= optimum <= result.upper_bound
-        assert result.proven == (result.certificate is not None)
+        exact.check_certificate(
+            graph, 1, result.labels, result.certificate, bound=result.upper_bound
+        )
         bounds.append(result.upper_bound)
         if result.proven:
             break

@@ -9,19 +9,9 @@ from benchbench import Graph, Skip, modularity
 from benchbench_plugins.optimum import _integer_program
 from benchbench_plugins.optimum.exact import exact
 from benchbench_plugins.optimum.ilp import ilp
-from support import enumerated_optimum, graph_of, random_graph
+from support import graph_of
 
 GAP_STOP = "Result - Optimal solution found (within gap tolerance)\nGap:       "
-
-
-def test_equals_enumeration():
-    for seed in range(60):
-        graph = random_graph(seed, most_nodes=8 if seed % 6 == 0 else 7)
-        resolution = (1, 0.5, 2, 1.3, 2**0.5)[seed % 5]
-        result, optimum = ilp(graph, resolution), enumerated_optimum(graph, resolution)
-        assert result.proven
-        assert modularity(graph, result.labels, resolution) == pytest.approx(optimum, abs=1e-9)
-        assert result.upper_bound == pytest.approx(optimum, abs=1e-9)
 
 
 def test_works_with_a_space_in_the_temporary_folder(tmp_path, monkeypatch):

@@ -44,10 +44,13 @@ class Program:
         _add_loads(self._start, self._columns, self._values, self.duals, loads)
         return loads
 
-    def set_steps(self, steps: Floats) -> None:
-        """Set each column's step, before `ascend`. A step of 0 holds a column where it is."""
+    def set_steps(self, steps: Floats, weight: float) -> None:
+        """Set each column's step, before `ascend`. A step of 0 holds a column where it is.
+
+        A violated row of held columns shows an empty branch, which a dual of `weight` closes.
+        """
         self._pushes = np.empty(self.nonzeros, np.float32)
-        self._rates = np.empty(len(self.duals))
+        self._rates = np.full(len(self.duals), weight)
         _weigh(self._start, self._columns, self._values, steps, self._pushes, self._rates)
 
     def ascend(self, targets: Floats, centre: Floats, sweeps: int, follow: float) -> None:
@@ -116,8 +119,8 @@ def _weigh(
             push = steps[columns[place]] * values[place]
             pushes[place] = push
             curvature += push * values[place]
-        # A violated row of held columns shows an empty branch, which a large dual closes.
-        rates[row] = 1 / curvature if curvature > 0 else 1e9
+        if curvature > 0:
+            rates[row] = 1 / curvature
 
 
 @kernel(fastmath=True)

@@ -11,7 +11,7 @@ from benchbench import Floats, Ints
 
 from ._rows import Rows
 
-_HEADER = b"benchbench exact certificate 1\n"
+_HEADER = b"benchbench exact certificate 2\n"
 
 Path = tuple[tuple[int, int, int], ...]
 """The choices that lead to a branch: nodes i < j, then 1 for together or 0 for apart."""
@@ -45,9 +45,9 @@ def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[byte
     return record, Multipliers(rows._replace(duals=duals * grid), roots * math.sqrt(grid))
 
 
-def write_component(first: int, merges: Ints, ratios: Floats, leaves: list[bytes]) -> list[bytes]:
-    """The record of the component whose lowest node is `first`, with leaves in path order."""
-    head = _arrays(([first, len(leaves)], "<u4"), (merges, "<u2"), (ratios, "<f8"))
+def write_part(members: Ints, merges: Ints, ratios: Floats, leaves: list[bytes]) -> list[bytes]:
+    """The record of the part with these nodes, and its leaves, which are in path order."""
+    head = _arrays((members, "<u4"), (merges, "<u4"), (ratios, "<f8"), ([len(leaves)], "<u4"))
     return [head, *leaves]
 
 

@@ -5,11 +5,13 @@ import time
 import numpy as np
 
 from benchbench import Ints
+from benchbench_plugins.local_search.leiden import Leiden
 
-from ._local_search import improve
-from ._objective import Objective
+from ._gains import Gains
 
 _MOST_PASSES = 20
+_SMALL = 50_000
+"""With fewer nodes and links, all the passes together take a moment."""
 _SHORT_PASS = 0.5
 """Seconds that a pass may be expected to run past the deadline."""
 
@@ -17,33 +19,31 @@ _SHORT_PASS = 0.5
 class Incumbent:
     """Keeps the best of the partitions that it is offered or finds."""
 
-    def __init__(self, objective: Objective, deadline: float) -> None:
-        self._objective, self._deadline = objective, deadline
+    def __init__(self, gains: Gains, deadline: float) -> None:
+        self._gains, self._deadline = gains, deadline
         self._random = np.random.default_rng(0)
-        tails = np.concatenate([objective.firsts, objective.seconds])
-        by_tail = tails.argsort(kind="stable")
-        start = np.zeros(objective.size + 1, np.int32)
-        start[1:] = np.bincount(tails, minlength=objective.size).cumsum()
-        ends = np.concatenate([objective.seconds, objective.firsts])[by_tail].astype(np.int32)
-        links = np.tile(objective.links, 2)[by_tail]
-        self._graph = start, ends, links, np.stack([objective.outs, objective.ins], axis=1)
-        self._least_gain = 1e-14 * float(links.sum())
-        self.labels: Ints = np.arange(objective.size, dtype=np.int32)
+        self._search = Leiden(gains.pair_sum, seed=0)
+        self.labels: Ints = np.arange(gains.size, dtype=np.int32)
         self.value = 0.0
 
     def polish(self, labels: Ints) -> None:
         """Improve a partition with labels in 0..n-1, and keep it if it is the best so far."""
-        labels = labels.astype(np.int32)
-        for _ in range(_MOST_PASSES):
-            began, order = time.monotonic(), self._random.permutation(len(labels))
-            if not improve(*self._graph, labels, order, self._least_gain):
-                break
-            now = time.monotonic()
-            if now + max(now - began - _SHORT_PASS, 0) > self._deadline:
-                break
-        value = self._objective.value(labels)
+        if len(self._gains.links) + self._gains.size < _SMALL:
+            labels = self._search.run(labels, iterations=_MOST_PASSES)
+        else:
+            labels = self._watch_the_clock(labels)
+        value = self._gains.value(labels)
         if value >= self.value:
             self.labels, self.value = labels, value
+
+    def _watch_the_clock(self, labels: Ints) -> Ints:
+        value = -np.inf
+        for _ in range(_MOST_PASSES):
+            began, labels = time.monotonic(), self._search.run(labels, iterations=1)
+            before, value, now = value, self._gains.value(labels), time.monotonic()
+            if value <= before or now + max(now - began - _SHORT_PASS, 0) > self._deadline:
+                break
+        return labels
 
     def restart(self) -> None:
         """Search from single nodes."""
@@ -51,10 +51,12 @@ class Incumbent:
 
     def shake(self) -> None:
         """Search from the best partition with the groups at the ends of one link dissolved."""
-        objective = self._objective
-        link = self._random.integers(len(objective.links))
-        loose = np.isin(self.labels, self.labels[[objective.firsts[link], objective.seconds[link]]])
-        free = np.flatnonzero(np.bincount(self.labels[~loose], minlength=objective.size) == 0)
+        gains = self._gains
+        if not len(gains.links):
+            return
+        link = self._random.integers(len(gains.links))
+        loose = np.isin(self.labels, self.labels[[gains.firsts[link], gains.seconds[link]]])
+        free = np.flatnonzero(np.bincount(self.labels[~loose], minlength=gains.size) == 0)
         labels = self.labels.copy()
         labels[loose] = free[: loose.sum()]
         self.polish(labels)

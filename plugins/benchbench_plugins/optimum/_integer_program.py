@@ -1,5 +1,6 @@
 """Builds the triangle model with PuLP, runs CBC on it and reads the answer with care."""
 
+import math
 import re
 import subprocess
 import tempfile
@@ -10,24 +11,24 @@ from pathlib import Path
 import numpy as np
 import pulp
 
-from benchbench import Graph, Ints, Result, Skip, canonical, modularity, progress
+from benchbench import Ints, PairSum, Result, Skip, canonical, progress
 
-from ._objective import Objective, Problem, connected
+from ._gains import TOLERANCE, Gains, Problem, connected
 
 MOST_ROWS = 300_000
 _OVERTIME = 3.0
 """Seconds that CBC gets past its own limit, which it looks at only now and then."""
 
 
-def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
+def solve(pair_sum: PairSum, time_limit: float) -> Result:
     deadline = time.monotonic() + time_limit
-    problem = Problem.of(graph, resolution)
-    whole = problem.objective
+    problem = Problem.of(pair_sum)
+    whole = problem.gains
     _refuse_if_large(whole)
     labels: Ints = np.arange(whole.size)
-    bound, proven = whole.ceiling, True
+    bound, proven, unit = whole.ceiling, True, problem.step or TOLERANCE * problem.scale
     for members, part in whole.components():
-        found, part_bound = _solve_component(part, problem.step or 1, deadline)
+        found, part_bound = _solve_component(part, unit, deadline)
         labels[members] = members[np.unique(found, return_index=True)[1]][found]
         bound -= part.ceiling - part_bound
         proven &= part_bound <= part.value(found) + problem.allowance(part)
@@ -38,17 +39,18 @@ def solve(graph: Graph, resolution: float, time_limit: float) -> Result:
         best.polish(labels)
         best.restart()
         labels = best.labels
-    gap = 0 if proven else max(bound - whole.value(labels), 0) / problem.scale
-    return Result(canonical(labels), modularity(graph, labels, resolution) + gap, proven)
+    labels = canonical(labels)
+    gap = 0 if proven else max(problem.at_most(bound) - whole.value(labels), 0)
+    return Result(labels, problem.stated_bound(labels, gap), proven)
 
 
-def triangles(part: Objective) -> Ints:
+def triangles(part: Gains) -> Ints:
     """Rows (hub, a, b) for `x[hub, a] + x[hub, b] - x[a, b] <= 1`.
 
     Those in which the hub has a positive gain with a or b are enough, if the groups are read
     off the chosen positive pairs (Miyauchi, Sonobe and Sukegawa 2018).
     """
-    positive = part.gains() > 0
+    positive = part.matrix() > 0
     hubs, tips = np.nonzero(positive)
     others = np.arange(part.size)
     wanted = (others != hubs[:, None]) & (~positive[hubs] | (others > tips[:, None]))
@@ -56,24 +58,32 @@ def triangles(part: Objective) -> Ints:
     return np.stack([hubs[pair], tips[pair], other], axis=1)
 
 
-def _refuse_if_large(whole: Objective) -> None:
-    component = connected(whole.size, whole.firsts, whole.seconds)
-    ends = np.r_[whole.firsts, whole.seconds][np.tile(whole.link_gains > 0, 2)]
-    degrees = np.bincount(ends, minlength=whole.size)
-    thirds = np.bincount(component)[component] - 2
-    rows = int((degrees * thirds - degrees * (degrees - 1) // 2).sum())
+def _refuse_if_large(whole: Gains) -> None:
+    rows = 0
+    for _, part in whole.components():
+        if part.attraction and (pairs := math.comb(part.size, 2)) > MOST_ROWS:
+            raise Skip(f"its model needs {pairs:,} variables, but the limit is {MOST_ROWS:,}")
+        degrees = np.bincount(np.concatenate(_gaining(part)))
+        rows += int((degrees * (part.size - 2) - degrees * (degrees - 1) // 2).sum())
     if rows > MOST_ROWS:
         raise Skip(f"its model needs {rows:,} rows, but the limit is {MOST_ROWS:,}")
 
 
-def _solve_component(part: Objective, unit: float, deadline: float) -> tuple[Ints, float]:
+def _gaining(part: Gains) -> tuple[Ints, ...]:
+    """The pairs i < j with a positive gain."""
+    if part.attraction:
+        return np.nonzero(np.triu(part.matrix() > 0))
+    return part.firsts[part.link_gains > 0], part.seconds[part.link_gains > 0]
+
+
+def _solve_component(part: Gains, unit: float, deadline: float) -> tuple[Ints, float]:
     """The best partition found and a bound on the value, which meet if CBC finished."""
-    positive = part.link_gains > 0
-    firsts, seconds = part.firsts[positive], part.seconds[positive]
+    firsts, seconds = _gaining(part)
+    ceiling = float(part.matrix()[firsts, seconds].sum())
     together = connected(part.size, firsts, seconds)
     best = max(together, np.arange(part.size), key=part.value)
-    if part.value(best) >= part.ceiling or time.monotonic() >= deadline:
-        return best, part.ceiling
+    if part.value(best) >= ceiling or time.monotonic() >= deadline:
+        return best, ceiling
     progress(f"CBC is solving {part.size} nodes")
     model, names = _model(part, unit)
     with tempfile.TemporaryDirectory() as folder:
@@ -83,15 +93,15 @@ def _solve_component(part: Objective, unit: float, deadline: float) -> tuple[Int
     values = dict(re.findall(r"(x\d+_\d+) +(\S+)", solution))
     chosen = np.array([float(values.get(name, 0)) > 0.5 for name in names[firsts, seconds]], bool)
     best = max(connected(part.size, firsts[chosen], seconds[chosen]), best, key=part.value)
-    return best, max(part.value(best), min(part.ceiling, _bound_in(log, solution) * unit))
+    return best, max(part.value(best), min(ceiling, _bound_in(log, solution) * unit))
 
 
-def _model(part: Objective, unit: float) -> tuple[pulp.LpProblem, np.ndarray]:
+def _model(part: Gains, unit: float) -> tuple[pulp.LpProblem, np.ndarray]:
     """The model, and a matrix of its variables' names."""
     # Minimised, and in whole numbers where possible: CBC mistakes small coefficients for zero.
-    model = pulp.LpProblem("modularity", pulp.LpMinimize)
+    model = pulp.LpProblem("partition", pulp.LpMinimize)
     # No best partition has a pair that costs more than all the gains, so such costs can be capped.
-    gains = np.maximum(part.gains() / unit, -np.ceil(part.ceiling / unit) - 1).tolist()
+    gains = np.maximum(part.matrix() / unit, -np.ceil(part.ceiling / unit) - 1).tolist()
     names = np.empty((part.size, part.size), object)
     x = {}
     for j in range(part.size):

@@ -11,7 +11,7 @@ from benchbench import Floats, Ints
 
 from ._ascent import Program
 from ._certificate import Multipliers, Path
-from ._objective import Objective
+from ._gains import Gains
 from ._rows import Rows
 from ._separation import Effort, add_violated
 
@@ -51,11 +51,11 @@ class Relaxation:
     _UNLINKED_PRIORITY = 1e-3
     """How a pair with no positive gain ranks as one to split on."""
 
-    def __init__(self, objective: Objective) -> None:
-        self._objective, self._size = objective, objective.size
-        self._gains = objective.gains().ravel()
+    def __init__(self, gains: Gains) -> None:
+        self._weight, self._size = gains.weight, gains.size
+        self._gains = gains.matrix().ravel()
         self._positive = np.flatnonzero(np.triu(self._gains.reshape(self._size, -1) > 0))
-        self._strengths = objective.strengths
+        self._strengths = gains.strengths
         self._random = np.random.default_rng(0)
         self.path: Path = ()
         self._held, self._sides = np.zeros(0, np.int64), np.zeros(0)
@@ -63,13 +63,12 @@ class Relaxation:
         self._cells, self._x = self._positive, np.ones(len(self._positive))
         self._rounds = 0
         self._nonzeros = 0
-        self.bound = objective.ceiling
-        """The last round's bound. Any round's is valid, and the next may be higher."""
-
-    @property
-    def multipliers(self) -> Multipliers:
+        self.bound = float(self._gains[self._positive].sum())
+        """The lowest that any round has given, here or in a branch above."""
+        self.multipliers = Multipliers(self._rows, np.zeros((self._size, 0)))
         """What proves `bound`."""
-        return Multipliers(self._rows, np.zeros((self._size, 0)))
+        self.latest = self.bound
+        """The last round's bound."""
 
     @property
     def work(self) -> int:
@@ -146,7 +145,7 @@ class Relaxation:
         gains = self._gains[program.cells]
         steps = self._steps(program.cells, gains)
         steps[program.column_of[self._held]] = 0
-        program.set_steps(steps)
+        program.set_steps(steps, self._weight)
         targets = centre + steps * (gains - program.loads())
         for _ in range(4):
             program.ascend(targets, centre, _SWEEPS // 4, _OVERSHOOT)
@@ -156,13 +155,15 @@ class Relaxation:
     def _steps(self, cells: Ints, gains: Floats) -> Floats:
         """Steps that let each pair's gain carry it about once across [0, 1]."""
         i, j = np.divmod(cells, self._size)
-        usual = self._strengths[i] * self._strengths[j] * self._objective.links.sum()
+        usual = self._strengths[i] * self._strengths[j] * self._weight
         sizes = np.maximum(np.maximum(gains / 3, -gains), 0.1 * usual)
         return np.asarray(0.8 / np.maximum(sizes, 1e-9 * sizes.max()))
 
     def _keep(self, rows: Rows, program: Program, x: Floats, factor: Floats) -> None:
         self._rows, self._cells, self._x = rows, program.cells, x.clip(0, 1)
-        self._nonzeros, self.bound = program.nonzeros, self._bound(program, factor)
+        self._nonzeros, self.latest = program.nonzeros, self._bound(program, factor)
+        if self.latest < self.bound:
+            self.bound, self.multipliers = self.latest, Multipliers(rows, factor)
 
     def _program_on_all_pairs(self, rows: Rows) -> Program:
         return Program(rows, self._size, np.arange(self._size**2))

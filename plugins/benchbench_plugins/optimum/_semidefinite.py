@@ -11,7 +11,6 @@ from scipy.linalg import eigh
 
 from benchbench import Floats, Ints
 
-from ._certificate import Multipliers
 from ._relaxation import Patience, Relaxation
 from ._rows import Rows
 from ._separation import Effort
@@ -35,17 +34,13 @@ class Semidefinite(Relaxation):
         size, strengths = self._size, self._strengths
         self._rounds = 0
         self._scale = np.maximum(strengths * size, 0.01) ** 0.4
-        self._step = _STEP * size**2 / self._objective.links.sum()
+        self._step = _STEP * size**2 / self._weight
         # Matrices are kept as their pairs i < j, followed by their diagonal.
         pairs = np.flatnonzero(np.triu(np.ones((size, size), bool), 1))
         self._packed = np.r_[pairs, np.arange(size) * (size + 1)]
         self._scales = np.outer(self._scale, self._scale).ravel()[self._packed]
         self._cone: Floats = np.equal.outer(labels, labels).ravel()[self._packed] * self._scales
         self._factor: Floats = np.zeros((size, 0))
-
-    @property
-    def multipliers(self) -> Multipliers:
-        return Multipliers(self._rows, self._factor)
 
     @property
     def work(self) -> int:
@@ -65,7 +60,7 @@ class Semidefinite(Relaxation):
         n_pairs, held = len(program.cells), program.column_of[self._held]
         steps = self._step / scales[:n_pairs] ** 2
         steps[held] = 0
-        program.set_steps(steps)
+        program.set_steps(steps, self._weight)
         unit = self._scale[:, None] / np.sqrt(self._step)
         root = (self._factor / unit).astype(np.float32)
         push = (root @ root.T).ravel()[self._packed]

@@ -1,0 +1,1 @@
+"""Checks the certificates of `exact`. It shares no code with the solver."""

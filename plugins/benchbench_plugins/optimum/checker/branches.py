@@ -1,0 +1,67 @@
+"""Checks a tree of branches, and the bound of each."""
+
+from fractions import Fraction
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .gains import Gains
+from .reader import Array, Reader, require
+
+_MOST_NODES = 2**13
+
+
+def tree_bound(reader: Reader, n_leaves: int, gains: Gains, scale: Fraction) -> Fraction:
+    """The highest bound of leaves that fold up, sibling with sibling, into the root."""
+    require(gains.size <= _MOST_NODES, "a part is larger than the format allows")
+    covered: list[list[list[int]]] = []
+    bounds = []
+    for _ in range(n_leaves):
+        path = reader.take("<u2", width=3)
+        bounds.append(_bound(reader, path, gains, scale))
+        choices = path.tolist()
+        while choices and covered and choices[-1][2] == 1:
+            if covered[-1] != [*choices[:-1], [*choices[-1][:2], 0]]:
+                break
+            choices = covered.pop()[:-1]
+        covered.append(choices)
+    require(covered == [[]], "the branches do not cover every partition")
+    return max(bounds)
+
+
+def _bound(reader: Reader, path: Array, gains: Gains, scale: Fraction) -> Fraction:
+    """Bound the value of the partitions that make the choices of `path`.
+
+    With x[i, j] = 1 where i and j share a group, and on the diagonal, v'xv is the sum of the
+    squares of the groups' totals of v. So it is at least 0, and at least sum(v) for whole v. Any
+    sum of these, with duals that are not negative, may therefore be added to the objective.
+    """
+    n = gains.size
+    bits, sizes = int(reader.take("<i2", size=1)[0]), reader.take("u1")
+    start = np.r_[0, sizes.cumsum(dtype=np.int64)]
+    nodes, numbers = (reader.take(kind, int(start[-1])).astype(np.int64) for kind in ("<u2", "i1"))
+    duals, factor = reader.take("<i8", len(sizes)), reader.take("<i4", width=n).astype(np.int64)
+    i, j, together = path.T
+    require(((i < j) & (j < n) & (together <= 1)).all(), "a branch has a wrong choice")
+    require((nodes < n).all(), "a row has a wrong node")
+    require((duals >= 0).all(), "a dual is negative")
+    require(abs(bits) <= 1000 and len(factor) <= n, "a leaf's multipliers are out of range")
+    # No partial sum below can exceed the largest diagonal entry, by Cauchy and Schwarz.
+    rows = csr_array((numbers, nodes, start), (len(sizes), n))
+    rows.sum_duplicates()
+    diagonal = duals.astype(float) @ rows.power(2) + (factor.astype(float) ** 2).sum(axis=0)
+    require(diagonal.max() < 2.0**62, "a leaf's multipliers are out of range")
+    added = (rows.T @ rows.multiply(duals[:, None])).toarray() + factor.T @ factor
+    # Twice the constant term. A pair left out below has a gain of at most 0.
+    constant = sum(added.diagonal().tolist()) - duals.astype(object) @ rows.sum(1).astype(object)
+    free = np.triu(gains.may_gain | (added > 0), 1)
+    free[i, j] = False
+    chosen = np.zeros((n, n), bool)
+    chosen[i, j] = together
+    per_dual, per_gain = (scale / Fraction(2) ** bits).as_integer_ratio()
+    open_gains, chosen_gains = (
+        gains.of(*np.nonzero(pairs)) * per_gain + added[pairs].astype(object) * per_dual
+        for pairs in (free, chosen)
+    )
+    total = np.maximum(open_gains, 0).sum() + chosen_gains.sum()
+    return Fraction(2 * total + constant * per_dual, 2 * per_gain)
