@@ -4,6 +4,7 @@ from .analysis.results import Results as Results
 from .analysis.scored import ChanceTrials as ChanceTrials
 from .analysis.scored import ScoredProblem as ScoredProblem
 from .analysis.scored import Series as Series
+from .clock import interrupted as interrupted
 from .errors import CertificateError as CertificateError
 from .errors import InputError as InputError
 from .errors import Skip as Skip

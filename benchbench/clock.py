@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 ALLOWANCE = 600.0
 """The most seconds that a trial may spend off the clock."""
 
-TRIAL, DEADLINE = 0, 1
+TRIAL, DEADLINE, STOP = 0, 1, 2
 
 
 class Spent(NamedTuple):
@@ -29,7 +29,7 @@ class Clock:
     """Times one trial after another, and keeps the running one and its deadline in `shared`."""
 
     def __init__(self) -> None:
-        self.shared: Any = [0.0, 0.0]
+        self.shared: Any = [0.0, 0.0, 0.0]
         self._began = self._paused = self._paused_at = self._allowance = 0.0
         self._pauses = 0
         self._cpu = 0.0
@@ -76,3 +76,8 @@ class Clock:
 
 
 clock = Clock()
+
+
+def interrupted() -> bool:
+    """Whether the user has pressed Ctrl-C, so that a solver should hand in what it has."""
+    return bool(clock.shared[STOP])

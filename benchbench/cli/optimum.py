@@ -3,14 +3,18 @@
 import json
 import math
 import textwrap
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Exit, Option
 
 from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
 from benchbench.cli.problem_options import ObjectiveName, Resolution
 from benchbench.phrases import counted, upper_bound
 from benchbench.workflows.terminal import Terminal, printable_lines
+
+if TYPE_CHECKING:
+    from benchbench.problems.objective import Goal
+    from benchbench.workflows.optimum import Optimum
 
 _NAMES_SHOWN = 1000
 
@@ -20,19 +24,21 @@ def command(
     graph: GraphArgument,
     *,
     solver: Annotated[str | None, Option(metavar="NAME", help="An exact algorithm.")] = None,
-    time_limit: Annotated[float | None, Option(metavar="S", help="Default: 60 seconds.")] = None,
+    time_limit: Annotated[
+        float | None, Option(metavar="S", help="Default: up to 60 seconds.")
+    ] = None,
     objective: ObjectiveName = None,
     resolution: Resolution = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     output: Output = None,
+    workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
     plugins: Plugins = None,
     quiet: Quiet = False,
     graph_options: dict[str, Any],
 ) -> None:
     """Find the best partition, and prove it."""
     from benchbench.config.request import read_request
-    from benchbench.problems.modularity import MODULARITY
-    from benchbench.workflows.optimum import solve
+    from benchbench.workflows.optimum import Interrupted, solve
 
     keys = {"graphs": [graph], "objective": objective, "resolution": resolution}
     request = read_request(
@@ -40,11 +46,24 @@ def command(
         keys | {"optimum": {"solver": solver, "time_limit": time_limit}, "plugins": plugins or []},
         graph_options,
     )
-    found, goal = solve(request, output, Terminal(quiet, command=True))
+    terminal, status = Terminal(quiet, command=True), 0
+    try:
+        found, goal = solve(request, output, workers, terminal)
+    except Interrupted as stop:
+        found, goal, status = stop.best, stop.goal, 130
     if as_json:
         # JSON has no NaN.
         print(json.dumps({k: None if v != v else v for k, v in vars(found).items()}))
-        return
+    else:
+        _print(found, goal)
+    if not found.proven and (status or time_limit is None):
+        terminal.say("A longer search, such as --time-limit 600, goes on from this partition.")
+    raise Exit(status)
+
+
+def _print(found: "Optimum", goal: "Goal") -> None:
+    from benchbench.problems.modularity import MODULARITY
+
     value = f"{goal.symbol} = {found.q:z.6f} with {counted(len(found.communities), 'group')}"
     if goal.label != MODULARITY:
         tuned = "" if math.isnan(goal.resolution) else f" at resolution {goal.resolution:.6g}"

@@ -2,6 +2,7 @@
 
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,8 @@ class Backlog:
         self.remaining = 0 if grid.given_up else len(missing)
         self.running = 0
         self.started = False
+        self.late: dict[str, Any] = {}
+        """Values for `call.late`."""
         self.seconds_per_trial: float | None = None
         self.cleared = bool((grid.status[grid.probes] == Status.OK).any())
         self._probes = 0 if self.cleared else int(np.isin(grid.probes, missing).sum())
@@ -90,7 +93,7 @@ class Backlog:
     def _job(self, trials: Ints, timeout: float, **options: bool) -> Job:
         rows, columns = np.divmod(trials, len(self._seeds))
         return Job(
-            self.call.arguments,
+            self.call.arguments | self.late,
             self.call.objective,
             self.plan.orders,
             rows,

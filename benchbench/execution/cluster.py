@@ -22,6 +22,9 @@ _SECONDS_BETWEEN_COUNTS = 1
 class ClusterPool:
     """A connection to a Dask scheduler. Workers may come and go during the run."""
 
+    cores = 1
+    """For one job, since Dask has given each a single thread."""
+
     def __init__(self, address: str, shipments: Iterable[Shipment]) -> None:
         try:
             from distributed import Client

@@ -24,7 +24,7 @@ class LocalPool:
     """A thread for each worker, to wait on it. Workers start when they are first needed."""
 
     def __init__(self, workers: int | None) -> None:
-        self.slots = workers or usable_cores()
+        self.slots = self.cores = workers or usable_cores()
         self._threads = ThreadPoolExecutor(self.slots)
         self._slots = [Slot() for _ in range(self.slots)]
         self._idle: queue.LifoQueue[Slot] = queue.LifoQueue()

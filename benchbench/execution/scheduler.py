@@ -3,21 +3,25 @@
 from collections import Counter, deque
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
+from benchbench.clock import STOP, clock
 from benchbench.execution.backlog import Backlog
 from benchbench.execution.jobs import Job, Outcome
 from benchbench.execution.supervisor import Notify
 from benchbench.graphs.graph import Graph, Ints
 from benchbench.planning.hashing import content_hash
-from benchbench.planning.plan import Call, Plan, SeriesPlan
+from benchbench.planning.plan import GRACE_SECONDS, Call, Plan, SeriesPlan
 from benchbench.planning.shipment import Shipment
 from benchbench.store.database import Store
 from benchbench.store.records import Status
 
 _SERIES_AT_ONCE = 32
+
+Running = dict[Future[Outcome], tuple[Backlog, Job, Ints]]
 
 
 class Pool(Protocol):
@@ -25,6 +29,8 @@ class Pool(Protocol):
 
     @property
     def slots(self) -> int: ...
+    @property
+    def cores(self) -> int: ...
     def submit(
         self, job: Job, shipment: Shipment, graph: Graph, notify: Notify
     ) -> Future[Outcome]: ...
@@ -49,7 +55,11 @@ class Scheduler:
         for problem in plan.problems:
             for series in problem.all_series:
                 # The solver may also be listed, and two entries may resolve to one.
-                if not series.skipped and (series.key, series.timeout) not in backlogs:
+                if (
+                    series in calls
+                    and not series.skipped
+                    and (series.key, series.timeout) not in backlogs
+                ):
                     self._forget_if_strays_changed(series)
                     store.forget_skips(series.key)  # What it lacked may be there by now.
                     grid = store.grid(series)
@@ -67,11 +77,49 @@ class Scheduler:
             self._left[backlog.plan.label] += backlog.remaining
 
     def run(self, pool: Pool, watcher: Watcher) -> None:
-        """Run until nothing is left."""
-        running: dict[Future[Outcome], tuple[Backlog, Job, Ints]] = {}
+        """Run until nothing is left. At Ctrl-C, solvers that can resume hand in what they have."""
+        running: Running = {}
+        try:
+            self._run(pool, watcher, running)
+        except KeyboardInterrupt:
+            self._collect_solvers(running, watcher)
+            raise
+
+    def _collect_solvers(self, running: Running, watcher: Watcher) -> None:
+        solving = [
+            future
+            for future, (backlog, _, _) in running.items()
+            if "incumbent" in backlog.call.late and future.running()
+        ]
+        if not solving:
+            return
+        watcher.note(
+            "", "Stopping: the solver is handing in its best. Ctrl-C again drops it.", True
+        )
+        clock.shared[STOP] = True
+        try:
+            for future in wait(solving, timeout=GRACE_SECONDS).done:
+                outcome, (backlog, _, _) = future.result(), running[future]
+                # It had only this long, so it is solved again under any real limit.
+                kept = [replace(r, timeout=0) for r in outcome.records if r.status is Status.OK]
+                self._store.add(backlog.plan.key, kept, outcome.partitions)
+        finally:
+            clock.shared[STOP] = False
+
+    def _late_arguments(self, backlog: Backlog, pool: Pool) -> dict[str, Any]:
+        solvers = sum("cores" in each.call.late for each in (*self._active, *self._later))
+        offered = {
+            "incumbent": self._store.last_partition(backlog.plan),
+            "cores": max(pool.cores // max(solvers, 1), 1),
+        }
+        return {name: offered[name] for name in backlog.call.late}
+
+    def _run(self, pool: Pool, watcher: Watcher, running: Running) -> None:
         while True:
             slots = pool.slots
             while len(running) <= slots and (backlog := self._next(spare=len(running) < slots)):
+                if backlog.call.late:
+                    backlog.late = self._late_arguments(backlog, pool)
                 job, trials = backlog.take(slots)
                 notify = partial(watcher.note, backlog.plan.label)
                 graph = backlog.problem.network.graph
@@ -114,7 +162,8 @@ class Scheduler:
         if job.explain:
             self._store.put_note(backlog.plan.steps_key, outcome.hierarchy)
         else:
-            self._store.add(backlog.plan.key, outcome.records, outcome.partitions)
+            records = [replace(each, patient=backlog.plan.patient) for each in outcome.records]
+            self._store.add(backlog.plan.key, records, outcome.partitions)
         before = backlog.remaining
         backlog.settle(job, trials, outcome)
         self._left[backlog.plan.label] -= before - backlog.remaining

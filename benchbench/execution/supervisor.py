@@ -17,7 +17,7 @@ from typing import Any, TypeVar, cast
 import cloudpickle
 import psutil
 
-from benchbench.clock import ALLOWANCE, DEADLINE, TRIAL
+from benchbench.clock import ALLOWANCE, DEADLINE, STOP, TRIAL, interrupted
 from benchbench.errors import InputError
 from benchbench.execution.guardian import MARK, sweep
 from benchbench.execution.worker import CLOCK_FILE, shared_clock
@@ -65,7 +65,7 @@ class Worker:
         """The last of what the current call has printed."""
         try:
             self._folder = tempfile.mkdtemp(prefix="benchbench-")
-            Path(self._folder, CLOCK_FILE).write_bytes(bytes(16))
+            Path(self._folder, CLOCK_FILE).write_bytes(bytes(24))
         except OSError as error:
             raise InputError(f"no temporary folder: {error.strerror}; free some space") from None
         self._clock, self._began = shared_clock(self._folder), time.time()
@@ -108,6 +108,7 @@ class Worker:
             self._process.stdin.write(request)
             self._process.stdin.flush()
         while True:
+            self._clock[STOP] = interrupted()
             try:
                 kind, *content = self._replies.get(timeout=_POLL_SECONDS)
             except queue.Empty:

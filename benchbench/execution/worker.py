@@ -22,7 +22,7 @@ CLOCK_FILE = "clock"
 
 
 def shared_clock(folder: str) -> Any:
-    """The two numbers that a worker and its supervisor both see."""
+    """The numbers that a worker and its supervisor both see."""
     with Path(folder, CLOCK_FILE).open("r+b") as file:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("d")
 

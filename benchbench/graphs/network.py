@@ -29,6 +29,10 @@ class Network:
     stem: str = ""
     shown: dict[str, Any] = field(default_factory=dict)
     """The label is `stem` with these settings."""
+    index: Any = None
+    """The nodes as the user's own object has them, where that is not as text."""
+    partitions: dict[str, tuple[Ints, list[str]]] = field(default_factory=dict)
+    """The user's own partitions by name: each node's group, as a position in the groups' names."""
     source: str = ""
     """Tells its dataset, or its file and sheet, from all others; empty for an unnamed graph."""
     negative_edge: str = ""

@@ -72,6 +72,8 @@ class Keys:
         # A proof holds whatever the limit was, unless the limit is what the config is studying.
         if algorithm.exact and "time_limit" not in choice.parameters:
             resolved.pop("time_limit", None)
+            if algorithm.takes("patient"):
+                del resolved["patient"]
         files = [self._hash(path) for path in (*paths_of(algorithm, choice.values), *call.watched)]
         return _key(problem, call.shipment.fingerprint, files, *_settings(resolved), *more)
 

@@ -48,6 +48,8 @@ class SeriesPlan:
     seeks: bool = False
     """Whether it optimises the problem as posed."""
     optimises: str = ""
+    patient: bool = True
+    """False for a solver that may stop early, since the user set it no limit."""
     variant: Variant = ""
     restarts: int = 1
     """On a variant, each trial keeps the best of so many runs."""
@@ -121,3 +123,5 @@ class Call:
     """The parameters of the shipment's objective."""
     watched: list[Path]
     """The files that it was told to read, which must not change while it runs."""
+    late: frozenset[str] = frozenset()
+    """Which of `incumbent` and `cores` it asks for. They are known only when its turn comes."""

@@ -48,7 +48,7 @@ def make_plan(request: Request, registry: Registry, solve_only: bool = False) ->
     config = _with_defaults(config, networks, registry)
     if not choices and not solve_only:
         choices = _choices(config.algorithms or [], request, registry)
-    planner = SeriesPlanner(replace(request, config=config), registry, n_problems, not solve_only)
+    planner = SeriesPlanner(request, config, registry, n_problems, not solve_only)
     problems = [
         planner.problem(network, aim, objective, choices)
         for entry, network in zip(entries, networks, strict=True)

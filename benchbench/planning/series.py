@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchbench import limits
 from benchbench.config.recording import jsonable
 from benchbench.config.request import Request
-from benchbench.config.schema import OptimumSettings
+from benchbench.config.schema import Config, OptimumSettings
 from benchbench.errors import InputError, at, did_you_mean
 from benchbench.graphs.network import Network
 from benchbench.planning.algorithm_entries import Choice, algorithm_choices
@@ -37,9 +37,12 @@ class _Problem(NamedTuple):
 class SeriesPlanner:
     """Plans one problem after another, and keeps how to call each series in `calls`."""
 
-    def __init__(self, request: Request, registry: Registry, n_problems: int, tested: bool) -> None:
+    def __init__(
+        self, request: Request, config: Config, registry: Registry, n_problems: int, tested: bool
+    ) -> None:
+        """`config` is the request's, with its defaults filled in."""
         self.calls: Calls = {}
-        self._request, self._config, self._registry = request, request.config, registry
+        self._request, self._config, self._registry = request, config, registry
         self._n_problems, self._tested = n_problems, tested
         self._pack, self._keys = cache(partial(pack, registry=registry)), Keys()
         self._orders: dict[Orders, Orders] = {}
@@ -118,6 +121,7 @@ class SeriesPlanner:
             seeks=algorithm.seeks(problem.objective)
             and not (ignored or algorithm.exact or algorithm.baseline),
             optimises=algorithm.optimises,
+            patient=self._is_patient(choice) or not algorithm.takes("patient"),
         )
         self.calls[plan] = call
         return plan
@@ -168,11 +172,20 @@ class SeriesPlanner:
         arguments = choice.arguments(problem.network, objective, self._request.folder)
         if algorithm.takes("time_limit"):
             arguments["time_limit"] = limit
+        if algorithm.takes("patient"):
+            arguments["patient"] = self._is_patient(choice)
+        late = frozenset(filter(algorithm.takes, ("incumbent", "cores") if algorithm.exact else ()))
         shipment = self._pack(Algorithm, algorithm.name)
         shipment = shipment.under(self._pack(ObjectivePlugin, objective.name))
         with at(self._request.file), at(choice.label):
             watched = [] if skipped else watched_files(choice, arguments)
-        return Call(shipment, arguments, objective.goal.parameters, watched)
+        return Call(shipment, arguments, objective.goal.parameters, watched, late)
+
+    def _is_patient(self, choice: Choice) -> bool:
+        """Whether the user set its limit."""
+        asked = self._request.config.optimum
+        limited = isinstance(asked, OptimumSettings) and asked.time_limit is not None
+        return limited or "time_limit" in choice.parameters
 
     def _time_limit(self, choice: Choice) -> float:
         optimum, limit = self._config.optimum, self._config.timeout

@@ -18,6 +18,7 @@ Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
 _OF_THE_OBJECTIVE = ("objective", "pair_sum")
+_UNLESS_OWN = (*_OF_THE_OBJECTIVE, "incumbent", "patient", "cores")
 _BUILT_IN_COLUMNS = frozenset(
     {"graph", "resolution", "algorithm", "seed", "order", "status", "message", "seconds"}
     | {"modularity", "gap", "hit", "communities", "partition", "q", "q_rewired"}
@@ -95,7 +96,7 @@ class Algorithm(Plugin):
     """`function(graph, ...)` returns a partition. See `benchbench.algorithm`."""
 
     kind = "algorithm"
-    supplied = frozenset({"seed", "resolution", "objective", "pair_sum", "explain", "folder"})
+    supplied = frozenset({"seed", "resolution", "explain", "folder", *_UNLESS_OWN})
 
     weighted: bool = False
     directed: bool = False
@@ -114,7 +115,7 @@ class Algorithm(Plugin):
 
     def is_supplied(self, argument: str) -> bool:
         # With a default of its own, as in `objective="CPM"`, it is the author's parameter.
-        declared = self.arguments.get(argument) if argument in _OF_THE_OBJECTIVE else None
+        declared = self.arguments.get(argument) if argument in _UNLESS_OWN else None
         own = declared is not None and not any(
             declared.default is x for x in (None, declared.empty)
         )

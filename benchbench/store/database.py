@@ -27,6 +27,7 @@ _ARRAYS |= {"cpu_seconds": "<f8", "values": "<f8"}
 _COLUMNS = (
     *("status", "seeds", "orders", "partitions", "seconds", "timeout", "memory", "message", "log"),
     *("upper_bound", "proven", "certificate", "cpu_seconds", "values", "machine", "run"),
+    "patient",
 )
 _NAMED = ", ".join(f'"{column}"' for column in _COLUMNS)
 
@@ -36,7 +37,7 @@ CREATE TABLE blocks (
     series TEXT NOT NULL, status INTEGER, seeds BLOB, orders BLOB, partitions BLOB, seconds BLOB,
     timeout REAL, memory INTEGER, message TEXT, log TEXT,
     upper_bound REAL, proven INTEGER, certificate BLOB,
-    cpu_seconds BLOB, "values" BLOB, machine TEXT, run INTEGER
+    cpu_seconds BLOB, "values" BLOB, machine TEXT, run INTEGER, patient INTEGER
 );
 CREATE INDEX blocks_by_series ON blocks (series);
 CREATE TABLE partitions (id INTEGER PRIMARY KEY, labels BLOB NOT NULL);
@@ -94,6 +95,11 @@ class Store:
         """Whether any trial under the series' key failed. Quicker than reading its grid."""
         query = "SELECT 1 FROM blocks WHERE series = ? AND status != ?"
         return bool(self._db.execute(query, [plan.key, Status.OK]).fetchone())
+
+    def last_partition(self, plan: SeriesPlan) -> Ints | None:
+        """What a solver last handed in under this key, whatever its limit was."""
+        answered = [record for _, record in self._records(plan.key) if record.status is Status.OK]
+        return self.labels(answered[-1].partitions, plan.orders.n_nodes)[0] if answered else None
 
     def forget(self, plan: SeriesPlan, failures_only: bool) -> None:
         """Delete the plan's trials, so that they run again. Other seeds and orders stay."""

@@ -25,6 +25,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
     """Format 1 knew only modularity and wall time, and kept the test against chance as a note."""
     for column in ("cpu_seconds BLOB", '"values" BLOB', "machine TEXT DEFAULT ''", "run INTEGER"):
         connection.execute(f"ALTER TABLE blocks ADD COLUMN {column}")
+    connection.execute("ALTER TABLE blocks ADD COLUMN patient INTEGER DEFAULT 1")
     connection.execute("UPDATE blocks SET run = 1")
     notes = {key: json.loads(text) for key, text in connection.execute("SELECT * FROM notes")}
     tests = {key: values for key, values in notes.items() if key.startswith("analysis ")}
@@ -44,6 +45,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
                 seeks = series["name"] in _OPTIMISERS_IN_1 and not series["ignored"]
                 series |= _label_in_parts(series)
                 series |= {"seeks": seeks, "optimises": "", "variant": "", "restarts": 1}
+                series["patient"] = True
             asked = plan["config"]["significance"]
             wanted = f" {network['graph']['digest']} {resolution!r} {int(asked) if asked else ''}"
             found = [test for test in tests if wanted in test and asked != 0 and key == "plan run"]
@@ -103,5 +105,5 @@ def _rewirings(
         **dict.fromkeys(("skipped", "stem", "optimises"), ""),
         **{"label": "rewirings", "name": "louvain", "parameters": {}, "shown": {}, "key": key},
         **{"seeds": list(range(count)), "orders": 1, "timeout": 60.0, "memory": None},
-        **{"ignored": [], "variant": "rewired", "restarts": 1},
+        **{"ignored": [], "variant": "rewired", "restarts": 1, "patient": True},
     }

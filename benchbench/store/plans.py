@@ -28,7 +28,7 @@ _OBJECTIVE = (
 _SERIES = (
     *("label", "stem", "shown", "name", "parameters", "key", "timeout", "memory", "exact"),
     *("baseline", "certifies", "explains", "ignored", "skipped", "seeks", "optimises", "variant"),
-    "restarts",
+    *("restarts", "patient"),
 )
 _EDGE_TYPES = ("<i4", "<i4", "<f8")
 

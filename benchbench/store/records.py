@@ -48,6 +48,7 @@ class Record:
     certificate: bytes | None = None
     values: Floats | None = None
     """Of trials on variants of the graph, the objective's value there."""
+    patient: bool = True
     machine: str = ""
     """Stands for the machine that timed them."""
     run: int = 0
@@ -56,11 +57,11 @@ class Record:
     def still_holds(self, plan: SeriesPlan) -> NDArray[np.bool_]:
         """Which of these trials would end the same way under the plan's limits."""
         if self.status is Status.OK and not plan.exact:
-            return self.seconds <= plan.timeout
+            return ~(self.seconds > plan.timeout)
         if self.status is Status.CRASHED:
             holds = self.memory == plan.memory
         elif self.status is Status.TIMEOUT or (self.status is Status.OK and not self.proven):
-            holds = self.timeout >= plan.timeout
+            holds = self.timeout >= plan.timeout and self.patient >= plan.patient
         else:
             holds = True
         return np.full(len(self.seeds), holds)

@@ -1,6 +1,6 @@
 """`bench optimum` and `benchbench.optimum`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
 from benchbench.workflows.discovery import record_plugin_files
 from benchbench.workflows.folders import open_results
-from benchbench.workflows.stages import fill_store, open_pool, prepare
+from benchbench.workflows.stages import check_workers, fill_store, open_pool, prepare
 from benchbench.workflows.terminal import Terminal
 
 
@@ -32,6 +32,16 @@ class Optimum:
     resolution: float
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the best that the solver had. That is stored too, and a new call goes on."""
+
+    def __init__(self, best: Optimum, goal: Goal) -> None:
+        super().__init__(
+            f"stopped at {goal.symbol} = {best.q:z.6f}; call again to go on from there"
+        )
+        self.best, self.goal = best, goal
+
+
 def optimum(
     graph: Any,
     *,
@@ -41,6 +51,7 @@ def optimum(
     resolution: float | None = None,
     plugins: Any = (),
     output: str | Path | None = None,
+    workers: int | None = None,
     quiet: bool = False,
     **options: Any,
 ) -> Optimum:
@@ -51,11 +62,14 @@ def optimum(
     """
     keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
     keys["optimum"] = {"solver": solver, "time_limit": time_limit}
-    return solve(read_request(None, keys, options), output, Terminal(quiet))[0]
+    return solve(read_request(None, keys, options), output, workers, Terminal(quiet))[0]
 
 
-def solve(request: Request, output: str | Path | None, terminal: Terminal) -> tuple[Optimum, Goal]:
+def solve(
+    request: Request, output: str | Path | None, workers: int | None, terminal: Terminal
+) -> tuple[Optimum, Goal]:
     """Solve a request's one problem."""
+    check_workers(workers)
     with terminal.following():
         registry, plan, calls = prepare(request, terminal, solve_only=True)
         problem = _only_problem(plan)
@@ -65,8 +79,16 @@ def solve(request: Request, output: str | Path | None, terminal: Terminal) -> tu
                 record_plugin_files(store, registry)
             store.forget(problem.solver, failures_only=True)
             save_plan(store, "optimum", plan)
-            with open_pool(calls, workers=1) as pool:
-                fill_store(plan, calls, store, pool, terminal)
+            try:
+                with open_pool(calls, workers) as pool:
+                    fill_store(plan, calls, store, pool, terminal)
+            except KeyboardInterrupt:
+                problem = replace(problem, solver=replace(problem.solver, timeout=0, patient=False))
+                if problem.solver and store.grid(problem.solver).solution:
+                    save_plan(store, "optimum", replace(plan, problems=[problem]))
+                    best = _answer(problem, objective_of(problem, registry), store)
+                    raise Interrupted(best, problem.objective) from None
+                raise
             return _answer(problem, objective_of(problem, registry), store), problem.objective
 
 
