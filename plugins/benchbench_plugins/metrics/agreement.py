@@ -12,7 +12,7 @@ from benchbench_plugins.metrics._overlaps import Overlaps, overlaps
 from benchbench_plugins.metrics._urns import code_length
 
 
-@metric(batch=True, title="NMI", lower_is_better=False)
+@metric(batch=True, title="NMI", lower_is_better=False, headline=3)
 def nmi(labels: Ints, truth: Ints) -> Floats:
     """Mutual information over the arithmetic mean of the two entropies, from 0 to 1.
 
@@ -29,7 +29,7 @@ def nmi(labels: Ints, truth: Ints) -> Floats:
     return _ratio(table, information, whole - (found + known) / 2)
 
 
-@metric(batch=True, title="AMI", lower_is_better=False)
+@metric(batch=True, title="AMI", lower_is_better=False, headline=1)
 def ami(labels: Ints, truth: Ints) -> Floats:
     """NMI adjusted for chance: 1 if equal, about 0 for random groups of the same sizes.
 
@@ -74,7 +74,7 @@ def element_centric(labels: Ints, truth: Ints) -> Floats:
     return np.asarray(np.bincount(table.partition, table.counts**2 / larger) / len(truth))
 
 
-@metric(batch=True, title="ARI", lower_is_better=False)
+@metric(batch=True, title="ARI", lower_is_better=False, headline=2)
 def ari(labels: Ints, truth: Ints) -> Floats:
     """Agreement on pairs of nodes, adjusted for chance: 1 if equal, about 0 at random.
 
@@ -97,7 +97,7 @@ def vi(labels: Ints, truth: Ints) -> Floats:
     return np.where(table.identical, 0, (found + known - 2 * cells) / len(truth))
 
 
-@metric(batch=True, title="accuracy", lower_is_better=False)
+@metric(batch=True, title="accuracy", lower_is_better=False, headline=4)
 def accuracy(labels: Ints, truth: Ints) -> Floats:
     """The share of nodes placed right under the best one-to-one matching of groups.
 

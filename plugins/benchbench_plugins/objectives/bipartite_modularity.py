@@ -33,7 +33,7 @@ def bipartite_modularity(
 @bipartite_modularity.pair_sum
 def _pair_sum(graph: Graph, resolution: Fraction) -> Terms:
     # Whole numbers add up to strengths without rounding, so ties stay exact.
-    weights = terms.whole_numbers(graph.weights).numbers.astype(np.float64)  # type: ignore[attr-defined]
+    weights = terms.whole_numbers(graph.weights).numbers.astype(np.float64)
     left, right = (np.bincount(ends, weights, graph.n_nodes) for ends in _ends_by_kind(graph))
     whole = terms.total(weights)
     return terms.inside(weights) / whole - terms.product(left, right) * resolution / whole**2

@@ -11,7 +11,7 @@ _MOST_STEPS = 250
 _SETTLED = 1e-15
 
 
-@objective(title="code length", symbol="L", lower_is_better=True, batch=True)
+@objective(title="code length", symbol="L", lower_is_better=True, batch=True, isolated_alone=True)
 def map_equation(graph: Graph, labels: Ints) -> Floats:
     """The bits for each step of a random walk, in a code with one codebook for each group.
 
