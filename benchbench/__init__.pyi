@@ -38,7 +38,6 @@ from .plugin.hooks import hookimpl as hookimpl
 from .plugin.kinds import Algorithm as Algorithm
 from .plugin.progress import progress as progress
 from .problems import terms as terms
-from .problems.modularity import modularity as modularity
 from .problems.modularity import modularity_sum as modularity_sum
 from .problems.modularity import modularity_terms as modularity_terms
 from .problems.objective import Goal as Goal
@@ -46,8 +45,11 @@ from .problems.objective import Objective as Objective
 from .problems.pair_sum import PairSum as PairSum
 from .problems.pair_sum import Product as Product
 from .problems.terms import Terms as Terms
+from .workflows.modularity import modularity as modularity
 from .workflows.optimum import Optimum as Optimum
 from .workflows.optimum import optimum as optimum
 from .workflows.rebuild import rebuild as rebuild
 from .workflows.run import run as run
+from .workflows.score import Score as Score
+from .workflows.score import score as score
 from .workflows.verify import verify as verify

@@ -33,7 +33,12 @@ def score_problem(
     network, n_nodes = plan.network, plan.network.graph.n_nodes
     grids = [store.grid(series) for series in plan.answering]
     variants = {series.variant: store.grid(series) for series in plan.chance}
-    found = {grid.plan.label: grid.partitions[grid.status == Status.OK] for grid in grids}
+    found = {
+        f"the partition {grid.plan.label}" if grid.plan.fixed else grid.plan.label: grid.partitions[
+            grid.status == Status.OK
+        ]
+        for grid in grids
+    }
     answered = np.concatenate([*found.values(), np.empty(0, np.int64)])
     others = _other_partitions(plan, objective, variants, store) if len(answered) else {}
     ids = np.unique(np.r_[answered, np.array(list(others.values()), np.int64)])
@@ -175,8 +180,11 @@ def _series(grid: Grid, store: Store, ids: Ints, rank: Ints) -> Series:
         stem=plan.stem,
         shown=plan.shown,
         seeks=plan.seeks,
+        fixed=plan.fixed,
         optimises=plan.optimises,
-        machines=frozenset(record.machine for record, _ in records if record.status is Status.OK),
+        machines=frozenset(
+            record.machine for record, _ in records if record.status is Status.OK and not plan.fixed
+        ),
         reused=sum(count for record, count in records if record.run != last_run),
     )
 

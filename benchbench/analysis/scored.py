@@ -53,6 +53,8 @@ class Series:
     """The label is `stem` with these settings."""
     seeks: bool = False
     """Whether it is a heuristic that optimises the problem as posed."""
+    fixed: bool = False
+    """Whether it is a partition that the user gave, which counts as one trial."""
     optimises: str = ""
     """The objective that it declares itself made for."""
     machines: frozenset[str] = frozenset()

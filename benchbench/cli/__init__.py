@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from benchbench.cli import check, explain, init, listing, optimum, report, run, verify
+from benchbench.cli import check, explain, init, listing, optimum, report, run, score, verify
 from benchbench.errors import Contradiction, InputError, SolverFailed
 from benchbench.workflows.terminal import Terminal
 
@@ -22,6 +22,7 @@ app = typer.Typer(
 for name, module in {
     "run": run,
     "optimum": optimum,
+    "score": score,
     "verify": verify,
     "explain": explain,
     "report": report,

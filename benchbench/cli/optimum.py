@@ -1,6 +1,5 @@
 """`bench optimum`."""
 
-import json
 import math
 import textwrap
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
-from benchbench.cli.problem_options import ObjectiveName, Resolution
+from benchbench.cli.problem_options import ObjectiveName, Resolution, as_json, objective_line
 from benchbench.phrases import counted, upper_bound
 from benchbench.workflows.terminal import Terminal, printable_lines
 
@@ -29,7 +28,7 @@ def command(
     ] = None,
     objective: ObjectiveName = None,
     resolution: Resolution = None,
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     output: Output = None,
     workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
     plugins: Plugins = None,
@@ -51,9 +50,8 @@ def command(
         found, goal = solve(request, output, workers, terminal)
     except Interrupted as stop:
         found, goal, status = stop.best, stop.goal, 130
-    if as_json:
-        # JSON has no NaN.
-        print(json.dumps({k: None if v != v else v for k, v in vars(found).items()}))
+    if json:
+        print(as_json(found))
     else:
         _print(found, goal)
     if not found.proven and (status or time_limit is None):
@@ -62,13 +60,9 @@ def command(
 
 
 def _print(found: "Optimum", goal: "Goal") -> None:
-    from benchbench.problems.modularity import MODULARITY
-
     value = f"{goal.symbol} = {found.q:z.6f} with {counted(len(found.communities), 'group')}"
-    if goal.label != MODULARITY:
-        tuned = "" if math.isnan(goal.resolution) else f" at resolution {goal.resolution:.6g}"
-        lower = ", where lower is better" * goal.lower_is_better
-        print(printable_lines(f"Objective: {goal.label}{tuned}{lower}."))
+    if line := objective_line(goal):
+        print(printable_lines(line.rstrip()))
     if found.proven:
         print(printable_lines(f"Optimum: {value}, proven in {found.seconds:.2f} s."))
     else:

@@ -1,7 +1,14 @@
 """Runs jobs on this machine's cores."""
 
+import atexit
+import os
 import queue
+import threading
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
 import psutil
 
@@ -10,6 +17,9 @@ from benchbench.execution.slot import Slot
 from benchbench.execution.supervisor import Notify
 from benchbench.graphs.graph import Graph
 from benchbench.planning.shipment import Shipment
+from benchbench.plugin.sources import installation
+
+_SECONDS_KEPT = 600
 
 
 def usable_cores() -> int:
@@ -42,9 +52,52 @@ class LocalPool:
             slot.close()
         self._threads.shutdown()
 
+    def keep_installed(self) -> None:
+        """End the workers that have run the user's own code, which may be edited by next time."""
+        for slot in self._slots:
+            slot.keep_installed()
+
     def _run(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Outcome:
         slot = self._idle.get()
         try:
             return slot.run(job, shipment, graph, notify)
         finally:
             self._idle.put(slot)
+
+
+_kept: dict[object, tuple[LocalPool, threading.Timer]] = {}
+
+
+@contextmanager
+def lasting_pool(workers: int | None) -> Iterator[LocalPool]:
+    """A pool whose workers wait a while for the next call, which then need not start any."""
+    # A worker has the folder and the environment that this process had when it started it.
+    setting = os.getpid(), workers, Path.cwd(), frozenset(os.environ.items()), installation()
+    pool, timer = _kept.pop(setting, (None, None))
+    if timer:
+        timer.cancel()
+    for other in list(_kept):
+        _end(other)
+    pool = pool or LocalPool(workers)
+    try:
+        yield pool
+    except BaseException:
+        pool.close()
+        raise
+    pool.keep_installed()
+    timer = threading.Timer(_SECONDS_KEPT, _end, [setting])
+    timer.daemon = True
+    if _kept.setdefault(setting, (pool, timer))[0] is pool:
+        timer.start()
+    else:  # Another thread's call has left one.
+        pool.close()
+
+
+def _end(setting: Any) -> None:
+    pool, timer = _kept.pop(setting, (None, None))
+    if pool and timer and setting[0] == os.getpid():  # A forked child leaves its parent's alone.
+        timer.cancel()
+        pool.close()
+
+
+atexit.register(lambda: [_end(setting) for setting in list(_kept)])

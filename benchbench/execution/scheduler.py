@@ -49,7 +49,6 @@ class Scheduler:
 
     def __init__(self, plan: Plan, calls: Mapping[SeriesPlan, Call], store: Store) -> None:
         self._store = store
-        store.begin_run()
         self.reused = 0
         backlogs: dict[tuple[str, float], Backlog] = {}
         for problem in plan.problems:

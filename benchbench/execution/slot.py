@@ -32,6 +32,7 @@ class _Host:
     worker: Worker = field(default_factory=Worker)
     algorithms: set[str] = field(default_factory=set)
     graph: str = ""
+    installed: bool = False
 
 
 class Slot:
@@ -72,7 +73,7 @@ class Slot:
                 return replace(alone, finished=[trial])
             return _failed(job, trial, failure)
         host.algorithms.add(shipment.fingerprint)
-        host.graph = graph.digest
+        host.graph, host.installed = graph.digest, shipment.installed
         return outcome
 
     def close(self) -> None:
@@ -80,6 +81,11 @@ class Slot:
         self._closed = True
         for host in list(self._hosts.values()):
             host.worker.close()
+
+    def keep_installed(self) -> None:
+        """End the workers that hold anything but installed plugins."""
+        for home in [home for home, host in self._hosts.items() if not host.installed]:
+            self._hosts.pop(home).worker.close()
 
     def _host(self, home: str) -> _Host:
         host = self._hosts.get(home)

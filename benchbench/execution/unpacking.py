@@ -15,7 +15,7 @@ import psutil
 from benchbench.errors import InputError
 from benchbench.planning.hashing import content_hash
 from benchbench.planning.imports import is_installed, module_file
-from benchbench.planning.shipment import Shipment, is_shared_library
+from benchbench.planning.shipment import Shipment, holds, is_shared_library
 from benchbench.plugin.kinds import Algorithm, ObjectivePlugin, Plugin
 from benchbench.plugin.progress import only_kept_notes
 from benchbench.plugin.registry import Registry
@@ -81,7 +81,7 @@ def unpack_plugin(shipment: Shipment) -> Any:
     if isinstance(origin, ModuleSource):
         contents = {name: content for name, (_, content) in shipment.modules.items()}
         for name, content in (contents | {origin.module: shipment.text}).items():
-            if not _holds(module_file(name), content):
+            if not holds(module_file(name), content):
                 raise InputError(
                     f"{name} on a worker is not the code that this run was planned with; "
                     "install the same version everywhere, and run again"
@@ -141,12 +141,8 @@ def _loaded(shipment: Shipment) -> Plugin:
 
 def _file_with(original: Path, content: bytes) -> Path:
     """The original, or a copy if that is on another machine or has been edited since."""
-    if _holds(original, content):
+    if holds(original, content):
         return original
     copy = Path(tempfile.mkdtemp(), original.name)
     copy.write_bytes(content)
     return copy
-
-
-def _holds(file: Path | None, content: bytes) -> bool:
-    return file is not None and file.is_file() and file.read_bytes() == content

@@ -50,6 +50,8 @@ class SeriesPlan:
     optimises: str = ""
     patient: bool = True
     """False for a solver that may stop early, since the user set it no limit."""
+    fixed: bool = False
+    """Whether it stands for a partition that the user gave, and so runs nothing."""
     variant: Variant = ""
     restarts: int = 1
     """On a variant, each trial keeps the best of so many runs."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from benchbench import limits
 from benchbench.config.recording import jsonable
@@ -25,6 +25,11 @@ from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
 from benchbench.problems.objective import Objective
 
+Purpose = Literal["run", "optimum", "score"]
+
+_MOST_RUNS_TO_BEAT = 100
+_SECONDS_TO_SCORE = 15.0
+
 
 class _Entry(NamedTuple):
     """A graph to load, where the config lists it, and the parts of its label."""
@@ -35,20 +40,20 @@ class _Entry(NamedTuple):
     shown: dict[str, Any]
 
 
-def make_plan(request: Request, registry: Registry, solve_only: bool = False) -> tuple[Plan, Calls]:
+def make_plan(request: Request, registry: Registry, purpose: Purpose = "run") -> tuple[Plan, Calls]:
     """Plan a run, or raise `InputError` before anything has run."""
     config = request.config
     entries = _entries(request, registry)
     choices = _choices(config.algorithms or [], request, registry)
     aims = _aims(config.objective or [], request, registry)
     n_problems = len(entries) * (len(aims) or len(config.resolution or [1]))
-    if not solve_only:
+    if purpose == "run":
         _refuse_too_much(n_problems, choices, request, registry)
     networks = [_loaded(entry, registry) for entry in entries]
-    config = _with_defaults(config, networks, registry)
-    if not choices and not solve_only:
+    config = _with_defaults(config, networks, registry, purpose)
+    if not choices and purpose != "optimum":
         choices = _choices(config.algorithms or [], request, registry)
-    planner = SeriesPlanner(request, config, registry, n_problems, not solve_only)
+    planner = SeriesPlanner(request, config, registry, n_problems, purpose == "run")
     problems = [
         planner.problem(network, aim, objective, choices)
         for entry, network in zip(entries, networks, strict=True)
@@ -169,12 +174,20 @@ def _choices(entries: Iterable[Any], request: Request, registry: Registry) -> li
     return list(found.values())
 
 
-def _with_defaults(config: Config, networks: list[Network], registry: Registry) -> Config:
+def _with_defaults(
+    config: Config, networks: list[Network], registry: Registry, purpose: Purpose
+) -> Config:
     """Fill in what the config leaves out. The largest graph decides, so all are treated alike."""
     defaults = registry.defaults(
         max(network.graph.n_nodes for network in networks),
         max(network.graph.n_edges for network in networks),
     )
+    if purpose == "score":  # Someone is waiting, and only the search's runs are compared with.
+        runs = min(defaults.seeds * defaults.orders, _MOST_RUNS_TO_BEAT)
+        limit = min(defaults.time_limit, _SECONDS_TO_SCORE)
+        defaults = replace(
+            defaults, algorithms=[defaults.search], seeds=runs, orders=1, time_limit=limit
+        )
     filled: dict[str, Any] = {
         "algorithms": config.algorithms or list(defaults.algorithms),
         "seeds": config.seeds or defaults.seeds,

@@ -30,7 +30,14 @@ from benchbench.planning.imports import (
 )
 from benchbench.plugin.kinds import Algorithm, Plugin
 from benchbench.plugin.registry import Registry
-from benchbench.plugin.sources import FileSource, ModuleSource, ObjectSource
+from benchbench.plugin.sources import (
+    FileSource,
+    ModuleSource,
+    ObjectSource,
+    Source,
+    installation,
+    is_built_in,
+)
 
 _LIBRARY = re.compile(r"\.(so[.\d]*|dylib|dll)$")
 _ALWAYS_USED = ("benchbench", "numpy")
@@ -85,6 +92,31 @@ def pack(kind: type[Plugin], name: str, registry: Registry) -> Shipment:
     """Pack the plugin of this kind and name."""
     plugin = registry.get(kind, name)
     source = registry.source_of(plugin)
+    if not is_built_in(source):
+        return _pack(plugin, source)
+    # Following the imports takes longer than solving a small graph.
+    now = installation()
+    if plugin not in _packed or _packed[plugin][0] != now or not _unedited(_packed[plugin][1]):
+        _packed[plugin] = now, _pack(plugin, source)
+    return _packed[plugin][1]
+
+
+_packed: dict[Plugin, tuple[object, Shipment]] = {}
+
+
+def _unedited(shipment: Shipment) -> bool:
+    assert isinstance(shipment.origin, ModuleSource)
+    own = module_file(shipment.origin.module), shipment.text
+    return all(holds(*each) for each in (own, *shipment.modules.values()))
+
+
+def holds(file: Path | None, content: bytes) -> bool:
+    """Whether a file exists and has this content."""
+    return file is not None and file.is_file() and file.read_bytes() == content
+
+
+def _pack(plugin: Plugin, source: Source) -> Shipment:
+    name = plugin.name
     needs = Dependencies(
         source.module.partition(".")[0] if isinstance(source, ModuleSource) else "",
         source.path.parent if isinstance(source, FileSource) else None,
@@ -112,7 +144,7 @@ def pack(kind: type[Plugin], name: str, registry: Registry) -> Shipment:
     fingerprint = hashlib.sha256(repr((name, code, _texts(modules), versions)).encode())
     search_path = [str(Path(entry).resolve()) for entry in sys.path]
     return Shipment(
-        kind,
+        type(plugin),
         plugin.name,
         origin,
         text,

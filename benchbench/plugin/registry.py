@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -29,6 +30,7 @@ from benchbench.plugin.sources import (
     Source,
     file_sources,
     forget_neighbours,
+    installation,
     installed_sources,
     is_built_in,
     submodules,
@@ -72,7 +74,9 @@ class Registry:
             nearby + [Path(item) for item in wanted if not isinstance(item, Plugin)]
         )
         objects = [ObjectSource(item) for item in wanted if isinstance(item, Plugin)]
-        return cls([*installed_sources(), *files, *objects], vet)
+        if own := [*files, *objects]:
+            return cls([*installed_sources(), *own], vet)
+        return _installed_registry(installation())
 
     def all(self, kind: type[P]) -> list[P]:
         """The plugins of one kind, in the order they were registered."""
@@ -137,6 +141,7 @@ class Registry:
         short_form = {
             _hook_name(kind): _offering([item for item in decorated if isinstance(item, kind)])
             for kind in KINDS
+            if any(isinstance(item, kind) for item in decorated)
         }
         for holder in (loaded, SimpleNamespace(**short_form)):
             self._manager.register(_Hooks(holder))
@@ -165,6 +170,12 @@ class Registry:
             )
 
 
+@lru_cache(maxsize=1)
+def _installed_registry(_installation: object) -> Registry:
+    """Kept for the next call in a loop."""
+    return Registry(installed_sources())
+
+
 class _Hooks:
     """The hook functions of a module, without the rest of its names for pluggy to inspect."""
 
@@ -172,6 +183,9 @@ class _Hooks:
         for name, value in vars(holder).items():
             if callable(value) and "benchbench_impl" in getattr(value, "__dict__", ()):
                 setattr(self, name, value)
+
+    def __dir__(self) -> list[str]:
+        return list(vars(self))
 
 
 def _hook_name(kind: type[Plugin]) -> str:

@@ -101,6 +101,13 @@ def installed_sources() -> list[Source]:
     return sorted(sources, key=is_built_in, reverse=True)
 
 
+def installation() -> tuple[object, ...]:
+    """Changes when a package is installed or removed, since that alters a folder on the path."""
+    busy = ("", str(Path.cwd()))  # Results are written there.
+    folders = [Path(entry) for entry in sys.path if entry not in busy and Path(entry).is_dir()]
+    return tuple((folder, folder.stat().st_mtime_ns) for folder in folders)
+
+
 def is_built_in(source: Source) -> bool:
     """Whether it is installed with benchbench itself."""
     return isinstance(source, ModuleSource) and source.module.partition(".")[0] in _own_packages()

@@ -32,7 +32,6 @@ _COLUMNS = (
 _NAMED = ", ".join(f'"{column}"' for column in _COLUMNS)
 
 _SCHEMA = f"""
-BEGIN;
 CREATE TABLE blocks (
     series TEXT NOT NULL, status INTEGER, seeds BLOB, orders BLOB, partitions BLOB, seconds BLOB,
     timeout REAL, memory INTEGER, message TEXT, log TEXT,
@@ -44,11 +43,10 @@ CREATE TABLE partitions (id INTEGER PRIMARY KEY, labels BLOB NOT NULL);
 CREATE TABLE graphs (digest TEXT PRIMARY KEY, sources BLOB, targets BLOB, weights BLOB);
 CREATE TABLE notes (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {FORMAT};
-COMMIT;
+PRAGMA user_version = {FORMAT}
 """
 
-_LOCK = "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT"
+_LOCK = "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE"
 _LOCK_ERRORS = (
     sqlite3.SQLITE_IOERR_LOCK,
     sqlite3.SQLITE_IOERR_RDLOCK,
@@ -193,12 +191,16 @@ def open_store(folder: Path, mode: Mode) -> Iterator[Store]:
         )
     try:
         with ExitStack() as stack:
+            new = not path.exists()
             connection = stack.enter_context(closing(sqlite3.connect(path, timeout=0.2)))
+            if new:  # It has nothing to lose yet, and waiting for the disk outlasts a small solve.
+                connection.execute("PRAGMA synchronous = OFF")
             if (version := _checked_format(connection, path, mode)) < FORMAT:
                 if mode == "read":  # Reading changes nothing, so a temporary copy is migrated.
                     copy = stack.enter_context(closing(sqlite3.connect("")))
                     connection.backup(copy)
                     connection = copy
+                connection.commit()
                 migrate(connection, version)
             store = Store(folder.resolve(), path.resolve(), connection)
             try:
@@ -220,7 +222,8 @@ def _checked_format(connection: sqlite3.Connection, path: Path, mode: Mode) -> i
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if mode == "create" and not (application or tables):
-        connection.executescript(_SCHEMA)
+        for statement in _SCHEMA.split(";"):
+            connection.execute(statement)
         return FORMAT
     if application != _APPLICATION:
         raise InputError(f"{path} is not a benchbench store; move it, or choose another folder")

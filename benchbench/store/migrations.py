@@ -36,7 +36,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
         plan = changed[key] = notes[key]
         networks = {each["label"]: each for each in plan["networks"]}
         for network in networks.values():
-            network["graph"]["sides"] = None
+            network["graph"]["sides"], network["integer_nodes"] = None, False
             network |= _label_in_parts(network)
         for problem in plan["problems"]:
             resolution, network = problem.pop("resolution"), networks[problem["network"]]
@@ -45,7 +45,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
                 seeks = series["name"] in _OPTIMISERS_IN_1 and not series["ignored"]
                 series |= _label_in_parts(series)
                 series |= {"seeks": seeks, "optimises": "", "variant": "", "restarts": 1}
-                series["patient"] = True
+                series |= {"patient": True, "fixed": False}
             asked = plan["config"]["significance"]
             wanted = f" {network['graph']['digest']} {resolution!r} {int(asked) if asked else ''}"
             found = [test for test in tests if wanted in test and asked != 0 and key == "plan run"]
@@ -101,7 +101,7 @@ def _rewirings(
         [key, *(array.tobytes() for array in arrays)],
     )
     return {
-        **dict.fromkeys(("exact", "baseline", "certifies", "explains", "seeks"), False),
+        **dict.fromkeys(("exact", "baseline", "certifies", "explains", "seeks", "fixed"), False),
         **dict.fromkeys(("skipped", "stem", "optimises"), ""),
         **{"label": "rewirings", "name": "louvain", "parameters": {}, "shown": {}, "key": key},
         **{"seeds": list(range(count)), "orders": 1, "timeout": 60.0, "memory": None},

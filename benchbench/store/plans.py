@@ -28,7 +28,7 @@ _OBJECTIVE = (
 _SERIES = (
     *("label", "stem", "shown", "name", "parameters", "key", "timeout", "memory", "exact"),
     *("baseline", "certifies", "explains", "ignored", "skipped", "seeks", "optimises", "variant"),
-    *("restarts", "patient"),
+    *("restarts", "patient", "fixed"),
 )
 _EDGE_TYPES = ("<i4", "<i4", "<f8")
 
@@ -60,7 +60,6 @@ def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
         ],
     }
     store.put_note(f"plan {purpose}", record)
-    store.commit()
 
 
 def load_plan(store: Store, purpose: Purpose) -> Plan | None:
@@ -110,6 +109,8 @@ def _network_record(store: Store, network: Network) -> dict[str, Any]:
     store.put_edges(graph.digest, (column.astype(kind).tobytes() for column, kind in columns))
     sides = None if graph.sides is None else graph.sides.tolist()
     return _fields(network, _NETWORK) | {
+        # Enough to give labels back on the user's own index, unless that holds other objects.
+        "integer_nodes": network.index is not None and _is_integers(network.index),
         "graph": {"digest": graph.digest, "directed": graph.directed, "sides": sides},
         "truth": None if network.truth is None else network.truth.tolist(),
     }
@@ -126,4 +127,9 @@ def _network(store: Store, record: dict[str, Any]) -> Network:
             "again"
         )
     truth = None if record["truth"] is None else np.array(record["truth"])
-    return Network(graph=graph, truth=truth, **{key: record[key] for key in _NETWORK})
+    index = list(map(int, record["names"])) if record["integer_nodes"] else None
+    return Network(graph=graph, truth=truth, index=index, **{key: record[key] for key in _NETWORK})
+
+
+def _is_integers(index: Any) -> bool:
+    return all(isinstance(node, int | np.integer) and type(node) is not bool for node in index)

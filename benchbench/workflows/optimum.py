@@ -7,14 +7,17 @@ from typing import Any
 from benchbench.analysis.reference import reference_of
 from benchbench.config.request import Request, read_request
 from benchbench.errors import InputError, SolverFailed
+from benchbench.execution.local import lasting_pool
 from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import Plan, ProblemPlan
+from benchbench.planning.series import Calls
+from benchbench.plugin.registry import Registry
 from benchbench.problems.objective import Goal, Objective
 from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
 from benchbench.workflows.discovery import record_plugin_files
 from benchbench.workflows.folders import open_results
-from benchbench.workflows.stages import check_workers, fill_store, open_pool, prepare
+from benchbench.workflows.stages import check_workers, fill_store, prepare
 from benchbench.workflows.terminal import Terminal
 
 
@@ -52,13 +55,13 @@ def optimum(
     plugins: Any = (),
     output: str | Path | None = None,
     workers: int | None = None,
-    quiet: bool = False,
+    quiet: bool | None = None,
     **options: Any,
 ) -> Optimum:
     """Find the best partition, or the best one within the time limit.
 
-    `graph` is a dataset's name, a file, or a networkx or igraph graph, and `options` are graph
-    options such as `directed=True`. The proof is stored in `output` and reused.
+    `graph` is a dataset's name, a file or a graph in memory, and `options` are graph options such
+    as `directed=True`. The proof is stored in `output` and reused.
     """
     keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
     keys["optimum"] = {"solver": solver, "time_limit": time_limit}
@@ -71,17 +74,12 @@ def solve(
     """Solve a request's one problem."""
     check_workers(workers)
     with terminal.following():
-        registry, plan, calls = prepare(request, terminal, solve_only=True)
-        problem = _only_problem(plan)
+        registry, plan, calls = prepare(request, terminal, "optimum")
+        problem = only_problem(plan)
         assert problem.solver
         with open_results(plan, request, output, terminal, private=None) as store:
-            if store.note("plan run") is None:
-                record_plugin_files(store, registry)
-            store.forget(problem.solver, failures_only=True)
-            save_plan(store, "optimum", plan)
             try:
-                with open_pool(calls, workers) as pool:
-                    fill_store(plan, calls, store, pool, terminal)
+                solve_into(store, plan, calls, registry, workers, terminal)
             except KeyboardInterrupt:
                 problem = replace(problem, solver=replace(problem.solver, timeout=0, patient=False))
                 if problem.solver and store.grid(problem.solver).solution:
@@ -92,7 +90,26 @@ def solve(
             return _answer(problem, objective_of(problem, registry), store), problem.objective
 
 
-def _only_problem(plan: Plan) -> ProblemPlan:
+def solve_into(
+    store: Store,
+    plan: Plan,
+    calls: Calls,
+    registry: Registry,
+    workers: int | None,
+    terminal: Terminal,
+) -> None:
+    """Run a plan that leaves the folder's outputs alone, and keep it for `bench verify`."""
+    if store.note("plan run") is None:
+        record_plugin_files(store, registry)
+    for series in filter(store.has_failures, calls):
+        store.forget(series, failures_only=True)
+    save_plan(store, "optimum", plan)
+    with lasting_pool(workers) as pool:
+        fill_store(plan, calls, store, pool, terminal)
+
+
+def only_problem(plan: Plan) -> ProblemPlan:
+    """The plan's one problem, which its solver can take."""
     [problem, *others] = plan.problems
     if others:
         raise InputError(

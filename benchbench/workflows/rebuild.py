@@ -27,7 +27,11 @@ Plugins = Sequence[str | Path | Plugin]
 
 
 def rebuild(
-    folder: str | Path, *, plugins: Plugins = (), anonymize: bool | None = None, quiet: bool = False
+    folder: str | Path,
+    *,
+    plugins: Plugins = (),
+    anonymize: bool | None = None,
+    quiet: bool | None = None,
 ) -> "Results":
     """Rebuild a run's outputs from its store, with today's metrics and reports. Nothing reruns."""
     return rebuild_folder(Path(folder), plugins, anonymize, Terminal(quiet)).results

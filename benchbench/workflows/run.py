@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from benchbench.config.request import Request, read_request
+from benchbench.loading.options import OPTIONS
 from benchbench.planning.series import Calls
 from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
@@ -33,16 +34,18 @@ def run(
     scheduler: str | None = None,
     fresh: bool = False,
     retry_failed: bool = False,
-    quiet: bool = False,
+    quiet: bool | None = None,
     **keys: Any,
 ) -> "Results":
     """Run a benchmark, write its outputs, and return its tables.
 
-    `config` is a config file, a dataset's name or a graph. The other keyword arguments are the
-    config's keys, and replace the file's. `graphs` may hold networkx and igraph graphs, and
-    `algorithms` may hold decorated functions. Stored trials are reused unless `fresh`.
+    `config` is a config file, a dataset's name or a graph. The other keyword arguments are graph
+    options such as `truth`, or the config's keys, which replace the file's. `graphs` may hold
+    graphs in memory, and `algorithms` and `objective` decorated functions. Stored trials are reused
+    unless `fresh`. Progress shows after two seconds; `quiet` False says more, and True less.
     """
-    request, terminal = read_request(config, keys), Terminal(quiet)
+    options = {name: keys.pop(name) for name in keys.keys() & OPTIONS.keys()}
+    request, terminal = read_request(config, keys, options), Terminal(quiet)
     return run_request(request, terminal, output, workers, scheduler, fresh, retry_failed).results
 
 
@@ -65,11 +68,13 @@ def run_request(
             with open_pool(calls, workers, scheduler) as pool:
                 if fresh or retry_failed:
                     _forget(store, calls, failures_only=not fresh)
+                store.begin_run()
                 store.put_note("manifest", manifest)
                 record_plugin_files(store, registry)
                 forget_metrics(store)
                 store.put_note("finished", False)
                 save_plan(store, "run", plan)
+                store.commit()
                 fill_store(plan, calls, store, pool, terminal)
             store.put_note("finished", True)
             return publish(plan, manifest, store, registry, terminal)

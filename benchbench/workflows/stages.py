@@ -2,18 +2,22 @@
 
 from contextlib import AbstractContextManager, closing
 
+import numpy as np
+
 from benchbench.config.request import Request
 from benchbench.errors import InputError
 from benchbench.execution.cluster import ClusterPool
 from benchbench.execution.isolation import sharing_a_worker
 from benchbench.execution.local import LocalPool
 from benchbench.execution.scheduler import Pool, Scheduler
+from benchbench.graphs.partitions import canonical
 from benchbench.phrases import counted
-from benchbench.planning.plan import Plan
-from benchbench.planning.planner import make_plan
+from benchbench.planning.plan import Plan, ProblemPlan
+from benchbench.planning.planner import Purpose, make_plan
 from benchbench.planning.series import Calls
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
+from benchbench.store.records import Record, Status, encode_partitions
 from benchbench.workflows.discovery import registry_for
 from benchbench.workflows.terminal import Terminal
 
@@ -21,12 +25,12 @@ _GRAPHS_DESCRIBED = 8
 
 
 def prepare(
-    request: Request, terminal: Terminal, solve_only: bool = False
+    request: Request, terminal: Terminal, purpose: Purpose = "run"
 ) -> tuple[Registry, Plan, Calls]:
     """Find the plugins, make the plan, and say what was read."""
     registry = registry_for(request)
     with sharing_a_worker():
-        plan, calls = make_plan(request, registry, solve_only)
+        plan, calls = make_plan(request, registry, purpose)
     report_broken(registry, terminal)
     describe_graphs(plan, terminal)
     return registry, plan, calls
@@ -52,7 +56,8 @@ def describe_graphs(plan: Plan, terminal: Terminal) -> None:
     for network in networks:
         notices = network.notices + ([] if plan.config["anonymize"] else network.named_notices)
         if not (many and network.parameters) or notices:
-            terminal.state(f"{network.label}: {network.describe()}", notices)
+            read = f"{network.label}: {network.describe()}"
+            terminal.state(read, notices, doubtful=bool(notices and network.source))
 
 
 def open_pool(
@@ -66,11 +71,24 @@ def open_pool(
 def fill_store(plan: Plan, calls: Calls, store: Store, pool: Pool, terminal: Terminal) -> None:
     """Run whatever the store lacks of the plan."""
     work = Scheduler(plan, calls, store)
+    for problem in plan.problems:
+        _store_fixed(problem, store)
     if work.reused:
         reused = counted(work.reused, "stored trial")
         terminal.say(f"Reused {reused}; {work.total:,} to run. --fresh starts anew.")
     work.run(pool, terminal)
     store.commit()
+
+
+def _store_fixed(problem: ProblemPlan, store: Store) -> None:
+    """Enter each of the user's own partitions as a trial that took no time to speak of."""
+    for series in (each for each in problem.series if each.fixed):
+        labels, _ = problem.network.partitions[series.label]
+        ids, stored = encode_partitions(problem.network.graph, canonical(labels)[None])
+        unknown, seeds = np.full(1, np.nan), np.zeros(1, np.int64)
+        store.forget(series, failures_only=False)
+        record = Record(Status.OK, seeds, series.orders.digests, ids, unknown, unknown, 0, None)
+        store.add(series.key, [record], stored)
 
 
 def check_workers(workers: object) -> None:

@@ -3,14 +3,15 @@
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from typing import Any
 
 from benchbench.phrases import printable
 from benchbench.plugin.progress import listeners
 
-_SECONDS_BETWEEN_LINES = 10
+_SECONDS_BETWEEN_LINES = 5
+_SECONDS_UNREMARKED = 2
 
 
 def printable_lines(text: str) -> str:
@@ -21,21 +22,23 @@ def printable_lines(text: str) -> str:
 class Terminal:
     """Tells the user how a run is getting on: with a bar, or in a log with occasional lines."""
 
-    def __init__(self, quiet: bool = False, command: bool = False) -> None:
+    def __init__(self, quiet: bool | None = False, command: bool = False) -> None:
+        """With `quiet` None it says nothing, but shows progress once the wait has grown long."""
         self._quiet, self._command = quiet, command
         self._bar: Any = None
+        self._shown = ExitStack()
         self._notes: dict[str, str] = {}
         self._kept: set[str] = set()
-        self._last_line = time.monotonic()
+        self._began = self._last_line = time.monotonic()
 
     def say(self, text: str) -> None:
-        """Print a message, unless quiet."""
-        if not self._quiet:
+        """Print a message, if messages are wanted."""
+        if self._quiet is False:
             self.warn(text)
 
-    def state(self, read: str, notices: Sequence[str] = ()) -> None:
-        """Say what was read. Only a quiet call from Python leaves that out, and never a notice."""
-        if self._command or notices or not self._quiet:
+    def state(self, read: str, notices: Sequence[str] = (), doubtful: bool = False) -> None:
+        """Say what was read. Python's callers are spared that, unless it is `doubtful`."""
+        if self._command or doubtful or self._quiet is False:
             self.warn("\n  ".join([read, *notices]))
 
     def warn(self, text: str) -> None:
@@ -61,7 +64,8 @@ class Terminal:
         """Show progress meanwhile, this process's own calls of `progress` included."""
         listeners.append(self._own_note)
         try:
-            with self._progress_bar() as self._bar:
+            with self._shown:
+                self._show("Starting", 0, 1)
                 yield
         finally:
             self._bar = None
@@ -74,20 +78,23 @@ class Terminal:
             self._show(text, 0, 1)
 
     def _show(self, status: str, done: int, total: int) -> None:
-        if self._bar:
+        now = time.monotonic()
+        if self._quiet or (self._quiet is None and now - self._began < _SECONDS_UNREMARKED):
+            return
+        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+            self._bar = self._bar or self._shown.enter_context(_progress_bar())
             task = self._bar.task_ids[0]
             self._bar.update(task, completed=done, total=total, description=printable(status))
-        elif time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
-            self._last_line = time.monotonic()
-            self.say(status)
+        elif now - self._last_line > _SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            self.warn(status)
 
-    def _progress_bar(self) -> AbstractContextManager[Any]:
-        if self._quiet or not (sys.stderr.isatty() or "ipykernel" in sys.modules):
-            return nullcontext()
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
-        columns = SpinnerColumn(), BarColumn(12), TextColumn("{task.description}", markup=False)
-        bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5)
-        bar.add_task("Starting")
-        return bar
+def _progress_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
+
+    columns = SpinnerColumn(), BarColumn(12), TextColumn("{task.description}", markup=False)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5)
+    bar.add_task("")
+    return bar

@@ -1,0 +1,196 @@
+"""`bench score` and `benchbench.score`: how good someone's own partition is."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from benchbench.config.request import Request, read_request
+from benchbench.errors import InputError
+from benchbench.graphs.graph import Ints
+from benchbench.graphs.partitions import canonical
+from benchbench.loading.names import text_of
+from benchbench.planning.objective_entries import objective_of
+from benchbench.problems.objective import Goal, Objective
+from benchbench.workflows.folders import open_results
+from benchbench.workflows.optimum import only_problem, solve_into
+from benchbench.workflows.stages import check_workers, prepare
+from benchbench.workflows.terminal import Terminal
+
+if TYPE_CHECKING:
+    from benchbench.analysis.scored import ScoredProblem, Series
+
+_MOST_TIES_TRIED = 20
+
+
+@dataclass(frozen=True)
+class Score:
+    """One set of labels against the best partition known."""
+
+    name: str
+    q: float
+    q_reference: float
+    q_upper: float
+    """A value that no partition betters; NaN if none is known."""
+    proven: bool
+    gap: float
+    """From `q` to `q_reference`."""
+    gap_to_bound: float
+    beats: float
+    """The share of the search's runs that it matches or beats; NaN if it cannot run."""
+    search: str
+    runs: int
+    groups: int
+    groups_reference: int
+    disconnected: list[Any]
+    """The groups that fall into pieces with no edge between them."""
+    moves: list[dict[str, Any]] = field(repr=False)
+    """The fewest nodes to move to reach a best partition, each with `node`, `from` and `to`."""
+    objective: str
+    resolution: float
+    notices: list[str]
+    """What the user should know about how the graph and the labels were read."""
+
+
+def score(
+    graph: Any,
+    labels: Any,
+    *more: Any,
+    objective: Any = None,
+    resolution: float | None = None,
+    time_limit: float | None = None,
+    plugins: Any = (),
+    output: str | Path | None = None,
+    workers: int | None = None,
+    quiet: bool | None = None,
+    **options: Any,
+) -> Any:
+    """Score labels against the best partition: a `Score`, or a list of them for several sets.
+
+    `graph` is what `optimum` takes. Labels are a node attribute, a file, a Series or mapping by
+    node, an array in the nodes' order, sets of nodes, or a DataFrame with a column for each set.
+    """
+    given = dict(_named([labels, *more]))
+    keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
+    keys["optimum"] = {"time_limit": time_limit}
+    request = read_request(None, keys, options | {"partitions": given})
+    scores, _ = score_request(request, output, workers, Terminal(quiet), given)
+    return scores[0] if len(scores) == 1 else scores
+
+
+def score_request(
+    request: Request,
+    output: str | Path | None,
+    workers: int | None,
+    terminal: Terminal,
+    given: Mapping[str, Any] = {},
+) -> tuple[list[Score], Goal]:
+    """Score the partitions of a request's one graph. `given` has their labels' own types."""
+    from benchbench.analysis.from_store import score_problem
+
+    check_workers(workers)
+    with terminal.following():
+        registry, plan, calls = prepare(request, terminal, "score")
+        problem = only_problem(plan)
+        objective = objective_of(problem, registry)
+        with open_results(plan, request, output, terminal, private=None) as store:
+            solve_into(store, plan, calls, registry, workers, terminal)
+            scored = score_problem(problem, objective, store, [], {})
+            fixed = [series for series in scored.series if series.fixed]
+            scores = [_score(scored, objective, each, given.get(each.label)) for each in fixed]
+    return scores, problem.objective
+
+
+def _named(entries: list[Any]) -> Iterator[tuple[str, Any]]:
+    flat = [
+        column
+        for entry in entries
+        for column in ([entry[key] for key in entry] if hasattr(entry, "columns") else [entry])
+    ]
+    if not flat:
+        raise InputError("the table of labels has no columns; give one for each partition")
+    names = [
+        str(entry if isinstance(entry, str | Path) else getattr(entry, "name", None) or "labels")
+        for entry in flat
+    ]
+    for number, (name, entry) in enumerate(zip(names, flat, strict=True), 1):
+        yield (name if names.count(name) == 1 else f"{name}{number}"), entry
+
+
+def _score(problem: "ScoredProblem", objective: Objective, series: "Series", given: Any) -> Score:
+    from benchbench.analysis.moves import disconnected_groups
+
+    network, table = problem.network, problem.partitions
+    labels, texts = network.partitions[series.label]
+    row = int(series.partition[0, 0])
+    gaps, groups = table["gap"].to_numpy(), table["communities"].to_numpy()
+    q = float(table["quality"].iloc[row])
+    search = problem.series[0]
+    runs = search.partition[search.partition >= 0] if search.seeks else np.empty(0, np.int64)
+    # Gaps are differences of rounded values, so equal ones may differ in their last digits.
+    beaten = gaps[runs] >= gaps[row] - 1e-3 * objective.slack(q)
+    ties = np.flatnonzero(table["hit"].to_numpy())[:_MOST_TIES_TRIED]
+    wanted = labels if not gaps[row] else _nearest(labels, problem.labels(ties), objective)
+    names = _group_names(texts, given, int(wanted.max()) + 1)
+    nodes = network.names if network.index is None else list(network.index)
+    moved = np.flatnonzero(wanted != labels).tolist()
+    return Score(
+        name=series.label,
+        q=q,
+        q_reference=problem.q_reference,
+        q_upper=problem.q_upper,
+        proven=problem.proven,
+        gap=float(gaps[row]),
+        gap_to_bound=float(gaps[row]) + abs(problem.q_upper - problem.q_reference),
+        beats=float(beaten.mean()) if len(runs) else np.nan,
+        search=search.label,
+        runs=len(runs),
+        groups=int(groups[row]),
+        groups_reference=int(groups[0]),
+        disconnected=[names[group] for group in disconnected_groups(network.graph, labels)],
+        moves=[{"node": nodes[n], "from": names[labels[n]], "to": names[wanted[n]]} for n in moved],
+        objective=problem.objective.label,
+        resolution=problem.resolution,
+        notices=[*network.notices, *network.named_notices],
+    )
+
+
+def _nearest(labels: Ints, best: Ints, objective: Objective) -> Ints:
+    """The one of these partitions that takes the fewest moves, in the numbers of `labels`."""
+    from benchbench.analysis.moves import fewest_moves
+
+    # An isolated node that costs nothing where it is need not move.
+    placed = np.ones(len(labels), bool)
+    placed[objective.lone] = False
+    for left, right, _ in objective.pair_sum.products if objective.pair_sum else ():
+        placed |= (left != 0) | (right != 0)
+    options = np.tile(labels, (len(best), 1))
+    for option, partition in zip(options, best, strict=True):
+        option[placed] = fewest_moves(labels[placed], canonical(partition[placed]))
+        # New labels start above those of the nodes left out too.
+        option[placed & (option > labels[placed].max())] += labels.max() - labels[placed].max()
+    nearest: Ints = options[(options != labels).sum(axis=1).argmin()]
+    return nearest
+
+
+def _group_names(texts: list[str], given: Any, how_many: int) -> list[Any]:
+    """The user's own labels, then new ones of their kind."""
+    values = given.values() if isinstance(given, Mapping) else given
+    if values is None or isinstance(values, str | Path):
+        values = ()
+    own = {text_of(value): value for value in _distinct(values)}
+    names = [own.get(text, text) for text in texts]
+    if all(text.removeprefix("-").isdecimal() for text in texts):
+        kind = str if isinstance(names[0], str) else int
+        fresh: Iterator[Any] = map(kind, count(max(map(int, texts)) + 1))
+    else:
+        fresh = (name for number in count(1) if (name := f"new{number}") not in texts)
+    return names + [next(fresh) for _ in range(how_many - len(names))]
+
+
+def _distinct(values: Any) -> set[Any]:
+    plain = values.tolist() if hasattr(values, "tolist") else values
+    return {value for value in plain if isinstance(value, str | int | float)}
