@@ -1,25 +1,21 @@
 """The analysis and the reports, from scored partitions to the text of every file but the page.
 
-Each case is run once through `benchbench.run`. Its stored partitions are then analysed afresh,
-with the rewiring test where that is the default. Nothing is written to disk while timing.
+Each case is run once through `benchbench.run`. Its stored partitions are then analysed afresh.
+Nothing is written to disk while timing.
 """
 
 import tempfile
 import time
-from itertools import islice
-
-import numpy as np
+from dataclasses import replace
 
 import benchbench
-from benchbench.analysis.results import AnalysisOptions, analyse
-from benchbench.analysis.rewiring import rewirings
-from benchbench_plugins.algorithms.louvain import louvain
+from benchbench import ProblemResults
+from benchbench.variants.rewiring import rewired
 from benchbench_plugins.reports import leaderboards, tables
 from benchbench_plugins.reports.terminal import terminal
 from benchmarks.measure import Row, best_time
 from support import ROOT
 
-OPTIONS = AnalysisOptions(None, lambda graph: louvain, lambda key, compute: compute())
 FILES = (tables.summary, tables.trials, tables.nodes, leaderboards.latex, leaderboards.markdown)
 MILLION_EDGES = {"dataset": "planted_partition", "groups": 1000, "size": 125, "mu": 0.6}
 
@@ -29,8 +25,8 @@ def size_of(pieces):
 
 
 def analyse_and_report(run):
-    fields = {name: getattr(run, name) for name in ("name", "folder", "manifest", "metrics")}
-    results = analyse([problem.scored for problem in run.problems], options=OPTIONS, **fields)
+    problems = [ProblemResults(problem.scored, run.measures) for problem in run.problems]
+    results = replace(run, problems=problems)
     contents = [*(report(results) for report in FILES), *tables.details(results).values()]
     return len(terminal(results)) + sum(map(size_of, contents))
 
@@ -69,7 +65,7 @@ def million_edges(folder):
 def rewiring(folder):
     keys = {"algorithms": ["louvain"], "seeds": 1, "orders": 1, "optimum": False}
     graph = benchbench.run("football", output=folder, quiet=True, **keys).problems[0].network.graph
-    ours, _ = best_time(lambda: list(islice(rewirings(graph, np.random.default_rng(0)), 199)))
+    ours, _ = best_time(lambda: [rewired(graph, draw) for draw in range(199)])
     theirs, _ = best_time(
         lambda: [graph.igraph.copy().rewire(10 * graph.n_edges) for _ in range(199)], 1
     )

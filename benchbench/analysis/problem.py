@@ -1,45 +1,70 @@
 """All that is known about one problem. Each part is worked out when it is first asked for."""
 
+import math
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from benchbench.analysis import truth as against_truth
-from benchbench.analysis.consensus import Consensus, find_consensus
-from benchbench.analysis.ensemble import Ensemble
-from benchbench.analysis.landscape import landscape, pooled_series
+from benchbench.analysis.across.sweeps import family_of
+from benchbench.analysis.columns import Measure, truth_measures
+from benchbench.analysis.groups import truth as against_truth
+from benchbench.analysis.groups.consensus import Consensus, find_consensus, stability
+from benchbench.analysis.groups.ensemble import Ensemble
+from benchbench.analysis.groups.pool import answering, pool_of
+from benchbench.analysis.groups.survey import Choices, count_choices
+from benchbench.analysis.groups.verdict import Significance, Verdict
+from benchbench.analysis.place import place_of
+from benchbench.analysis.runs.landscape import landscape
+from benchbench.analysis.runs.summary import restart_curves, summarise
 from benchbench.analysis.scored import ScoredProblem
-from benchbench.analysis.significance import Significance
-from benchbench.analysis.summary import summarise
-from benchbench.analysis.survey import Choices, count_choices
-from benchbench.analysis.sweeps import family_of
 from benchbench.graphs.graph import Floats, Ints
-from benchbench.graphs.modularity import TOLERANCE
+from benchbench.problems.modularity import MODULARITY
+from benchbench.problems.pair_sum import TOLERANCE
+
+
+class _ByNode(NamedTuple):
+    consensus: Consensus | None
+    placements: pd.DataFrame
+    in_best: Floats
+    """Each node's stability in its group of the best partition."""
 
 
 class ProblemResults:
-    """One graph at one resolution.
+    """One objective on one graph.
 
     Arrays follow `network.names` and number groups from 0. Tables number them from 1.
     """
 
-    def __init__(
-        self, scored: ScoredProblem, metrics: list[str], significance: Significance | None
-    ) -> None:
+    def __init__(self, scored: ScoredProblem, measures: dict[str, Measure]) -> None:
         self.scored = scored
         self.network = scored.network
+        self.objective = scored.objective
         self.resolution = scored.resolution
-        self.metrics = metrics
-        self.significance = significance
-        """The test against rewired graphs, where it ran."""
-        self.summary = summarise(scored, metrics)
+        self.measures = measures
+        self.metrics = list(measures)
+        self.truth_measures = truth_measures(measures)
+        """The metrics to compare partitions with the true groups by, the leading one first."""
+        self.pool = pool_of(scored)
+        """The algorithms whose runs make the consensus and the stabilities, with equal weight."""
+        self.summary = summarise(scored, self.metrics)
         """A row for each of `scored.series`, in order."""
-        self._place = {"graph": self.network.label, "resolution": self.resolution}
+        self._place = place_of(scored)
 
     def __repr__(self) -> str:
-        return f"ProblemResults({self.network.label!r}, resolution={self.resolution:.15g})"
+        goal = f"objective={self.objective.label!r}, resolution={self.resolution:.15g}"
+        return f"ProblemResults({self.network.label!r}, {goal})"
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Whether the best partition's groups are real."""
+        return Verdict(self.best, self.scored.chance, self.objective.sign)
+
+    @property
+    def significance(self) -> Significance | None:
+        """The test against rewired graphs, where it ran."""
+        return self.verdict.significance
 
     @cached_property
     def best(self) -> Ints | None:
@@ -48,23 +73,30 @@ class ProblemResults:
 
     @property
     def consensus(self) -> Consensus | None:
-        """The consensus of all algorithms but the baselines, with equal weight for each."""
-        return self._by_node[0]
+        """The consensus of the pool."""
+        return self._by_node.consensus
 
     @property
     def placements(self) -> pd.DataFrame:
         """A row per algorithm and node: `consensus`, `stability`, `alone` and `misplaced`."""
-        return self._by_node[1]
+        return self._by_node.placements
 
     @cached_property
     def landscape(self) -> pd.DataFrame:
-        """The commonest partitions, of all algorithms pooled and then of each."""
+        """The commonest partitions, of the pool and then of each algorithm."""
         return landscape(self.scored)
 
     @cached_property
+    def restarts(self) -> pd.DataFrame:
+        """The chance of reaching a proven optimum against the number of runs."""
+        return restart_curves(self.summary)
+
+    @cached_property
     def choices(self) -> Choices | None:
-        """Choices made, received and returned, in a directed graph."""
-        return count_choices(self.network.graph) if self.network.graph.directed else None
+        """Choices made, received and returned, where arcs can be read as those."""
+        graph = self.network.graph
+        plain = graph.directed and not graph.signed and graph.sides is None
+        return count_choices(graph) if plain else None
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
@@ -79,10 +111,30 @@ class ProblemResults:
             "consensus": _whole(consensus.labels + 1) if consensus else unknown,
             "stability": consensus.stability if consensus else np.nan,
         }
+        if network.graph.sides is not None:
+            columns["side"] = _whole(network.graph.sides + 1)
         if self.choices:
             columns["choices_made"] = _whole(self.choices.made)
             columns["choices_received"] = _whole(self.choices.received)
             columns["choices_mutual"] = _whole(self.choices.mutual)
+        return pd.DataFrame(self._place | columns)
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """A row per group of the best partition."""
+        network, labels = self.network, np.empty(0, int) if self.best is None else self.best
+        sizes = np.bincount(labels)
+        main, share = np.full(len(sizes), -1), np.full(len(sizes), np.nan)
+        if network.truth is not None and len(labels):
+            main, share = against_truth.commonest(labels, network.truth)
+        columns = {
+            "group": np.arange(len(sizes)) + 1,
+            "size": sizes,
+            "stability": np.bincount(labels, self._by_node.in_best) / sizes,
+            "resampled": self.verdict.by_group,
+            "main_truth": np.array([*network.truth_names, None], object)[main],
+            "main_truth_share": share,
+        }
         return pd.DataFrame(self._place | columns)
 
     @cached_property
@@ -97,10 +149,13 @@ class ProblemResults:
             "edges": graph.n_edges,
             "directed": graph.directed,
             "weighted": graph.weighted,
+            "signed": graph.signed,
+            "two_mode": graph.sides is not None,
             "q_reference": scored.q_reference,
             "q_upper": scored.q_upper,
             "proven": scored.proven,
             "solver": scored.solver,
+            "finder": scored.finder,
             "partition": reference.get("partition", ""),
             "communities": reference.get("communities", np.nan),
             "tied_partitions": int(scored.partitions["hit"].sum()),
@@ -108,13 +163,14 @@ class ProblemResults:
             **self._against_truth(),
             **self._against_resolution_limit(),
             **self._against_chance(),
+            "pool": ", ".join(series.label for series in self.pool),
             "reciprocity": self.choices.reciprocity if self.choices else np.nan,
             **{f"fact_{name}": value for name, value in self.network.facts.items()},
         }
 
     def coassignment(self, nodes: Ints) -> Floats:
         """For each two of these nodes, the share of the pooled runs that put them together."""
-        ensembles = list(self._ensembles().values())
+        ensembles = [Ensemble.of(self.scored, series) for series in self.pool]
         if not ensembles:
             return np.full((len(nodes), len(nodes)), np.nan)
         return Ensemble.pooled(ensembles).together(nodes[:, None], nodes[None, :])
@@ -129,19 +185,21 @@ class ProblemResults:
         names = pd.Index(self.network.names, name="node")
         return pd.Series(self.scored.labels(rows[:1])[0] + 1, names, name=wanted)
 
-    def _ensembles(self) -> dict[str, Ensemble]:
-        return {s.label: Ensemble.of(self.scored, s) for s in pooled_series(self.scored)}
-
     @cached_property
-    def _by_node(self) -> tuple[Consensus | None, pd.DataFrame]:
-        # One pass for both, so that the ensembles are read once and need not be kept.
+    def _by_node(self) -> _ByNode:
+        # One pass for all three, so that the ensembles are read once and need not be kept.
         graph, truth = self.network.graph, self.network.truth
-        ensembles = self._ensembles()
-        each = [find_consensus(graph, ensemble) for ensemble in ensembles.values()]
-        pooled = each[0] if each else None
-        if len(each) > 1:
-            starts = [consensus.labels for consensus in each]
-            pooled = find_consensus(graph, Ensemble.pooled(list(ensembles.values())), starts)
+        ensembles = {s.label: Ensemble.of(self.scored, s) for s in answering(self.scored)}
+        own = {label: find_consensus(graph, ensemble) for label, ensemble in ensembles.items()}
+        pooled, in_best = None, np.full(0 if self.best is None else graph.n_nodes, np.nan)
+        if self.pool and self.best is not None:
+            runs = Ensemble.pooled([ensembles[series.label] for series in self.pool])
+            starts = [own[series.label] for series in self.pool]
+            pooled = starts[0]
+            if len(starts) > 1:
+                pooled = find_consensus(graph, runs, [start.labels for start in starts])
+            in_best = stability(runs, self.best)
+        each = own.values()
         columns = {
             "algorithm": np.repeat(np.array(list(ensembles), object), graph.n_nodes),
             "node": self.network.names * len(each),
@@ -152,7 +210,7 @@ class ProblemResults:
             if truth is None
             else np.ravel([against_truth.misplaced(runs, truth) for runs in ensembles.values()]),
         }
-        return pooled, pd.DataFrame(self._place | columns)
+        return _ByNode(pooled, pd.DataFrame(self._place | columns), in_best)
 
     def _against_truth(self) -> dict[str, Any]:
         truth, q_truth = self.network.truth, self.scored.q_truth
@@ -160,7 +218,9 @@ class ProblemResults:
         relation = ""
         if truth is not None and self.best is not None:
             relation = against_truth.relation(self.best, truth)
-            tied = q_truth is not None and abs(q_truth - self.scored.q_reference) <= TOLERANCE
+            tied = q_truth is not None and math.isclose(
+                q_truth, self.scored.q_reference, rel_tol=TOLERANCE
+            )
             relation = "ties" if tied and relation != "equals" else relation
         return {
             "truth_nodes": len(known),
@@ -171,13 +231,14 @@ class ProblemResults:
 
     def _against_resolution_limit(self) -> dict[str, Any]:
         graph, truth = self.network.graph, self.network.truth
-        limit = against_truth.resolution_limit(graph, self.resolution)
-        below = near = np.nan
-        if truth is not None and truth.min() >= 0:
-            below = against_truth.groups_below(graph, truth, limit)
-        if self.best is not None:
-            # Two groups just under the limit merge into one just under twice the limit.
-            near = against_truth.groups_below(graph, self.best, 2 * limit)
+        limit = below = near = np.nan
+        if self.objective.name == MODULARITY:  # Other objectives have other limits, or none.
+            limit = against_truth.resolution_limit(graph, self.resolution)
+            if truth is not None and truth.min() >= 0:
+                below = against_truth.groups_below(graph, truth, limit)
+            if self.best is not None:
+                # Two groups just under the limit merge into one just under twice the limit.
+                near = against_truth.groups_below(graph, self.best, 2 * limit)
         return {
             "resolution_limit": limit,
             "true_groups_below_limit": below,
@@ -193,6 +254,9 @@ class ProblemResults:
             "q_rewired_std": test.rewired.std() if test else np.nan,
             "q_rewired_max": test.rewired.max() if test else np.nan,
             "p_value": test.p_value if test else np.nan,
+            "resampled": self.verdict.resampled,
+            "verdict": self.verdict.word,
+            "verdict_reason": self.verdict.reason,
         }
 
 

@@ -1,38 +1,28 @@
 """The results of a run: what `benchbench.run` returns and report plugins receive."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from benchbench.analysis import landscape, significance, sweeps
+from benchbench.analysis import columns
+from benchbench.analysis.across import sweeps
+from benchbench.analysis.across.objectives import closeness
+from benchbench.analysis.across.rankings import Ranking, rank
 from benchbench.analysis.anonymize import anonymized
+from benchbench.analysis.columns import Measure as Measure
 from benchbench.analysis.problem import ProblemResults as ProblemResults
-from benchbench.analysis.rankings import Ranking, rank
+from benchbench.analysis.runs import landscape
+from benchbench.analysis.runs.summary import all_machines, restart_curves
+from benchbench.analysis.runs.trials import Factor, factored_trials, joined, trial_columns
 from benchbench.analysis.scored import ScoredProblem
-from benchbench.analysis.summary import restart_curves
-from benchbench.analysis.trials import Factor, factored_trials, joined, trial_columns
-from benchbench.graphs.graph import Graph
-from benchbench.plugin.kinds import Algorithm
-from benchbench.plugin.progress import progress
-
-
-@dataclass(frozen=True)
-class AnalysisOptions:
-    """What the analysis needs from the run."""
-
-    rewirings: int | None
-    """How many rewired graphs to test against: None to choose by size, 0 for no test."""
-    search: Callable[[Graph], Algorithm]
-    """Gives a fast seeded algorithm with a batch form, which can be called in this process."""
-    cached: Callable[[str, Callable[[], Any]], Any]
-    """Computes a JSON value, or recalls it from the store by its key."""
-    secret: str | None = None
-    """If set, node names are replaced, in an order that it decides."""
+from benchbench.errors import InputError, did_you_mean
+from benchbench.plugin.kinds import Metric
+from benchbench.problems.modularity import MODULARITY
+from benchbench.problems.objective import Goal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +35,8 @@ class Results:
     name: str
     folder: Path
     manifest: dict[str, Any]
-    metrics: list[str]
+    measures: dict[str, Measure]
+    """Each metric's title and direction, by its name."""
     problems: list[ProblemResults]
     anonymized: bool = False
 
@@ -55,6 +46,26 @@ class Results:
             f"algorithms={self.summary['algorithm'].nunique()}, "
             f"trials={self.summary['trials'].sum()}, failed={self.failed})"
         )
+
+    @property
+    def metrics(self) -> list[str]:
+        """The metrics' names."""
+        return list(self.measures)
+
+    @property
+    def truth_measures(self) -> list[Measure]:
+        """The metrics to compare partitions with the true groups by, the leading one first."""
+        return columns.truth_measures(self.measures)
+
+    @cached_property
+    def goals(self) -> dict[str, Goal]:
+        """Each objective's title, symbol and direction, by its label in the tables."""
+        return {problem.objective.label: problem.objective for problem in self.problems}
+
+    @property
+    def one_unit(self) -> bool:
+        """Whether every problem's values have one scale, so that their gaps can be averaged."""
+        return len(self.problems) == 1 or list(self.goals) == [MODULARITY]
 
     @property
     def failed(self) -> int:
@@ -79,12 +90,22 @@ class Results:
 
     def factored_trials(self) -> Iterator[list[Factor]]:
         """Each problem's trials without their repetition, for reports on millions of them."""
-        return factored_trials([problem.scored for problem in self.problems], self.metrics)
+        return factored_trials(self._scored, self.metrics)
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
         """A row per problem and node."""
         return _stacked(problem.nodes for problem in self.problems)
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """A row per problem and group of its best partition."""
+        return _stacked(problem.groups for problem in self.problems)
+
+    @cached_property
+    def objectives(self) -> pd.DataFrame:
+        """Each objective's best partition against the truth, on graphs with several objectives."""
+        return closeness(self.overview, self.truth_measures)
 
     @cached_property
     def overview(self) -> pd.DataFrame:
@@ -111,22 +132,45 @@ class Results:
     @cached_property
     def families(self) -> pd.DataFrame:
         """The summary's main figures, averaged over graphs that differ only in their seed."""
-        return sweeps.families(self.summary, self.overview, self.metrics)
+        return sweeps.families(self._scored, self.summary, self.overview, self.metrics)
 
     @cached_property
     def sweeps(self) -> pd.DataFrame:
         """Those figures along each swept parameter."""
-        return sweeps.sweeps([problem.scored for problem in self.problems], self.families)
+        return sweeps.sweeps(self._scored, self.families)
 
     @cached_property
     def ranking(self) -> Ranking:
         """The algorithms ranked across graphs by their mean gap."""
-        return self.rank("gap_mean", lower_is_better=True)
+        return self.rank("gap_mean")
 
-    def rank(self, column: str, *, lower_is_better: bool = False) -> Ranking:
-        """Rank the algorithms across graphs by a column of `summary`, such as "ami_mean"."""
-        scored = [problem.scored for problem in self.problems]
-        return rank(scored, self.summary[column], lower_is_better)
+    def rank(self, column: str, *, lower_is_better: bool | None = None) -> Ranking:
+        """Rank the algorithms across graphs by a column of `summary`, such as "ami_mean".
+
+        The best come first. Only a column with no direction of its own needs `lower_is_better`.
+        """
+        if column not in self.summary:
+            raise InputError(
+                f"rank: the summary has no column {column!r}; {did_you_mean(column, self.summary)}"
+            )
+        values = self.summary[column].astype(float)
+        if lower_is_better is None and column in columns.OF_THE_OBJECTIVE:
+            values *= [problem.objective.sign for problem in self._scored for _ in problem.series]
+            ranking = rank(self._scored, values, False, self.one_unit)
+            means = ranking.ranks["mean"] * self.problems[0].objective.sign
+            return replace(ranking, ranks=ranking.ranks.assign(mean=means))
+        if lower_is_better is None:
+            lower_is_better = columns.lower_is_better(column, self.measures)
+        one_unit = self.one_unit or column not in columns.IN_ITS_UNIT
+        ranking = rank(self._scored, values, lower_is_better, one_unit)
+        if column not in columns.TIMES:
+            return ranking
+        machines = self.summary.groupby("algorithm")["machines"].agg(all_machines)
+        return replace(ranking, ranks=ranking.ranks.join(machines, on="algorithm"))
+
+    @property
+    def _scored(self) -> list[ScoredProblem]:
+        return [problem.scored for problem in self.problems]
 
     def partition(self, identifier: str) -> pd.Series:
         """Each node's group, by name, in the partition with this id."""
@@ -154,31 +198,12 @@ def analyse(
     name: str,
     folder: Path,
     manifest: dict[str, Any],
-    metrics: list[str],
-    options: AnalysisOptions,
+    metrics: Sequence[Metric],
+    secret: str | None = None,
 ) -> Results:
-    """Test each problem against chance, and hide its names if asked. The rest is lazy."""
-    tests = [_tested(problem, options, len(problems)) for problem in problems]
-    if options.secret:
-        problems = [anonymized(problem, options.secret) for problem in problems]
-    analysed = [ProblemResults(p, metrics, test) for p, test in zip(problems, tests, strict=True)]
-    return Results(name, folder, manifest, metrics, analysed, bool(options.secret))
-
-
-def _tested(
-    problem: ScoredProblem, options: AnalysisOptions, problems: int
-) -> significance.Significance | None:
-    graph, resolution = problem.network.graph, problem.resolution
-    count = options.rewirings
-    if count is None:
-        count = significance.default_rewirings(graph, problems)
-    if not count:
-        return None
-
-    def search() -> list[float]:
-        progress(f"Testing {problem.network.label} against {count:,} rewirings")
-        return significance.searched_qualities(graph, resolution, options.search(graph), count)
-
-    key = f"significance {significance.METHOD} {graph.digest} {resolution!r} {count}"
-    observed, *rewired = options.cached(key, search)
-    return significance.Significance(observed, np.array(rewired))
+    """Wrap scored problems, hiding their names in an order that `secret` decides if it is set."""
+    if secret:
+        problems = [anonymized(problem, secret) for problem in problems]
+    measures = {metric.name: Measure.of(metric) for metric in metrics}
+    analysed = [ProblemResults(problem, measures) for problem in problems]
+    return Results(name, folder, manifest, measures, analysed, bool(secret))

@@ -105,7 +105,7 @@ def _results(
 ) -> "Results":
     from benchbench.analysis.anonymize import anonymized_manifest, name_table
     from benchbench.analysis.from_store import score_problem
-    from benchbench.analysis.results import AnalysisOptions, analyse
+    from benchbench.analysis.results import analyse
 
     metrics = [metric for metric in registry.all(Metric) if not metric.unavailable]
     try:
@@ -137,8 +137,8 @@ def _results(
         name=plan.name,
         folder=store.folder,
         manifest=manifest,
-        metrics=[metric.name for metric in (*metrics, *stored)],
-        options=AnalysisOptions(0, None, None, secret),  # type: ignore[arg-type]
+        metrics=[*metrics, *stored],
+        secret=secret,
     )
 
 

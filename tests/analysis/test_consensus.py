@@ -2,13 +2,13 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from analysis.made import HALVES, LOPSIDED, PAIRS, problem, results
+from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, problem, results, said
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchbench import Graph, canonical
-from benchbench.analysis.consensus import find_consensus
-from benchbench.analysis.ensemble import Ensemble
+from benchbench.analysis.groups.consensus import find_consensus, stability
+from benchbench.analysis.groups.ensemble import Ensemble
 
 
 def joined(labels):
@@ -28,13 +28,17 @@ def test_against_the_dense_matrix(seed, n, runs, groups):
     found = find_consensus(complete(n), ensemble)
     nodes = np.arange(n)
     assert ensemble.together(nodes[:, None], nodes) == pytest.approx(together)
-    disputes = np.abs(joined(ensemble.labels) - together).sum(axis=(1, 2))
-    assert np.abs(joined(found.labels) - together).sum() <= disputes.min() + 1e-5
-    for node in nodes:
-        mates = (found.labels == found.labels[node]) & (nodes != node)
-        alone = ensemble.shares @ (joined(ensemble.labels)[:, node].sum(axis=1) == 1)
-        expected = together[node, mates].mean() if mates.any() else alone
-        assert found.stability[node] == pytest.approx(expected)
+    own, theirs = joined(found.labels), joined(ensemble.labels)
+    matches = 2 * (own & theirs).sum(axis=2) / (own.sum(axis=1) + theirs.sum(axis=2))
+    assert found.stability == pytest.approx(ensemble.shares @ matches)
+
+
+def test_a_node_torn_three_ways_joins_a_group_and_a_loner_stays_alone():
+    groups = np.arange(30) // 10
+    runs = canonical([[*groups, torn, loner] for torn, loner in ((0, 3), (1, 3), (2, 3), (0, 1))])
+    found = find_consensus(complete(32), Ensemble(runs, np.full(4, 1 / 4)))
+    assert found.labels.tolist() == [*groups, 0, 3]
+    assert found.stability[30:] == pytest.approx([(2 + 2 / 11) / 4, (3 + 1 / 6) / 4])
 
 
 def test_it_finds_groups_that_no_single_run_has():
@@ -55,13 +59,28 @@ def test_it_parts_groups_that_each_run_merges_differently():
     assert found.labels.tolist() == planted.tolist()
 
 
-def test_the_pool_weighs_algorithms_equally_and_leaves_baselines_out():
-    answers = {"many": [LOPSIDED] * 50, "one": [HALVES], "two": [HALVES] * 2, "floor": [PAIRS] * 9}
-    found = results(problem(answers, floor={"baseline": True}))
+def test_the_pool_weighs_equally_the_algorithms_that_seek_the_optimum():
+    answers = {"many": [LOPSIDED] * 50, "one": [HALVES], "two": [HALVES] * 2}
+    others = {"floor": [PAIRS] * 9, "coarse": [WHOLE], "solver": [HALVES]}
+    roles = {"floor": {"baseline": True}, "coarse": {"seeks": False}, "solver": {"exact": True}}
+    found = results(problem(answers | others, **roles))
+    lopsided = np.array([4 / 5, 4 / 5, 2 / 7, 6 / 7, 6 / 7, 6 / 7])
     assert found.nodes.consensus.tolist() == [1, 1, 1, 2, 2, 2]
-    assert found.nodes.stability.tolist() == pytest.approx([5 / 6, 5 / 6, 2 / 3, 1, 1, 1])
-    assert found.placements.algorithm.unique().tolist() == ["many", "one", "two"]
+    assert found.nodes.stability.tolist() == pytest.approx((2 + lopsided) / 3)
+    assert found.groups.stability.tolist() == pytest.approx(
+        found.nodes.groupby("best").stability.mean().tolist()
+    )
+    assert found.overview.pool[0] == "many, one, two"
+    assert "Over the runs of many, one and two, the node least" in said(found)
+    assert found.placements.algorithm.unique().tolist() == [*answers, "coarse", "solver"]
     assert found.problems[0].coassignment(np.array([2, 3]))[0, 1] == pytest.approx(1 / 3)
+
+
+def test_without_a_seeker_the_other_heuristics_are_pooled_and_that_is_said():
+    answers = {"flow": [HALVES, LOPSIDED], "solver": [HALVES]}
+    found = results(problem(answers, flow={"seeks": False}, solver={"exact": True}))
+    assert found.overview.pool[0] == "flow"
+    assert "No algorithm here is known to optimise modularity as posed" in said(found)
 
 
 @pytest.mark.parametrize("size", [2, 25_000])

@@ -1,11 +1,14 @@
 import re
+from dataclasses import replace
 
 import pytest
 from analysis.made import (
+    BARBELL,
     HALVES,
     LOPSIDED,
     PAIRS,
     WHOLE,
+    cut,
     everything,
     network,
     problem,
@@ -23,17 +26,17 @@ def test_the_main_finding():
     text = said(results(problem({"louvain": [HALVES, PAIRS, PAIRS, WHOLE]})))
     assert "The optimum is Q = 0.357143, with 2 groups (sizes 3 and 3), proven by exact." in text
     assert (
-        "louvain reached the optimum in 1 of 4 trials (25.0%; 95% interval 4–70%), and two of its "
+        "louvain reached the optimum in 1 of 4 trials (25.0%; 95% interval 0–81%), and two of its "
         "runs disagree 83% of the time."
     ) in text
-    assert "17 runs of louvain (17 s)" in text
+    assert "a 99% chance of the optimum takes 728 runs of louvain (364 s)" in text
 
 
 def test_nothing_unproven_is_called_an_optimum():
-    answers = {"a": [HALVES, PAIRS], "b": [LOPSIDED], "c": ["error"]}
+    answers = {"a": [HALVES, HALVES, PAIRS], "b": [LOPSIDED], "c": ["error"]}
     found = results(problem(answers, network(truth="001111"), proven=False))
-    assert "a matched the best known Q in 1 of 2" in said(found)
-    assert not [name for name, text in everything(found).items() if "optim" in text]
+    assert "a matched the best known Q in 2 of 3" in said(found)
+    assert not [name for name, text in everything(found).items() if "optimum" in text]
 
 
 def test_a_single_trial_claims_no_steadiness():
@@ -54,20 +57,20 @@ def test_shortfalls_are_named():
 def test_a_problem_with_no_partition():
     found = results(problem({"a": ["error"], "b": []}, network(truth="000111"), proven=False))
     assert said(found).startswith("Neither the solver nor any trial gave a partition. a failed")
-    assert everything(found)["nodes.csv"].splitlines()[1] == "g,1.0,a,t0,,,"
+    assert everything(found)["nodes.csv"].splitlines()[1] == "g,modularity,1.0,a,t0,,,"
 
 
 def test_a_lower_q_can_be_closer_to_the_truth():
     text = said(results(problem({"a": [HALVES], "b": [LOPSIDED]}, network(truth="001111"))))
     assert "b averages Q = 0.1224 and ARI 1.00, against ARI 0.32 at the optimum" in text
-    assert "Usually placed with another true group: c by a." in text
+    assert "Usually placed apart from their true group: c by a." in text
 
 
 def test_truth_that_ties_is_not_called_worse():
     ring = network(graph_of("ab bc cd de ef fa"), truth="001122")
     text = said(results(problem({"a": [HALVES], "b": [PAIRS]}, ring)))
     assert "At least 2 different partitions tie" in text
-    assert "differs from the 3 true groups, but they have the same Q" in text
+    assert "differs from the 3 true groups, but they score the same" in text
     assert "closer to the truth" not in text
 
 
@@ -87,11 +90,10 @@ def test_a_survey_names_who_was_not_chosen():
 
 def test_the_peak_of_a_sweep():
     answers = {f"a[n={n}]": [answer] for n, answer in ((3, WHOLE), (1, PAIRS), (2, HALVES))}
-    settings = {label: {"parameters": {"n": int(label[-2])}} for label in answers}
     assert (
         "For a on g, as n goes from 1 to 3, mean Q goes from 0.082 to 0.000, with a peak of 0.357 "
         "at 2."
-    ) in said(results(problem(answers, **settings)))
+    ) in said(results(problem(answers)))
 
 
 CELLS = st.sampled_from([HALVES, PAIRS, WHOLE, "012345", "error", "timeout", "not_run"])
@@ -105,7 +107,7 @@ PROBLEMS = st.tuples(
     st.dictionaries(LABELS, GRIDS, min_size=1),
     st.sampled_from([None, "000111", "0?????", "012345"]),
     st.booleans(),
-    st.sampled_from([1.0, 2.0]),
+    st.sampled_from([1.0, 2.0, None]),
 )
 
 
@@ -120,7 +122,8 @@ def test_any_mix_of_outcomes_is_reported_within_80_columns(drawn):
             answers,
             network(truth=truth, label=f"g[size={size}]", parameters={"size": size}),
             proven and HALVES in str(answers),
-            resolution,
+            resolution or 1.0,
+            None if resolution else cut.on(BARBELL),
             **roles,
         )
         for size, (answers, truth, proven, resolution) in enumerate(drawn)
@@ -131,13 +134,36 @@ def test_any_mix_of_outcomes_is_reported_within_80_columns(drawn):
         assert not re.search(r"\b(nan|None|inf)\b|<NA>", text)
 
 
-@pytest.mark.parametrize(("rewirings", "verdict"), [(5, "at least 19 rewirings"), (19, "chance")])
-def test_significance_is_not_judged_on_too_few_rewirings(rewirings, verdict):
-    text = said(results(problem({"a": [HALVES]}), rewirings=rewirings))
-    assert verdict in text
-    assert ("The groups " in text) == (rewirings == 19)
+def test_a_best_that_no_listed_algorithm_found_is_credited():
+    scored = problem({"a": [PAIRS], "b": [HALVES]}, network(truth=HALVES), proven=False)
+    text = said(results(replace(scored, series=scored.series[:1], finder="the true groups")))
+    assert "No listed algorithm matched it: it comes from the true groups." in text
 
 
-def test_a_q_that_the_truth_beats_is_not_called_the_best_known():
-    text = said(results(problem({"a": [PAIRS]}, network(truth=HALVES), proven=False)))
-    assert "It is not the optimum: the true groups have Q = 0.357143." in text
+def test_where_no_run_repeats_the_gap_and_similarity_lead():
+    answers = {"near": [HALVES, LOPSIDED, "000011"], "far": ["010101", "011001", "012012"]}
+    found = results(problem(answers, proven=False))
+    headings = everything(found)["terminal"].splitlines()[2].split()
+    assert headings == ["algorithm", "trials", "mean", "Q", "gap", "alike", "groups", "time"]
+    assert (
+        "near comes closest: it has a mean gap of 0.1565, and two of its runs are 0.19 alike"
+        in said(found)
+    )
+    assert not re.search("disagree|1 of 3", said(found))
+
+
+@pytest.mark.parametrize(
+    ("settings", "where"),
+    [({"machines": {"there"}}, "on another machine"), ({"reused": 1}, "in an earlier run")],
+)
+def test_times_taken_elsewhere_are_marked(settings, where):
+    answers = dict.fromkeys("abc", (HALVES,))
+    outputs = everything(results(problem(answers, c=settings)))
+    assert re.findall(r"~?500 ms", outputs["terminal"]) == ["500 ms", "500 ms", "~500 ms"]
+    assert f"timed {where}" in outputs["leaderboard.tex"]
+    assert (
+        "~"
+        not in everything(results(problem(answers, a=settings, b=settings, c=settings)))["terminal"]
+    )
+    across = (problem(answers, network(label=f"g{n}"), c=settings) for n in range(4))
+    assert "~500 ms" in everything(results(*across))["terminal"]

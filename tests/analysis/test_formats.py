@@ -1,7 +1,9 @@
 import csv
 import io
+import re
 import shutil
 import subprocess
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,8 @@ from analysis.made import HALVES, LOPSIDED, PAIRS, everything, network, problem,
 from markdown_it import MarkdownIt
 
 from benchbench import modularity
+from benchbench.plugin.labels import label_of
+from benchbench_plugins.reports.graphml import graphml
 from benchbench_plugins.reports.leaderboards import latex_text
 from support import ROOT, graph_of
 
@@ -51,7 +55,7 @@ def test_the_files_hold_the_frames():
     answers = {"a": [f"{HALVES} error", f"{PAIRS} not_run"], "b": [PAIRS], "c": []}
     found = results(problem(answers, network(truth="000111")), problem(answers, resolution=2.0))
     outputs = everything(found)
-    for name in ("summary", "trials", "nodes", "overview", "placements", "landscape"):
+    for name in ("summary", "trials", "nodes", "overview", "groups", "placements", "landscape"):
         plain = getattr(found, name).to_csv(index=False).replace("=boom", "'=boom")
         ours, theirs = (pd.read_csv(io.StringIO(text)) for text in (outputs[f"{name}.csv"], plain))
         pd.testing.assert_frame_equal(ours, theirs, rtol=1e-11)
@@ -85,14 +89,43 @@ def test_the_terminal_shows_names_as_text():
     assert r"a\x1b[2Jb\nc" in screen
 
 
+def test_no_file_holds_a_terminal_escape():
+    names = ["a\x1b[2Jb", "\x9b31m", "c\x07", "\u202edcba", "e", "f"]
+    on = network(names=names, label=names[0], truth=HALVES, truth_names=names[:2])
+    found = results(problem({names[1]: [HALVES]}, on))
+    outputs = everything(found)
+    assert rows_of(outputs["nodes.csv"])[0]["node"] == r"a\x1b[2Jb"
+    assert not re.search("[\x1b\x9b\x07\u202e]", "".join(outputs.values()))
+    assert not re.search("[\x1b\x9b\x07]", "".join(*graphml(found).values()))
+
+
+def swept_values(**settings):
+    """The parameter and value of each row of sweeps.csv for an algorithm swept over these."""
+    shown = [dict(zip(settings, values, strict=True)) for values in product(*settings.values())]
+    series = {label_of("a", each): {"stem": "a", "shown": each} for each in shown}
+    found = results(problem({label: [HALVES] for label in series}, **series))
+    return {(row["parameter"], row["value"]) for row in rows_of(everything(found)["sweeps.csv"])}
+
+
+def test_a_swept_value_is_written_as_it_was_given():
+    assert swept_values(normalized=[False, True], steps=[1, 2]) == {
+        ("normalized", "False"), ("normalized", "True"), ("steps", "1"), ("steps", "2"),
+    }  # fmt: skip
+    assert swept_values(sizes=[[10, 10], [12, 12]]) == {
+        ("sizes", "[10, 10]"),
+        ("sizes", "[12, 12]"),
+    }
+    assert swept_values(text=["x,k=1", "]"], k=[1]) == {("text", "x,k=1"), ("text", "]")}
+
+
 ROSTER = ["Ann", "Bea", "Cyd", "Dov", "Eli", "Fay"]
 
 
-def class_of_six(**options):
+def class_of_six(rewirings=0, **options):
     graph = graph_of("ab:2 ba ac bc cd de:3 ed df", directed=True)
     more = {"truth_names": ["Ann's", "Eli's"], "named_notices": ["Ann chose Zed"]}
     on = network(graph, "00?111", names=ROSTER, **more)
-    return results(problem({"a": [HALVES, HALVES, LOPSIDED]}, on), rewirings=3, **options)
+    return results(problem({"a": [HALVES, HALVES, LOPSIDED]}, on, rewirings=rewirings), **options)
 
 
 def test_anonymized_outputs_hold_no_name_or_original_id():
@@ -103,7 +136,7 @@ def test_anonymized_outputs_hold_no_name_or_original_id():
 
 
 def test_anonymizing_changes_no_figure():
-    plain, hidden = class_of_six(), class_of_six(secret="s")
+    plain, hidden = class_of_six(19), class_of_six(19, secret="s")
     pd.testing.assert_frame_equal(plain.summary, hidden.summary)
     pd.testing.assert_frame_equal(*(r.overview.drop(columns="partition") for r in (plain, hidden)))
     columns = ["stability", "choices_made", "choices_received"]
@@ -133,11 +166,13 @@ def test_the_manual_explains_every_column():
         "landscape",
         "restarts",
         "sweeps",
+        "groups",
+        "objectives",
     )
     frames = [
         *(getattr(found, name) for name in names),
         found.ranking.ranks,
         found.ranking.comparisons,
     ]
-    columns = {column.replace("ari_", "NAME_") for frame in frames for column in frame}
+    columns = {re.sub("^(ari|vi)(?=_|$)", "NAME", column) for frame in frames for column in frame}
     assert [column for column in columns if f"`{column}`" not in manual] == []

@@ -6,7 +6,15 @@ from analysis.made import said
 
 import benchbench
 
-HEURISTICS = ["louvain", "leiden", "fast_greedy", "girvan_newman", "walktrap", "infomap"]
+HEURISTICS = [
+    "louvain",
+    "louvain_ordered",
+    "leiden",
+    "fast_greedy",
+    "girvan_newman",
+    "walktrap",
+    "infomap",
+]
 MORE = ["leading_eigenvector", "label_propagation", "random"]
 
 
@@ -17,9 +25,9 @@ def karate(tmp_path_factory):
 
 
 def test_member_10_is_the_least_steady(karate):
-    shakiest = karate.nodes.nsmallest(8, "stability").node.tolist()
-    assert shakiest[0] == "10"
-    assert {"3", "24"} <= set(shakiest)
+    assert karate.overview.pool[0] == "louvain, louvain_ordered, leiden"
+    assert karate.nodes.nsmallest(1, "stability").node.item() == "10"
+    assert karate.nodes.stability.min() < 0.8 < karate.nodes.stability.quantile(0.1)
 
 
 def test_karate_has_real_groups(karate):
@@ -29,6 +37,19 @@ def test_karate_has_real_groups(karate):
     assert row.q_rewired_std == pytest.approx(0.015, abs=0.003)
     assert row.q_rewired_max == pytest.approx(0.344, abs=0.02)
     assert row.p_value == 1 / 200
+    assert row.verdict == "distinct"
+    assert 0.74 < row.resampled < 0.86
+    groups = pd.read_csv(karate.folder / "groups.csv")
+    assert sorted(groups["size"]) == [5, 6, 11, 12]
+    assert (groups.main_truth_share == 1).all()
+
+
+def test_football_has_real_groups(tmp_path):
+    found = benchbench.run(
+        "football", algorithms=["leiden"], seeds=5, orders=1, optimum=False, significance=19,
+        output=tmp_path, workers=1, quiet=True,
+    )  # fmt: skip
+    assert found.overview.verdict[0] == "distinct"
 
 
 def test_who_is_placed_with_the_other_faction(karate):
@@ -36,7 +57,7 @@ def test_who_is_placed_with_the_other_faction(karate):
     assert wrong[["fast_greedy", "infomap", "girvan_newman", "walktrap"]].tolist() == [
         ["10"],
         ["10"],
-        ["3"],
+        ["3", "10"],
         ["3", "14"],
     ]
     assert (

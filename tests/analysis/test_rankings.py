@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysis.made import BARBELL, HALVES, PAIRS, WHOLE, network, problem, results, said
+from analysis.made import BARBELL, HALVES, PAIRS, WHOLE, cut, network, problem, results, said
 from scipy.stats import friedmanchisquare, rankdata, wilcoxon
 
-from benchbench import Graph
-from benchbench.analysis.rankings import rank
+from benchbench import Graph, InputError
+from benchbench.analysis.across.rankings import rank
 
 ORDERED = {"good": [HALVES], "fair": [PAIRS], "poor": [WHOLE]}
 
@@ -81,3 +81,45 @@ def test_an_algorithm_that_often_fails_is_not_ranked_on_its_luck():
     found = results(*(problem(answers | ORDERED, variant(number)) for number in range(3)))
     assert found.ranking.left_out == ["flaky"]
     assert "Ranked on their successful trials alone: sound." in said(found)
+
+
+@pytest.mark.parametrize("by", [None, cut], ids=["higher", "lower"])
+@pytest.mark.parametrize(
+    "column",
+    [
+        "gap_mean",
+        "q_mean",
+        "q_best",
+        "hit_rate",
+        "ari_mean",
+        "vi_mean",
+        "seconds_mean",
+        "cpu_seconds_mean",
+    ],
+)
+def test_each_column_ranks_the_best_first(column, by):
+    slow = {"poor": {name: np.full((1, 1), 9.0) for name in ("seconds", "cpu_seconds")}}
+    graphs = [variant(number, truth=HALVES) for number in range(3)]
+    answers = {"poor": [WHOLE], "good": [HALVES]}
+    found = results(*(problem(answers, on, by=by and by.on(on.graph), **slow) for on in graphs))
+    assert found.rank(column).ranks.algorithm.tolist() == ["good", "poor"]
+
+
+def test_a_column_without_a_direction_needs_one():
+    found = results(problem(ORDERED))
+    with pytest.raises(InputError, match="pass lower_is_better"):
+        found.rank("communities_mean")
+    assert found.rank("communities_mean", lower_is_better=True).ranks.algorithm[0] == "poor"
+    with pytest.raises(InputError, match="did you mean 'gap_mean'"):
+        found.rank("gap_man")
+
+
+def test_ranks_across_objectives_do_not_depend_on_their_units():
+    def ranks(unit):
+        on = variant(0)
+        by_cut = problem({"a": [PAIRS], "b": [HALVES]}, on, by=cut.on(on.graph, unit=unit))
+        by_q = [problem({"a": [HALVES], "b": [PAIRS]}, on, resolution=r) for r in (1, 1.1)]
+        return results(by_cut, *by_q).ranking.ranks
+
+    assert ranks(1e6).algorithm.tolist() == ranks(1e-12).algorithm.tolist() == ["a", "b"]
+    assert ranks(1e6)["mean"].isna().all()

@@ -1,65 +1,56 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+from analysis.grids import DEFAULT_DESIGNS, KINDS, chance_after_restarts, coverage, interval
+from analysis.made import network, problem, results
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import binom, binomtest
+from sklearn.metrics import adjusted_rand_score
 
-from benchbench.analysis import rates
-
-RATES = (0.02, 0.25, 0.9)
-
-
-def interval(hits):
-    return rates.wilson(hits.mean(), rates.effective_trials(hits, np.ones_like(hits)))
+from benchbench.analysis.runs import rates
 
 
-def covers(hits, rate):
-    low, high = interval(hits)
-    return low <= rate <= high
+@pytest.mark.parametrize("shape", DEFAULT_DESIGNS, ids=str)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if not kind.startswith("ignores")])
+def test_the_interval_covers_the_true_rate_at_every_default_design(kind, shape):
+    assert min(coverage(kind, rate, shape, 300) for rate in (0.02, 0.25, 0.9)) >= 0.93
 
 
-def around(rng, rate, size):
-    """Rates that differ widely: at 0.02, a few are lucky and most hardly ever hit."""
-    return rng.beta(8 * rate, 8 * (1 - rate), size)
+@pytest.mark.parametrize("shape", DEFAULT_DESIGNS, ids=str)
+@pytest.mark.parametrize("axis", [0, 1])
+def test_exact_coverage_at_every_rate_when_one_factor_is_ignored(shape, axis):
+    outcomes, true = np.arange(shape[axis] + 1), np.linspace(0.001, 0.999, 999)[:, None]
+    low, high = np.array([interval(np.indices(shape)[axis] < hits) for hits in outcomes]).T
+    covered = binom.pmf(outcomes, shape[axis], true) * ((low <= true) & (true <= high))
+    assert covered.sum(axis=1).min() >= 0.95
 
 
-GRIDS = {
-    "independent": lambda rng, rate: rng.random((100, 10)) < rate,
-    "ignores order": lambda rng, rate: np.tile(rng.random(20) < rate, (50, 1)),
-    "some orders are better": lambda rng, rate: rng.random((100, 10)) < around(rng, rate, (100, 1)),
-    "some seeds are better": lambda rng, rate: rng.random((50, 20)) < around(rng, rate, 20),
-}
-
-
-@pytest.mark.parametrize("rate", RATES)
-@pytest.mark.parametrize("kind", GRIDS)
-def test_the_interval_covers_the_true_rate(kind, rate):
-    # A known limit, stated in the docs: 20 seeds often miss the rare lucky one altogether.
-    least = 0.88 if (kind, rate) == ("some seeds are better", 0.02) else 0.93
+@pytest.mark.parametrize("rate", [0, 0.25, 1])
+@pytest.mark.parametrize("growing", [0, 1], ids=["orders", "seeds"])
+def test_more_trials_do_not_widen_the_interval(rate, growing):
     rng = np.random.default_rng(0)
-    assert np.mean([covers(GRIDS[kind](rng, rate), rate) for _ in range(1500)]) >= least
+    grids = rng.random((21, 10, 1000)) < rate
+    widths = [
+        np.median([np.ptp(interval(np.moveaxis(grid[:count], 0, growing))) for grid in grids])
+        for count in (1, 2, 3, 5, 10)
+    ]
+    assert all(later <= 1.02 * earlier for earlier, later in pairwise(widths))
 
 
-@pytest.mark.parametrize(
-    ("counting", "ignored", "coverage"),
-    [(10, 100, [0.9838, 0.9803, 0.9298]), (100, 10, [0.9492, 0.9513, 0.9364])],
-)
-def test_exact_coverage_when_one_factor_is_ignored(counting, ignored, coverage):
-    outcomes = range(counting + 1)
-    grids = [np.tile(np.arange(counting) < hits, (ignored, 1)) for hits in outcomes]
-    exact = [binom.pmf(outcomes, counting, p) @ [covers(grid, p) for grid in grids] for p in RATES]
-    assert exact == pytest.approx(coverage, abs=1e-4)
+def test_no_hit_in_a_thousand_seeds_is_as_telling_with_two_orders_as_with_one():
+    for orders in (1, 2):
+        assert interval(np.zeros((orders, 1000), bool)) == pytest.approx((0, 0.0037), abs=1e-4)
 
 
 @pytest.mark.parametrize(("hits", "count"), [(0, 10), (3, 10), (30, 100), (7, 7), (1, 1)])
-def test_one_varying_factor_gives_the_plain_wilson_interval(hits, count):
-    expected = binomtest(hits, count).proportion_ci(method="wilson")
+def test_one_varying_factor_gives_the_plain_exact_interval(hits, count):
+    expected = tuple(binomtest(hits, count).proportion_ci())
     column = np.arange(count)[:, None] < hits
-    assert interval(column) == pytest.approx(tuple(expected))
-    assert interval(column.T) == pytest.approx(tuple(expected))
+    assert interval(column, seeded=False) == pytest.approx(expected)
+    assert interval(column.T) == pytest.approx(expected)
 
 
 def test_repeating_each_seed_adds_no_evidence():
@@ -67,15 +58,10 @@ def test_repeating_each_seed_adds_no_evidence():
     assert interval(np.tile(by_seed, (100, 1))) == pytest.approx(interval(by_seed))
 
 
-@pytest.mark.parametrize("grid", [np.zeros((6, 4)), np.ones((6, 4)), np.indices((6, 4)).sum(0) % 2])
-def test_without_variance_the_smaller_factor_counts(grid):
-    assert rates.effective_trials(grid == 1, np.ones((6, 4), bool)) == 4
-
-
 def test_independent_trials_are_mostly_counted():
     rng = np.random.default_rng(0)
     grids = rng.random((200, 100, 10)) < 0.25
-    assert np.median([rates.effective_trials(grid, grid | True) for grid in grids]) > 600
+    assert np.median([rates.effective_trials(grid, grid | True, True) for grid in grids]) > 600
 
 
 @settings(derandomize=True, deadline=None)
@@ -100,3 +86,22 @@ def test_instability_equals_a_count_of_pairs(grid):
 def test_restarts_are_just_enough(rate):
     runs = rates.restarts_for_99(rate)
     assert (1 - rate) ** runs <= 0.01 < (1 - rate) ** (runs - 1)
+
+
+@pytest.mark.parametrize("rate", [0.001, 0.005, 0.02, 0.25, 0.9])
+def test_the_advised_restarts_give_99_percent_even_when_hits_are_rare(rate):
+    assert chance_after_restarts(rate, trials=200) >= 0.99
+
+
+@pytest.mark.parametrize("shape", [(1, 6), (5, 1), (3, 4)])
+def test_similarity_is_the_mean_rand_index_of_the_pairs_that_instability_counts(shape):
+    labels = np.random.default_rng(0).integers(3, size=(*shape, 6))
+    labels[0, 0] = labels[-1, -1]
+    rows = [" ".join("".join(map(str, cell)) for cell in row) for row in labels]
+    pairs = [
+        adjusted_rand_score(labels[a], labels[b])
+        for a, b in combinations(np.ndindex(shape), 2)
+        if all(a[axis] != b[axis] or shape[axis] == 1 for axis in (0, 1))
+    ]
+    found = results(problem({"a": rows, "once": ["000111"]}, network()))
+    assert found.summary.similarity.tolist() == pytest.approx([np.mean(pairs), np.nan], nan_ok=True)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, network, problem, results
 
+from benchbench import Graph
 from support import graph_of
 
 MIXED = {
@@ -24,9 +25,9 @@ def test_summary_agrees_with_the_trials(mixed):
     assert (row.hits, row.hit_rate) == (2, 2 / 6)
     assert row.q_reference == pytest.approx(5 / 14)
     assert [row.q_best, row.q_mean, row.q_std, row.q_worst] == pytest.approx(
-        ok.modularity.agg(["max", "mean", "std", "min"]).tolist()
+        ok.quality.agg(["max", "mean", "std", "min"]).tolist()
     )
-    for column in ("gap", "communities", "ari", "seconds"):
+    for column in ("gap", "communities", "ari", "seconds", "cpu_seconds"):
         assert row[f"{column}_mean"] == pytest.approx(ok[column].mean())
     assert (row.distinct_partitions, row.modal_share) == (3, 0.5)
 
@@ -43,10 +44,12 @@ def test_trials_keep_failures_and_leave_unrun_ones_out_of_hits(mixed):
 
 def test_cost_charges_for_failed_attempts(mixed):
     row = mixed.summary.iloc[0]
-    assert row.restarts_99 == 12
-    assert row.seconds_99 == pytest.approx(12 * 10 / 6)
+    assert (1 - row.hit_low) ** row.restarts_99 <= 0.01 < (1 - row.hit_low) ** (row.restarts_99 - 1)
+    assert row.seconds_99 == pytest.approx(row.restarts_99 * 10 / 6)
+    assert row.cpu_seconds_99 == pytest.approx(row.restarts_99 * 7.5 / 6)
     two = mixed.restarts.query("algorithm == 'shaky' and restarts == 2").iloc[0]
     assert (two.chance, two.seconds) == pytest.approx((5 / 9, 20 / 6))
+    assert two.chance_low == pytest.approx(1 - (1 - row.hit_low) ** 2)
 
 
 def test_a_skipped_algorithm_has_a_reason_and_no_figures(mixed):
@@ -113,9 +116,26 @@ def test_the_best_partition_against_the_truth(truth, relation):
 def test_misplaced_nodes_are_outnumbered_in_their_group():
     found = results(problem({"a": [LOPSIDED, LOPSIDED, WHOLE, HALVES]}, network(truth="?00111")))
     assert found.placements.misplaced.tolist() == pytest.approx(
-        [np.nan, 0.25, 0.75, 0, 0, 0], nan_ok=True
+        [np.nan, 0.75, 0.75, 0, 0, 0], nan_ok=True
     )
     assert pd.isna(found.nodes.truth[0])
+
+
+def test_splitting_everything_up_misplaces_everyone():
+    ring = Graph.from_edges(16, np.arange(16), (np.arange(16) + 1) % 16)
+    splits = {"halves": "0" * 8 + "1" * 8, "pairs": "0011223344556677"}
+    found = results(problem({k: [v] for k, v in splits.items()}, network(ring, truth="0" * 16)))
+    assert found.placements.groupby("algorithm").misplaced.mean().tolist() == [0, 1]
+    alone = results(problem({"a": ["012345"]}, network(truth="000112")))
+    assert alone.placements.misplaced.tolist() == [1, 1, 1, 1, 1, 0]
+
+
+def test_each_group_of_the_best_partition_has_a_row():
+    found = results(problem({"a": [HALVES]}, network(truth="110???")))
+    assert found.groups.iloc[0].tolist()[3:] == pytest.approx(
+        [1, 3, 1, np.nan, "t1", 2 / 3], nan_ok=True
+    )
+    assert found.groups.iloc[1][["main_truth", "main_truth_share"]].isna().all()
 
 
 def test_choices_in_a_survey():

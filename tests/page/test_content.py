@@ -42,7 +42,7 @@ def blocks_of(text):
 
 
 def test_every_finding_is_on_the_page():
-    found = results(problem(VARIED, network(truth="000011")), rewirings=19)
+    found = results(problem(VARIED, network(truth="000011"), rewirings=19))
     text = html.unescape(built(found))
     assert [f.topic for f in run_findings(found) if f.text not in text] == []
 
@@ -52,8 +52,8 @@ def test_nothing_unproven_is_called_an_optimum():
         graphs = (network(truth="000011", label=f"g[x={x}]", parameters={"x": x}) for x in (1, 2))
         return built(results(*(problem(VARIED, on, proven) for on in graphs))).lower()
 
-    assert "optim" in run(proven=True)
-    assert "optim" not in run(proven=False)
+    assert "optimum" in run(proven=True)
+    assert "optimum" not in run(proven=False)
 
 
 def test_an_open_interval_is_rounded_outwards():

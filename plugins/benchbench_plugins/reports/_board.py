@@ -4,77 +4,106 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from benchbench import ProblemResults, Results
+from benchbench import Measure, ProblemResults, Results
+from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.findings import _across, _search, _shortfalls
-from benchbench_plugins.reports.wording import duration, fixed, interval, percent, small, title
+from benchbench_plugins.reports.wording import (
+    better,
+    duration,
+    fixed,
+    interval,
+    percent,
+    quality,
+    small,
+    target,
+    title_of,
+)
 
 Columns = dict[str, list[str]]
 
-TRUTH_METRICS = {
-    "nmi": "NMI",
-    "ami": "AMI",
-    "ari": "ARI",
-    "accuracy": "accuracy",
-    "purity": "purity",
-}
 IGNORED_MARK = "*"
-_UNPRINTED = ("AMI", "accuracy", "purity")  # So that a table fits across a page.
+METRICS_IN_A_ROW = 3
 
 
 def ranked_rows(problem: ProblemResults) -> list[Any]:
-    """The summary's rows by mean Q. The settings of one algorithm stay together, in their order."""
+    """The summary's rows by mean gap. One algorithm's settings stay together, in order."""
     by_name: dict[str, list[Any]] = {}
     for series, row in zip(problem.scored.series, problem.summary.itertuples(), strict=True):
         by_name.setdefault(series.name, []).append(row)
 
     def least_gap(rows: list[Any]) -> float:
-        gaps = (round(row.gap_mean, 12) for row in rows if row.distinct_partitions)
+        gaps = (float(f"{row.gap_mean:.10g}") for row in rows if row.distinct_partitions)
         return min(gaps, default=math.inf)
 
     return [row for rows in sorted(by_name.values(), key=least_gap) for row in rows]
 
 
-def search_columns(rows: list[Any]) -> Columns:
-    """How near each algorithm came to the best Q, how steadily and how fast."""
-    return {
-        "algorithm": [
-            row.algorithm + (IGNORED_MARK if row.ignored and row.trials else "") for row in rows
-        ],
+def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
+    """How near each algorithm came to the best value, how steadily and how fast."""
+    best, clock = problem.scored.q_reference, _timing.clock(problem.summary)
+    marked, apart = _marked(problem), _timing.timed_apart([problem])
+    columns = {
+        "algorithm": [row.algorithm + IGNORED_MARK * (row.algorithm in marked) for row in rows],
         "trials": ["skipped" if row.skipped else f"{row.trials:,}" for row in rows],
         "failed": [f"{row.failed:,}" if row.failed else "" for row in rows],
         "hits": [percent(row.hit_rate) for row in rows],
-        "95% CI": [_margin(row) for row in rows],
-        "mean Q": [fixed(row.q_mean, 4) for row in rows],
+        "95% CI": [margin(row) for row in rows],
+        f"mean {problem.objective.symbol}": [quality(row.q_mean, 4, best) for row in rows],
         "gap": [small(row.gap_mean) for row in rows],
         "differ": [percent(row.instability, 0) for row in rows],
+        "alike": [fixed(row.similarity, 2) for row in rows],
         "groups": [fixed(row.communities_mean, 1) for row in rows],
-        "time": [duration(row.seconds_mean) for row in rows],
+        "time": [
+            _timing.MARK * (row.algorithm in apart) + duration(getattr(row, f"{clock}_mean"))
+            for row in rows
+        ],
     }
+    del columns["alike" if _search.repeats_tell(problem) else "differ"]
+    if not _search.hits_tell(problem):
+        del columns["hits"], columns["95% CI"]
+    return columns
 
 
-def _margin(row: Any) -> str:
+def _marked(problem: ProblemResults) -> dict[str, list[str]]:
+    """What each algorithm ignored, if anything."""
+    every = problem.scored.series
+    return {s.label: s.ignored for s in every if s.ignored and not (s.skipped or s.baseline)}
+
+
+def margin(row: Any) -> str:
+    """The interval of a row's hit rate."""
     if row.trials < 2:
         return ""
     return "exact" if row.hit_low == row.hit_high else interval(row.hit_low, row.hit_high)
 
 
-def truth_columns(rows: list[Any], metrics: list[str]) -> Columns:
+def truth_columns(rows: list[Any], measures: list[Measure]) -> Columns:
     """How near each algorithm came to the true groups."""
-    return {
-        heading: [fixed(getattr(row, f"{metric}_mean"), 3) for row in rows]
-        for metric, heading in TRUTH_METRICS.items()
-        if metric in metrics
+    return {each.title: [fixed(getattr(row, each.mean), 3) for row in rows] for each in measures}
+
+
+def legend(problem: ProblemResults, columns: Columns) -> str:
+    """Explain the headings and marks that need it."""
+    goal, proven = problem.objective, problem.scored.proven
+    best = target(proven, goal.symbol)
+    meanings = {
+        "hits": f"trials that {'reach' if proven else 'match'} {best}",
+        "gap": f"the mean distance from {best}",
+        "differ": "the chance that two runs disagree",
+        "alike": "the adjusted Rand index of two runs, 1 if equal and 0 by chance",
+        "time": f"{_timing.meaning(problem.summary)} a trial",
     }
-
-
-def legend(rows: list[Any], proven: bool) -> str:
-    """Explain the headings that need it."""
-    hit = "reach the optimum" if proven else "match the best known Q"
-    parts = [f"hits: trials that {hit}."]
-    if any(row.instability >= 0 for row in rows):
-        parts.append("differ: the chance that two runs disagree.")
-    if any(row.ignored and row.trials for row in rows):
-        parts.append(f"{IGNORED_MARK} ignored the weights, the direction or the resolution.")
+    what = f"{goal.title}; " * (goal.title != goal.symbol)
+    parts = [f"{goal.symbol}: {what}{better(goal)} is better."]
+    parts += [f"{name}: {text}." for name, text in meanings.items() if any(columns.get(name, ()))]
+    ignored = dict.fromkeys(what for each in _marked(problem).values() for what in each)
+    faults = [f"does not optimise {goal.title}"] * ("objective" in ignored)
+    if unused := " or ".join(f"the {what}" for what in ignored if what != "objective"):
+        faults.append(f"ignored {unused}")
+    if faults:
+        parts.append(f"{IGNORED_MARK} {', or '.join(faults)}.")
+    if apart := dict.fromkeys(_timing.timed_apart([problem]).values()):
+        parts.append(f"{_timing.MARK} timed {' or '.join(apart)}.")
     return " ".join(parts)
 
 
@@ -83,15 +112,15 @@ def boards(results: Results) -> Iterator[tuple[str, Columns]]:
     for problem in results.problems:
         if not (rows := ranked_rows(problem)):
             continue
-        columns = search_columns(rows) | truth_columns(rows, problem.metrics)
+        columns = search_columns(problem, rows)
         caption = [
-            f"{title(problem.network.label, problem.resolution)}: {problem.network.describe()}.",
+            f"{title_of(results, problem)}: {problem.network.describe()}.",
             *_search.best(problem),
-            legend(rows, problem.scored.proven),
+            legend(problem, columns),
             *_shortfalls.shortfalls([problem]),
         ]
-        shown = (name for name, cells in columns.items() if any(cells) and name not in _UNPRINTED)
-        yield " ".join(caption), {name: columns[name] for name in shown}
+        columns |= truth_columns(rows, problem.truth_measures[:METRICS_IN_A_ROW])
+        yield " ".join(caption), {name: cells for name, cells in columns.items() if any(cells)}
     ranks = results.ranking.ranks
     if results.ranking.samples > 1 and len(ranks) > 1:
         columns = {
@@ -99,4 +128,5 @@ def boards(results: Results) -> Iterator[tuple[str, Columns]]:
             "mean rank": [fixed(rank, 2) for rank in ranks["mean_rank"]],
             "mean gap": [small(gap) for gap in ranks["mean"]],
         }
-        yield " ".join(_across.ranking(results)), columns
+        shown = {name: cells for name, cells in columns.items() if any(cells)}
+        yield " ".join(_across.ranking(results)), shown

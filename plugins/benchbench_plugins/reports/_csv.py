@@ -8,18 +8,21 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from benchbench import Ints
+from benchbench import Ints, printable
 
 Pieces = tuple[NDArray[np.object_], Ints]
 """Texts, and which of them each row has."""
 
 _ROWS_AT_ONCE = 20_000
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?\Z)(\s*[-=+@\uff0d\uff1d\uff0b\uff20]|[\t\r\n])")
+_WITHIN_A_LINE = re.compile(r"[^\t\r\n]+")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def cell(value: Any) -> str:
     """Spell one value. An apostrophe keeps text that starts like a formula from being run.
+
+    Control characters but tabs and line breaks are spelt out, since a terminal would obey them.
 
     >>> cell("=1+1"), cell(-0.25), cell("-3"), cell('say "a,b"')
     ("'=1+1", '-0.25', '-3', '"say ""a,b\"""')
@@ -29,6 +32,8 @@ def cell(value: Any) -> str:
     if isinstance(value, int):
         return str(value)
     text = str(value)
+    if not text.isprintable():
+        text = _WITHIN_A_LINE.sub(lambda part: printable(part[0]), text)
     if _FORMULA.match(text):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
@@ -46,6 +51,10 @@ def factored_csv(columns: list[str], blocks: Iterable[Sequence[Any]]) -> Iterato
 
 
 def _column(column: pd.Series) -> Pieces:
+    if column.dtype == object and pd.api.types.infer_dtype(column) not in ("string", "empty"):
+        # Hashing would refuse a list, and take True for 1.
+        cells = column.map(cell, na_action="ignore").fillna("")
+        return cells.to_numpy(object), np.arange(len(column))
     codes, distinct = pd.factorize(column)
     # A missing value has the code -1.
     return np.array([*map(cell, distinct.tolist()), ""], object), codes

@@ -5,14 +5,28 @@ from functools import partial
 from typing import Any
 
 from benchbench import ProblemResults, Results
-from benchbench_plugins.reports import _board
+from benchbench_plugins.reports import _board, _timing
 from benchbench_plugins.reports._text import paragraph, table
 from benchbench_plugins.reports.findings import Finding, problem_findings, run_findings
-from benchbench_plugins.reports.wording import duration, fixed, percent, small, title
+from benchbench_plugins.reports.findings._objectives import contenders
+from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
+from benchbench_plugins.reports.wording import (
+    at_resolution,
+    duration,
+    fixed,
+    percent,
+    quality,
+    small,
+    symbol,
+    target,
+    title_of,
+    titles,
+)
 
 _MOST_IN_FULL = 3
 _MOST_CASES = 24
 _MOST_ROWS = 60
+_ACROSS_PROBLEMS = ("objectives", "ranking", "sweep")
 _RELATION_MARKS = {"equals": "=", "ties": "=", "merges": "<", "subdivides": ">", "crosses": "x"}
 
 
@@ -20,15 +34,16 @@ def sections(results: Results) -> Iterator[str]:
     """The blocks of text, in order."""
     findings = run_findings(results)
     if len(results.problems) == 1:
-        yield from _in_full(results.problems[0], findings)
+        yield from _in_full(results, results.problems[0], findings)
         return
     if len(results.problems) <= _MOST_IN_FULL:
         for problem in results.problems:
-            yield from _in_full(problem, problem_findings(problem))
-        findings = [finding for finding in findings if finding.topic in ("ranking", "sweep")]
+            yield from _in_full(results, problem, problem_findings(problem))
+        findings = [finding for finding in findings if finding.topic in _ACROSS_PROBLEMS]
     else:
         yield from _best_partitions(results)
         yield from _algorithms(results)
+    yield from _objectives(results)
     if findings:
         yield "Across the run\n" + _bullets(findings)
 
@@ -37,15 +52,16 @@ def _bullets(findings: list[Finding]) -> str:
     return "\n".join(paragraph(finding.text, "- ") for finding in findings)
 
 
-def _in_full(problem: ProblemResults, findings: list[Finding]) -> Iterator[str]:
+def _in_full(results: Results, problem: ProblemResults, findings: list[Finding]) -> Iterator[str]:
     rows = _board.ranked_rows(problem)
-    yield paragraph(title(problem.network.label, problem.resolution))
+    yield paragraph(title_of(results, problem))
     if rows:
-        columns = _board.search_columns(rows)
-        del columns["gap"]
-        yield table(columns) + "\n" + paragraph(_board.legend(rows, problem.scored.proven))
+        columns = _board.search_columns(problem, rows)
+        if hits_tell(problem) and repeats_tell(problem):
+            del columns["gap"]
+        yield table(columns) + "\n" + paragraph(_board.legend(problem, columns))
     answered = [row for row in rows if row.distinct_partitions]
-    against_truth = _board.truth_columns(answered, problem.metrics)
+    against_truth = _board.truth_columns(answered, problem.truth_measures)
     if any(map(any, against_truth.values())):
         yield table({"against the truth": [row.algorithm for row in answered]} | against_truth)
     yield _bullets(findings)
@@ -53,12 +69,17 @@ def _in_full(problem: ProblemResults, findings: list[Finding]) -> Iterator[str]:
 
 def _best_partitions(results: Results) -> Iterator[str]:
     overview = results.overview
-    if overview["family"].nunique() > _MOST_ROWS:
+    swept = overview.duplicated(["graph", "objective"], keep=False)
+    if swept.any() and len(results.goals) == 1:
+        if overview["family"].nunique() <= _MOST_ROWS:
+            yield _groups_by_resolution(overview, symbol(results))
         return
-    if overview["resolution"].nunique() > 1:
-        yield _groups_by_resolution(overview)
+    posed = overview["objective"] + overview["resolution"].map(at_resolution).where(swept, "")
+    families = [
+        rows for _, rows in overview.assign(posed=posed).groupby(["family", "posed"], sort=False)
+    ]
+    if len(families) > _MOST_ROWS:
         return
-    families = [rows for _, rows in overview.groupby("family", sort=False)]
 
     def column(spell: Callable[[Any], str]) -> list[str]:
         return list(map(spell, families))
@@ -66,17 +87,38 @@ def _best_partitions(results: Results) -> Iterator[str]:
     grouped = len(families) < len(overview)
     columns = {
         "graph": column(lambda rows: rows["family"].iloc[0]),
+        "objective": column(lambda rows: rows["posed"].iloc[0] * (len(results.goals) > 1)),
         "graphs": column(lambda rows: str(len(rows)) if grouped else ""),
         "nodes": column(lambda rows: f"{rows['nodes'].mean():,.0f}"),
         "edges": column(lambda rows: f"{rows['edges'].mean():,.0f}"),
-        "best Q": column(lambda rows: fixed(rows["q_reference"].mean(), 4 if grouped else 6)),
+        f"best {symbol(results)}": column(
+            lambda rows: quality(rows["q_reference"].mean(), 4 if grouped else 6)
+        ),
         "proven": column(lambda rows: _how_many(rows["proven"])),
         "groups": column(lambda rows: _mean_count(rows["communities"])),
         "true": column(lambda rows: _mean_count(rows["true_groups"])),
     }
+    if len(results.goals) > 1:
+        del columns["nodes"], columns["edges"]
     if "fact_realised_mu" in overview:
         columns["real mu"] = column(lambda rows: fixed(rows["fact_realised_mu"].mean(), 3))
     yield table(columns) + ("\nFigures are means over each row's graphs." if grouped else "")
+
+
+def _objectives(results: Results) -> Iterator[str]:
+    grouped = contenders(results).groupby(["family", "contender"], sort=False)
+    if not 0 < grouped.ngroups <= _MOST_ROWS:
+        return
+    cases = [rows for _, rows in grouped]
+    measures = results.truth_measures
+    columns = {
+        "graph": [rows["family"].iloc[0] for rows in cases],
+        "objective": [rows["contender"].iloc[0] for rows in cases],
+        "groups": [_mean_count(rows["communities"]) for rows in cases],
+        **{each.title: [fixed(rows[each.name].mean(), 3) for rows in cases] for each in measures},
+        "closest": [_how_many(rows["closest"]) if rows["closest"].any() else "" for rows in cases],
+    }
+    yield f"Each objective's best partition against the true groups\n{table(columns)}"
 
 
 def _how_many(flags: Any) -> str:
@@ -87,17 +129,17 @@ def _mean_count(counts: Any) -> str:
     return fixed(counts.astype(float).mean(), 1).removesuffix(".0")
 
 
-def _groups_by_resolution(overview: Any) -> str:
+def _groups_by_resolution(overview: Any, value: str) -> str:
     families = overview["family"].unique().tolist()
     true = overview.groupby("family", sort=False)["true_groups"]
     columns = {"graph": families, "true": [_mean_count(counts) for _, counts in true]}
-    for resolution, at_resolution in overview.groupby("resolution"):
-        cells = {name: _groups_cell(rows) for name, rows in at_resolution.groupby("family")}
+    for resolution, solved in overview.groupby("resolution"):
+        cells = {name: _groups_cell(rows) for name, rows in solved.groupby("family")}
         columns[f"γ={resolution:.15g}"] = [cells.get(name, "") for name in families]
     notes = ["Groups in the best partition at each resolution γ."]
     if (overview["relation"] != "").any():
-        notes.append("The true groups have the best Q (=), or are merged (<), subdivided (>) or")
-        notes.append("crossed (x).")
+        notes.append(f"The true groups have the best {value} (=), or are merged (<), subdivided")
+        notes.append("(>) or crossed (x).")
     if not overview["proven"].all():
         notes.append("? marks the best known, not proven.")
     return table(columns) + "\n" + paragraph(" ".join(notes))
@@ -113,36 +155,64 @@ def _algorithms(results: Results) -> Iterator[str]:
     rows = results.families[results.families["algorithm"] != results.BEST]
     if not len(rows):
         return
-    whole = partial(percent, decimals=0)
-    three = partial(fixed, decimals=3)
-    measures: dict[str, tuple[str, str, Callable[[float], str]]] = {
-        "hit_rate": (
-            "hits",
-            "Hits: trials that reach the optimum, or match the best known Q",
-            whole,
-        ),
-        "gap_mean": ("gap", "", small),
-        "instability": ("differ", "Instability: the chance that two runs disagree", whole),
-        "ami_mean": ("AMI", "AMI with the true groups", three),
-        "accuracy_mean": ("accuracy", "Accuracy against the true groups", three),
-        "seconds_mean": ("time", "", duration),
-    }
-    measures = {name: how for name, how in measures.items() if name in rows}
-    swept = rows["resolution"].nunique() > 1
-    cases = rows["graph"] + (rows["resolution"].map(" γ={:.15g}".format) if swept else "")
-    if cases.nunique() <= _MOST_CASES:
-        for name, (_, heading, spell) in measures.items():
-            if heading and rows[name].notna().any():
-                yield f"{heading}\n{_grid(rows.assign(case=cases), name, spell)}"
-    grouped = rows.groupby("algorithm", sort=False)
-    means = grouped[list(measures)].mean().sort_values("gap_mean", kind="stable")
-    columns = {
-        "mean over problems": means.index.tolist(),
-        "problems": [f"{count:,}" for count in grouped["instances"].sum()[means.index]],
-    }
-    yield table(
-        columns | {head: list(map(spell, means[n])) for n, (head, _, spell) in measures.items()}
+    whole, two, three = (
+        partial(percent, decimals=0),
+        partial(fixed, decimals=2),
+        partial(fixed, decimals=3),
     )
+    best = target(results.overview["proven"].all(), symbol(results))
+    hits, repeats = (
+        [tell(each) for each in results.problems] for tell in (hits_tell, repeats_tell)
+    )
+    grids: list[tuple[bool, str, str, Callable[[float], str]]] = [
+        (any(hits), "hit_rate", f"Hits: trials that reach {best}", whole),
+        (not all(hits), "gap_mean", f"Gap: the mean distance from {best}", small),
+        (any(repeats), "instability", "Instability: the chance that two runs disagree", whole),
+        (not all(repeats), "similarity", "Alike: the adjusted Rand index of two runs", two),
+        *(
+            (True, m.mean, f"{m.title} with the true groups", three)
+            for m in results.truth_measures[:1]
+        ),
+    ]
+    cases = [case.replace(" at resolution ", " γ=") for case in titles(results, rows)]
+    if len(set(cases)) <= _MOST_CASES:
+        for wanted, name, heading, spell in grids:
+            if wanted and rows[name].notna().any():
+                yield f"{paragraph(heading)}\n{_grid(rows.assign(case=cases), name, spell)}"
+    measures: list[tuple[bool, str, str, Callable[[float], str]]] = [
+        (all(hits), "hit_rate", "hits", whole),
+        (results.one_unit, "gap_mean", "gap", small),
+        (all(repeats), "instability", "differ", whole),
+        (not all(repeats), "similarity", "alike", two),
+        *((True, m.mean, m.title, three) for m in results.truth_measures[:2]),
+        (True, f"{_timing.clock(rows)}_mean", "time", duration),
+    ]
+    yield _means(
+        results, rows, {head: (name, spell) for shown, name, head, spell in measures if shown}
+    )
+
+
+def _means(
+    results: Results, rows: Any, measures: dict[str, tuple[str, Callable[[float], str]]]
+) -> str:
+    # Gaps in different units cannot be added, but the places that they give can.
+    places = rows.groupby(titles(results, rows))["gap_mean"].rank(pct=True)
+    grouped = rows.assign(order=rows["gap_mean"] if results.one_unit else places).groupby(
+        "algorithm", sort=False
+    )
+    labels = grouped["order"].mean().sort_values(kind="stable").index.tolist()
+    columns = {
+        "mean over problems": labels,
+        "problems": [f"{count:,}" for count in grouped["instances"].sum()[labels]],
+    }
+    for heading, (name, spell) in measures.items():
+        columns[heading] = list(map(spell, grouped[name].mean()[labels]))
+    apart = _timing.timed_apart(results.problems)
+    columns["time"] = [
+        _timing.MARK * (label in apart) + time
+        for label, time in zip(labels, columns["time"], strict=True)
+    ]
+    return table(columns)
 
 
 def _grid(rows: Any, measure: str, spell: Callable[[float], str]) -> str:

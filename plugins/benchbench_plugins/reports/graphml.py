@@ -12,20 +12,27 @@ from benchbench import report
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Results
 
-_TYPES = {"truth": "string", "best": "int", "consensus": "int", "stability": "double"}
-_NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_TYPES = {
+    "truth": "string",
+    "best": "int",
+    "consensus": "int",
+    "stability": "double",
+    "side": "int",
+}
+_NOT_TEXT = re.compile("[^\t\n\r\x20-\x7e\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _EDGES_PER_PIECE = 10_000
 
 
 @report
 def graphml(results: Results) -> dict[str, Iterator[str]]:
     """The graph with each node's best, consensus and true group, and its stability."""
-    several = len({problem.resolution for problem in results.problems}) > 1
+    swept = results.overview.groupby("objective")["resolution"].nunique() > 1
     files: dict[str, Iterator[str]] = {}
     for problem in results.problems:
-        title = problem.network.label.lower()
-        stem = re.sub(r"[^\w.=-]+", "_", title)[:50].strip("._-=") or "graph"
-        stem += f"_resolution={problem.resolution:.15g}" * several
+        goal, stem = problem.objective, _plain(problem.network.label) or "graph"
+        stem += f"_{_plain(goal.label)}" * (len(results.goals) > 1)
+        if swept[goal.label] and "resolution" in goal.parameters:
+            stem += f"_resolution={goal.resolution:.15g}"
         name, number = f"{stem}.groups.graphml", 1
         while name in files:
             name = f"{stem}_{(number := number + 1)}.groups.graphml"
@@ -33,12 +40,16 @@ def graphml(results: Results) -> dict[str, Iterator[str]]:
     return files
 
 
+def _plain(label: str) -> str:
+    return re.sub(r"[^\w.=-]+", "_", label.lower())[:50].strip("._-=")
+
+
 def _document(problem: ProblemResults) -> Iterator[str]:
     graph, nodes = problem.network.graph, problem.nodes
     columns = {
         key: nodes[key].astype(object).where(nodes[key].notna(), None).tolist()
         for key in _TYPES
-        if nodes[key].notna().any()
+        if key in nodes and nodes[key].notna().any()
     }
     # Gephi shows `label`, and Cytoscape `name`.
     keys = [("node", "label", "string"), ("node", "name", "string")]
@@ -73,5 +84,5 @@ def _document(problem: ProblemResults) -> Iterator[str]:
 
 def _data(key: str, value: Any) -> str:
     if isinstance(value, str):
-        value = escape(_NOT_IN_XML.sub("\ufffd", value), quote=False)
+        value = escape(_NOT_TEXT.sub("\ufffd", value), quote=False)
     return f'<data key="{key}">{value}</data>'

@@ -42,6 +42,8 @@ def details(results: Results) -> dict[str, Iterator[str]]:
 
     tables = {
         "overview": results.overview,
+        "groups": results.groups,
+        "objectives": results.objectives,
         "placements": results.placements,
         "landscape": results.landscape,
         "restarts": results.restarts,

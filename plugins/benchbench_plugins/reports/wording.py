@@ -1,7 +1,15 @@
 """Spells figures and lists the same way in every report."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from benchbench import upper_bound
+
+if TYPE_CHECKING:
+    from benchbench import Goal, ProblemResults, Results
 
 _MOST_LISTED = 8
 
@@ -42,6 +50,25 @@ def fixed(value: float, decimals: int) -> str:
     return "" if math.isnan(value) else f"{value:z.{decimals}f}"
 
 
+def quality(value: float, decimals: int, like: float | None = None) -> str:
+    """An objective's value, which may be in any unit, spelt to suit one of the size `like`.
+
+    >>> quality(0.41979, 4), quality(2e-7, 4, 0.4), quality(2.5e-7, 4), quality(1234.5678, 4)
+    ('0.4198', '0.0000', '2.5e-07', '1234.57')
+    """
+    size = abs(value if like is None else like)
+    if (0 < size < 1e-3 or size >= 1e9) and not math.isnan(value):
+        return f"{value:z.{decimals + 1}g}"
+    return fixed(value, decimals - 2 * (size >= 100))
+
+
+def bound(value: float, goal: Goal) -> str:
+    """A bound on the objective's value, rounded outwards, after "at most" or "at least"."""
+    if goal.lower_is_better:
+        return f"at least {-float(upper_bound(-value)):z.6f}"
+    return f"at most {upper_bound(value)}"
+
+
 def small(value: float) -> str:
     """A gap or p-value with four decimals, which reads 0 only when it is; empty for NaN."""
     return "0" if value == 0 else "<0.0001" if 0 < value < 0.0001 else fixed(value, 4)
@@ -71,16 +98,57 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def title(graph: str, resolution: float) -> str:
-    """Name a problem, with its resolution where that is not 1."""
-    return graph if resolution == 1 else f"{graph} at resolution {resolution:.15g}"
+def at_resolution(resolution: float, always: bool = False) -> str:
+    """What follows a name to give its resolution, where it has one other than 1.
+
+    >>> at_resolution(1), at_resolution(0.5), at_resolution(1 / 7)
+    ('', ' at resolution 0.5', ' at resolution 0.142857')
+    """
+    if math.isnan(resolution) or (resolution == 1 and not always):
+        return ""
+    exact = f"{resolution:.15g}"
+    return f" at resolution {exact if len(exact) < 15 else f'{resolution:.6g}'}"
 
 
-def target(proven: bool) -> str:
+def title(results: Results, graph: str, objective: str, resolution: float) -> str:
+    """Name a problem, with its objective where the run has several."""
+    several = len(results.goals) > 1
+    return graph + f" under {objective}" * several + at_resolution(resolution)
+
+
+def title_of(results: Results, problem: ProblemResults) -> str:
+    """The `title` of one of the run's problems."""
+    return title(results, problem.network.label, problem.objective.label, problem.resolution)
+
+
+def titles(results: Results, rows: Any) -> list[str]:
+    """The `title` of each row of a table."""
+    places = zip(rows["graph"], rows["objective"], rows["resolution"], strict=True)
+    return [title(results, *place) for place in places]
+
+
+def symbol(results: Results) -> str:
+    """What stands for the value of any of the run's problems."""
+    symbols = {goal.symbol for goal in results.goals.values()}
+    return symbols.pop() if len(symbols) == 1 else "value"
+
+
+def named(goal: Goal) -> str:
+    """An objective's title with its symbol, as on an axis."""
+    title = goal.title[:1].upper() + goal.title[1:]
+    return title if goal.symbol == goal.title else f"{title}, {goal.symbol}"
+
+
+def better(goal: Goal) -> str:
+    """The way that its value improves."""
+    return "lower" if goal.lower_is_better else "higher"
+
+
+def target(proven: bool, symbol: str) -> str:
     """What a hit reaches. Nothing unproven is called an optimum."""
-    return "the optimum" if proven else "the best known Q"
+    return "the optimum" if proven else f"the best known {symbol}"
 
 
-def reached(proven: bool) -> str:
+def reached(proven: bool, symbol: str) -> str:
     """What a hit does."""
-    return f"{'reached' if proven else 'matched'} {target(proven)}"
+    return f"{'reached' if proven else 'matched'} {target(proven, symbol)}"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from benchbench_plugins.reports.findings import (
     _across,
     _groups,
+    _objectives,
     _search,
     _shortfalls,
     _sweeps,
@@ -29,13 +30,13 @@ class Finding(NamedTuple):
 
 
 def problem_findings(problem: ProblemResults) -> list[Finding]:
-    """What there is to say about one graph at one resolution, the weightiest first."""
+    """What there is to say about one problem, the weightiest first."""
     topics = {
         "best": _search.best(problem),
         "hits": _search.hits(problem),
         "causes": _search.causes(problem),
         "cost": _search.cost(problem),
-        "significance": _groups.significance(problem),
+        "significance": _groups.verdict(problem),
         "stability": _groups.stability(problem),
         "truth": _truth.agreement(problem),
         "misplaced": _truth.misplaced(problem),
@@ -52,10 +53,11 @@ def run_findings(results: Results) -> list[Finding]:
     if len(results.problems) == 1:
         return problem_findings(results.problems[0]) + curves
     topics = {
+        "objectives": _objectives.closest(results),
         "best": _across.proofs(results),
         "hits": _across.hits(results),
         "ranking": _across.ranking(results),
-        "significance": _across.significance(results),
+        "significance": _across.verdicts(results),
         "truth": _across.truth(results),
         "shortfalls": _shortfalls.shortfalls(results.problems),
     }

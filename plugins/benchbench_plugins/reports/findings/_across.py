@@ -6,16 +6,26 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from benchbench import counted
-from benchbench_plugins.reports.findings._groups import FEWEST_REWIRINGS, LEVEL
-from benchbench_plugins.reports.wording import listed, percent, reached, small, title
+from benchbench import Significance, counted
+from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
+from benchbench_plugins.reports.wording import (
+    fixed,
+    listed,
+    percent,
+    reached,
+    small,
+    symbol,
+    titles,
+)
 
 if TYPE_CHECKING:
     from benchbench import Results
 
+LEVEL = Significance.LEVEL
 
-def _titles(rows: Any) -> str:
-    return listed(map(title, rows["graph"], rows["resolution"]), most=4)
+
+def _titles(results: Results, rows: Any) -> str:
+    return listed(titles(results, rows), most=4)
 
 
 def heuristic_labels(results: Results) -> list[str]:
@@ -32,25 +42,38 @@ def proofs(results: Results) -> Iterator[str]:
     elif proven:
         yield (
             f"The optimum is proven on {proven:,} of {total:,} problems; on "
-            f"{_titles(overview[~overview['proven']])}, a hit only matches the best known Q."
+            f"{_titles(results, overview[~overview['proven']])}, a hit only matches the best known."
         )
     else:
-        yield f"No Q is proven on the {total:,} problems, so a hit only matches the best known."
+        yield f"Nothing is proven on the {total:,} problems, so a hit only matches the best known."
     if len(empty := overview[overview["tied_partitions"] == 0]):
-        yield f"Nothing gave a partition on {_titles(empty)}."
+        yield f"Nothing gave a partition on {_titles(results, empty)}."
 
 
 def hits(results: Results) -> Iterator[str]:
     summary = results.summary
     ran = summary[summary["algorithm"].isin(heuristic_labels(results)) & (summary["trials"] > 0)]
     grouped = ran.groupby("algorithm", sort=False)
-    means = grouped[["hit_rate", "instability"]].mean()[grouped.size() == len(results.problems)]
+    figures = ["hit_rate", "instability", "gap_mean", "similarity"]
+    means = grouped[figures].mean()[grouped.size() == len(results.problems)]
     if not len(means):
         return
+    if not all(map(hits_tell, results.problems)):
+        if results.one_unit and means["gap_mean"].notna().any():
+            row = means.loc[means["gap_mean"].idxmin()]
+            alike = f", and two of its runs are {fixed(row.similarity, 2)} alike"
+            yield (
+                f"Averaged over the problems, {row.name} comes closest to the best known, with a "
+                f"gap of {small(row.gap_mean)}{'' if math.isnan(row.similarity) else alike}."
+            )
+        return
     leaders = means.index[means["hit_rate"] == means["hit_rate"].max()].tolist()
-    hit = reached(results.overview["proven"].all())
-    label = "louvain" if "louvain" in means.index else leaders[0]
-    rate, unsteady = means.loc[label]
+    hit = reached(results.overview["proven"].all(), symbol(results))
+    seekers = (series.label for series in results.problems[0].scored.series if series.seeks)
+    label = next((label for label in seekers if label in means.index), leaders[0])
+    rate, unsteady = means.loc[label, figures[:2]]
+    if not all(map(repeats_tell, results.problems)):
+        unsteady = math.nan
     disagree = f", and two of its runs disagree {percent(unsteady, 0)} of the time"
     yield (
         f"Averaged over the problems, {label} {hit} in {percent(rate)} of its trials"
@@ -120,24 +143,28 @@ def _p(value: float) -> str:
     return f"p = {small(value)}".replace("= <", "< ")
 
 
-def significance(results: Results) -> Iterator[str]:
-    tested = results.overview[results.overview["rewirings"] >= FEWEST_REWIRINGS]
-    if not len(tested):
-        return
-    doubtful = tested[tested["p_value"] > LEVEL]
-    yield (
-        f"The groups are stronger than in rewired graphs on {len(tested) - len(doubtful):,} of "
-        f"{counted(len(tested), 'problem')} tested (p ≤ {LEVEL}, each on its own)."
-    )
-    if len(doubtful):
-        yield f"They may be chance on {_titles(doubtful)}."
+def verdicts(results: Results) -> Iterator[str]:
+    overview = results.overview
+    judged = overview[overview["verdict"] != ""]
+    if len(judged):
+        yield (
+            f"The groups are distinct on {(judged['verdict'] == 'distinct').sum():,} of "
+            f"{counted(len(judged), 'problem')} tested: they beat rewired graphs (p ≤ {LEVEL}, "
+            "each on its own) and survive dropping nodes."
+        )
+    for word, phrase in (("unclear", "are unclear"), ("chance", "may be chance")):
+        if len(rows := judged[judged["verdict"] == word]):
+            yield f"They {phrase} on {_titles(results, rows)}."
+    for reason, rows in overview[overview["verdict"] == ""].groupby("verdict_reason", sort=False):
+        where = "any problem" if len(rows) == len(overview) else _titles(results, rows)
+        yield f"No verdict on the groups of {where}: {reason}."
 
 
 def truth(results: Results) -> Iterator[str]:
     known = results.overview[results.overview["relation"] != ""]
     if not len(known):
         return
-    tally = known["relation"].replace("ties", "ties in Q with").replace("crosses", "cuts across")
+    tally = known["relation"].replace("ties", "ties with").replace("crosses", "cuts across")
     counts = [f"{relation} them on {count:,}" for relation, count in tally.value_counts().items()]
     yield (
         f"Of {counted(len(known), 'problem')} with true groups, the best partition "

@@ -8,15 +8,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchbench import counted
-from benchbench_plugins.reports.wording import fixed, listed, percent
+from benchbench_plugins.reports.wording import fixed, listed, percent, quality
 
 if TYPE_CHECKING:
     from benchbench import Ints, ProblemResults
 
-LEVEL = 0.05
-FEWEST_REWIRINGS = 19
-"""With fewer, p cannot fall to `LEVEL`."""
+UNSTEADY = 0.8
+"""Nodes with a lower stability are counted and marked."""
 
+_VERDICTS = {
+    "distinct": (
+        "The groups are distinct: they are stronger than chance, and still there when nodes are "
+        "dropped."
+    ),
+    "unclear": (
+        "The groups are unclear: they beat rewired graphs but change when nodes are dropped, as do "
+        "those of mere noise in a graph built from similarities."
+    ),
+    "chance": "The groups may be chance.",
+}
 _UNSTEADY_NAMED = 5
 _MOST_CHOOSERS = 2000
 
@@ -25,52 +35,70 @@ def names_of(problem: ProblemResults, nodes: Ints) -> list[str]:
     return [problem.network.names[node] for node in nodes.tolist()]
 
 
-def significance(problem: ProblemResults) -> Iterator[str]:
-    if (test := problem.significance) is None:
+def verdict(problem: ProblemResults) -> Iterator[str]:
+    judged, test, graph = problem.verdict, problem.significance, problem.network.graph
+    if problem.best is None:
         return
-    count, graph = len(test.rewired), problem.network.graph
-    if count < FEWEST_REWIRINGS:
-        yield f"Telling the groups from chance takes at least {FEWEST_REWIRINGS} rewirings."
-    elif test.p_value <= LEVEL:
-        yield "The groups are stronger than chance."
-    else:
-        yield "The groups may be chance."
-    kept = "degrees and mutual ties" if graph.directed else "degrees"
-    yield (
-        f"One search reaches Q = {fixed(test.observed, 3)} here, against "
-        f"{fixed(test.rewired.mean(), 3)} ± {fixed(test.rewired.std(), 3)} on "
-        f"{counted(count, 'rewiring')} with the same {kept}"
-        f"{', weights shuffled' if graph.weighted else ''} (p = {test.p_value:.2g})."
+    if test is None:
+        yield f"Not tested against chance: {judged.reason}."
+        return
+    yield _VERDICTS.get(judged.word, f"No verdict on the groups: {judged.reason}.")
+    kept = ["degrees of each sign" if graph.signed else "degrees"]
+    kept += ["mutual ties"] * graph.directed + ["two sides"] * (graph.sides is not None)
+    here, mean, spread = (
+        quality(value, 3, test.observed)
+        for value in (test.observed, test.rewired.mean(), test.rewired.std())
     )
+    yield (
+        f"One search reaches {problem.objective.symbol} = {here} here, against {mean} ± {spread} "
+        f"on {counted(len(test.rewired), 'rewiring')} with the same {listed(kept)}"
+        f"{', and much the same strengths' * (len(np.unique(abs(graph.weights))) > 1)} "
+        f"(p = {test.p_value:.2g})."
+    )
+    if judged.word in ("distinct", "unclear"):
+        # Rounded down, so that a match just short of the mark is not printed as the mark.
+        match = fixed(np.floor(judged.resampled * 100 + 1e-9) / 100, 2)
+        yield (
+            f"Without a fifth of the nodes, the groups are found again with a match of {match}; "
+            f"distinct takes {judged.SURVIVES}."
+        )
+
+
+def pooled(problem: ProblemResults) -> str:
+    """Whose runs the stabilities are from."""
+    return f"the runs of {listed((series.label for series in problem.pool), 5)}"
 
 
 def stability(problem: ProblemResults) -> Iterator[str]:
-    if (consensus := problem.consensus) is None:
-        return
-    pool = problem.summary[[not series.baseline for series in problem.scored.series]]
-    if (pool["trials"] - pool["failed"]).sum() < 2:
+    consensus = problem.consensus
+    if consensus is None or sum((series.partition >= 0).sum() for series in problem.pool) < 2:
         return
     steadiness = consensus.stability
     weakest = np.argsort(steadiness, kind="stable")[:_UNSTEADY_NAMED]
     weakest = weakest[steadiness[weakest] < 1]
     if not len(weakest):
-        if (pool["distinct_partitions"] > 1).any() or pool["communities_mean"].nunique() > 1:
-            yield "No run splits a consensus group: runs differ in which of them they merge."
-        else:
-            yield "No run parts any node from its consensus group."
+        yield f"All {pooled(problem)} give the same groups."
         return
+    unsteady = int((steadiness < UNSTEADY).sum())
+    if 0 < unsteady < len(weakest):
+        weakest = weakest[:unsteady]
     names = names_of(problem, weakest)
     shares = [
         f"{name} ({percent(steadiness[at], 0)})" for at, name in zip(weakest, names, strict=True)
     ]
-    equals = int((steadiness == steadiness[weakest[-1]]).sum()) - int(
-        (steadiness[weakest] == steadiness[weakest[-1]]).sum()
-    )
+    equals = int((steadiness <= steadiness[weakest[-1]]).sum()) - len(weakest)
     yield (
-        f"Pooling the algorithms, the {'nodes' if len(shares) > 1 else 'node'} least steadily with "
+        f"Over {pooled(problem)}, the {'nodes' if len(shares) > 1 else 'node'} least steadily with "
         f"{'their groups are' if len(shares) > 1 else 'its group is'} {listed(shares)}"
         f"{f', the last tied with {equals:,} more' if equals else ''}."
     )
+    if unsteady > len(weakest):
+        yield f"In all, {unsteady:,} of {len(steadiness):,} are under {UNSTEADY:.0%}."
+    if not any(series.seeks for series in problem.pool):
+        yield (
+            f"No algorithm here is known to optimise {problem.objective.title} as posed, so this "
+            "describes the algorithms as much as the graph."
+        )
 
 
 def choices(problem: ProblemResults) -> Iterator[str]:

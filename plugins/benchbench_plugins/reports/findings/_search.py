@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from benchbench import counted, upper_bound
+from benchbench import counted
+from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.wording import (
+    better,
+    bound,
     duration,
     fixed,
     interval,
     listed,
     percent,
+    quality,
     reached,
     small,
     target,
@@ -22,16 +27,26 @@ from benchbench_plugins.reports.wording import (
 if TYPE_CHECKING:
     from benchbench import ProblemResults
 
-_NOISE = 1e-9
 _MOST_FEATURED = 4
 _MOST_SIZES = 6
-_SHUFFLED_BY_SEED = ("louvain", "louvain_igraph", "louvain_networkx", "leiden")
+_NEARLY_ALWAYS = 0.9
 
 
 def heuristics(problem: ProblemResults) -> list[Any]:
     """The summary's rows, each with its `series`, for heuristics that gave a partition."""
     rows = problem.summary.assign(series=problem.scored.series).itertuples()
     return [r for r in rows if r.distinct_partitions and not (r.series.exact or r.series.baseline)]
+
+
+def hits_tell(problem: ProblemResults) -> bool:
+    """Whether hit rates say more than that the best trial matches itself."""
+    return bool(problem.scored.proven or problem.summary["hits"].sum() > 1)
+
+
+def repeats_tell(problem: ProblemResults) -> bool:
+    """Whether any run of the pool is repeated often enough for instability to discriminate."""
+    pool = problem.summary["algorithm"].isin([series.label for series in problem.pool])
+    return not problem.summary["instability"][pool].min() >= _NEARLY_ALWAYS
 
 
 def sizes_of(labels: Any) -> str:
@@ -47,95 +62,107 @@ def best(problem: ProblemResults) -> Iterator[str]:
     if problem.best is None:
         yield "Neither the solver nor any trial gave a partition."
         return
-    found = f"{fixed(scored.q_reference, 6)}, with {sizes_of(problem.best)}"
+    goal = problem.objective
+    found = f"{quality(scored.q_reference, 6)}, with {sizes_of(problem.best)}"
     if scored.proven:
-        yield f"The optimum is Q = {found}, proven by {scored.solver}."
+        yield f"The optimum is {goal.symbol} = {found}, proven by {scored.solver}."
     else:
-        searched = problem.significance.observed if problem.significance else -np.inf
-        higher, finder = max(
-            (-np.inf if scored.q_truth is None else scored.q_truth, "the true groups have"),
-            (searched, "the test against chance found"),
-        )
-        if higher > scored.q_reference + _NOISE:
-            yield f"Hits are counted against the best Q of these runs, {found}."
-            yield f"It is not the optimum: {finder} Q = {fixed(higher, 6)}."
-        else:
-            yield f"The best known Q is {found}."
-        bound = upper_bound(scored.q_upper)
+        yield f"The best known {goal.symbol} is {found}."
+        if scored.finder:
+            yield f"No listed algorithm matched it: it comes from {scored.finder}."
         if scored.solver:
-            yield f"It is not proven: {scored.solver} showed only that Q cannot pass {bound}."
-        elif higher <= scored.q_reference + _NOISE:
-            yield "It is not proven, so a higher Q may exist."
+            limit = bound(scored.q_upper, goal)
+            yield f"It is not proven: {scored.solver} showed only that {goal.symbol} is {limit}."
+        else:
+            yield f"It is not proven, so a {better(goal)} {goal.symbol} may exist."
     if (tied := problem.overview["tied_partitions"]) > 1:
         yield f"At least {tied:,} different partitions tie for it, and each counts as a hit."
 
 
 def hits(problem: ProblemResults) -> Iterator[str]:
-    rows, proven = heuristics(problem), problem.scored.proven
+    rows, hit = heuristics(problem), reached(problem.scored.proven, problem.objective.symbol)
     featured = rows
     if len(rows) > _MOST_FEATURED:
-        louvains = [row for row in rows if row.series.name == "louvain"]
-        featured = louvains[:1] or [min(rows, key=lambda row: row.gap_mean)]
-    for row in featured:
-        yield _record(row, proven)
-    others = [row for row in rows if row not in featured]
+        seekers = [row for row in rows if row.series.seeks]
+        featured = seekers[:1] or [min(rows, key=lambda row: row.gap_mean)]
+    if hits_tell(problem):
+        yield from (_record(problem, row) for row in featured)
+    elif rows:
+        yield from _nearest(problem, rows, featured)
+    others = [row for row in rows if row not in featured and hits_tell(problem)]
     if lumping := [row.algorithm for row in rows if row.communities_mean == 1]:
         yield f"{listed(lumping)} put every node in one group, which is steady but says nothing."
     if always := [row.algorithm for row in others if row.hit_rate == 1]:
-        yield f"{listed(always)} {reached(proven)} in every trial."
+        yield f"{listed(always)} {hit} in every trial."
     if never := [row.algorithm for row in others if row.hit_rate == 0]:
-        yield f"{listed(never, most=6)} never {reached(proven)}."
+        yield f"{listed(never, most=6)} never {hit}."
 
 
-def _record(row: Any, proven: bool) -> str:
+def _nearest(problem: ProblemResults, rows: list[Any], featured: list[Any]) -> Iterator[str]:
+    if problem.summary["hits"].sum() and problem.summary["trials"].sum() > 1:
+        yield "Only the trial that found it matches it, so hit rates would say nothing."
+    nearest = min(rows, key=lambda row: row.gap_mean)
+    if len(rows) == nearest.trials == 1:
+        return
+    for row in [nearest, *(row for row in featured if row is not nearest)]:
+        leads = " comes closest: it" * (row is nearest and len(rows) > 1)
+        gap = f"a mean gap of {small(row.gap_mean)}"
+        yield f"{row.algorithm}{leads} has {gap}{_repeats(problem, row)}."
+
+
+def _repeats(problem: ProblemResults, row: Any) -> str:
+    if np.isnan(row.instability):
+        return ""
+    if row.distinct_partitions == 1:
+        return ", and never gave a second answer"
+    if repeats_tell(problem):
+        return f", and two of its runs disagree {percent(row.instability, 0)} of the time"
+    return f", and two of its runs are {fixed(row.similarity, 2)} alike"
+
+
+def _record(problem: ProblemResults, row: Any) -> str:
+    aim = problem.scored.proven, problem.objective.symbol
     if row.trials == 1:
-        outcome = (
-            reached(proven) if row.hits else f"missed {target(proven)} by {small(row.gap_mean)}"
-        )
+        outcome = reached(*aim) if row.hits else f"missed {target(*aim)} by {small(row.gap_mean)}"
         return f"{row.algorithm} {outcome} in its one trial."
     if row.hit_low == row.hit_high:
         tally = f"all {row.trials:,} node orders ({percent(row.hit_rate, 2)}, exactly)"
     else:
         margin = interval(row.hit_low, row.hit_high)
         tally = f"{row.trials:,} trials ({percent(row.hit_rate)}; 95% interval {margin})"
-    record = f"{row.algorithm} {reached(proven)} in {row.hits:,} of {tally}"
-    if np.isnan(row.instability):
-        return f"{record}."
-    if row.distinct_partitions == 1:
-        return f"{record}, and never gave a second answer."
-    return f"{record}, and two of its runs disagree {percent(row.instability, 0)} of the time."
+    return f"{row.algorithm} {reached(*aim)} in {row.hits:,} of {tally}{_repeats(problem, row)}."
 
 
 def causes(problem: ProblemResults) -> Iterator[str]:
-    rows = heuristics(problem)
-    both = [row for row in rows if row.seed_instability > 0 and row.order_instability > 0]
-    shuffling = [row for row in both if row.series.name in _SHUFFLED_BY_SEED]
-    if not shuffling:
+    rows = [row for row in heuristics(problem) if row.series.seeks and row.order_instability > 0]
+    seeded = next((row for row in rows if row.seed_instability > 0), None)
+    if seeded is None or not repeats_tell(problem):
         return
-    row = shuffling[0]
     yield (
-        f"Changing only the seed changes the answer of {row.algorithm} "
-        f"{percent(row.seed_instability, 0)} of the time, and changing only the node order "
-        f"{percent(row.order_instability, 0)}. Its seed shuffles the nodes, so these measure one "
-        "cause twice."
+        f"Changing only the seed changes the answer of {seeded.algorithm} "
+        f"{percent(seeded.seed_instability, 0)} of the time, and changing only the node order "
+        f"{percent(seeded.order_instability, 0)}. Where the seed shuffles the nodes, these measure "
+        "one cause twice."
     )
-    for other in rows:
-        if other.algorithm == "louvain_ordered" and not np.isnan(other.order_instability):
-            share = percent(other.order_instability, 0)
-            yield f"louvain_ordered shows the effect of order alone: {share}."
+    for row in [row for row in rows if row.series.seeds is None][:1]:
+        share = percent(row.order_instability, 0)
+        yield f"{row.algorithm} shows the effect of order alone: {share}."
 
 
 def cost(problem: ProblemResults) -> Iterator[str]:
-    # One lucky trial would put the cost at one run.
     rows = [row for row in heuristics(problem) if row.trials > 1 and not np.isnan(row.seconds_99)]
     if not rows or all(row.hit_rate == 1 for row in rows):
         return
-    quickest = sorted(rows, key=lambda row: row.seconds_99)[:3]
+    time = attrgetter(f"{_timing.clock(problem.summary)}_99")
+    quickest, apart = sorted(rows, key=time)[:3], _timing.timed_apart([problem])
     costs = (
-        f"{counted(row.restarts_99, 'run')} of {row.algorithm} ({duration(row.seconds_99)})"
+        f"{counted(row.restarts_99, 'run')} of {row.algorithm} "
+        f"({_timing.MARK * (row.algorithm in apart)}{duration(time(row))})"
         for row in quickest
     )
-    shuffled = " Each run needs its own node order." * any(
-        row.series.seeds is None for row in quickest
+    yield (
+        "At the low end of each hit rate's interval, a 99% chance of the optimum takes "
+        f"{', or '.join(costs)}."
     )
-    yield f"At these rates, a 99% chance of the optimum takes {', or '.join(costs)}.{shuffled}"
+    if any(row.series.seeds is None for row in quickest):
+        yield "Each run needs its own node order."

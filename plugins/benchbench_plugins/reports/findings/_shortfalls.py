@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchbench import counted
+from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.wording import listed
 
 if TYPE_CHECKING:
@@ -34,13 +35,35 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
         unused = [s.ignored for s in runs if s.ignored and not (s.skipped or s.baseline)]
         by_count: dict[int, list[str]] = {}
         for feature, count in Counter(part for ignored in unused for part in ignored).items():
-            by_count.setdefault(count, []).append(feature)
+            if feature != "objective":
+                by_count.setdefault(count, []).append(feature)
         for count, features in by_count.items():
             ignoring.setdefault(listed(features) + on(count), []).append(label)
     for what, labels in ignoring.items():
         yield f"{listed(labels, most=20)} ignored {what}."
-    if ignoring:
+    yield from (elsewhere := list(_other_aims(problems)))
+    if ignoring or elsewhere:
         yield "Every answer is still scored on the real problem."
+    apart = _timing.timed_apart(problems)
+    for where in dict.fromkeys(apart.values()):
+        labels = [label for label in apart if apart[label] == where]
+        yield f"Times of {listed(labels)} were taken {where} ({_timing.MARK}): compare with care."
+
+
+def _other_aims(problems: list[ProblemResults]) -> Iterator[str]:
+    """Say who optimises something else than what is scored."""
+    missed: dict[str, dict[str, None]] = {}
+    for problem in problems:
+        for series in problem.scored.series:
+            if "objective" in series.ignored and not (series.skipped or series.baseline):
+                own = series.optimises.replace("_", " ")
+                who = series.label + f" (made for {own})" * bool(own)
+                missed.setdefault(who, {})[problem.objective.title] = None
+    by_titles: dict[str, list[str]] = {}
+    for who, titles in missed.items():
+        by_titles.setdefault(" or ".join(titles), []).append(who)
+    for what, labels in by_titles.items():
+        yield f"{listed(labels, most=20)} {'do' if labels[1:] else 'does'} not optimise {what}."
 
 
 def _brief(message: str) -> str:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from benchbench_plugins.reports.findings._across import heuristic_labels
-from benchbench_plugins.reports.wording import fixed, listed, title
+from benchbench_plugins.reports.wording import at_resolution, listed, quality, title
 
 if TYPE_CHECKING:
-    from benchbench import Results
+    from benchbench import Measure, Results
 
 _MOST_OF_A_KIND = 6
 _ACCURATE = 0.9
@@ -25,16 +26,16 @@ def sweeps(results: Results) -> Iterator[str]:
         table["algorithm"].isin(heuristic_labels(results)) | (table["swept"] == "algorithm")
     ]
     across_graphs = searched["swept"] == "graph"
-    curve = ["graph", "parameter", "resolution"]
-    kinds: list[tuple[Any, list[str], Callable[[Any], str]]] = [
-        (best, curve[:2], lambda rows: _recovery(rows, results.overview)),
+    curve = ["graph", "parameter", "objective", "resolution"]
+    kinds: list[tuple[Any, list[str], Callable[[Results, Any], str]]] = [
+        (best, curve[:3], _recovery),
         (searched[across_graphs], curve, _ranges),
         (searched[~across_graphs], [*curve, "swept", "algorithm"], _course),
     ]
     for rows, keys, describe in kinds:
         grouped = rows.groupby(keys, sort=False, dropna=False)
         if grouped.ngroups <= _MOST_OF_A_KIND:
-            yield from filter(None, (describe(points) for _, points in grouped))
+            yield from filter(None, (describe(results, points) for _, points in grouped))
 
 
 def _numeric(curve: Any) -> bool:
@@ -50,34 +51,45 @@ def _where(curve: Any, holds: Callable[[Any], bool]) -> str:
     return listed(f"{run[0]} to {run[-1]}" if len(run) > 1 else run[0] for run in held)
 
 
-def _recovery(curves: Any, overview: Any) -> str:
-    """Say where the true groups have the best Q."""
-    recovered = (overview["q_truth"] - overview["q_reference"]).round(9) >= 0
-    recovered = recovered.groupby([overview["family"], overview["resolution"]]).all()
-    graph, parameter = curves.iloc[0][["graph", "parameter"]]
-    spans = {
-        resolution: _where(curve, lambda row: bool(recovered[row.family, row.resolution]))
-        for resolution, curve in curves.groupby("resolution")
-    }
+def _recovery(results: Results, curves: Any) -> str:
+    """Say where the true groups have the best value."""
+    graph, parameter, objective = curves.iloc[0][["graph", "parameter", "objective"]]
+    problems = results.overview[results.overview["objective"] == objective]
+    recovered = problems["relation"].isin(["equals", "ties"]) & problems["q_truth"].notna()
+
+    def holds(row: Any) -> bool:
+        posed = (problems["resolution"] == row.resolution) | math.isnan(row.resolution)
+        return bool(recovered[posed & (problems["family"] == row.family)].all())
+
+    by_resolution = curves.groupby("resolution", dropna=False)
+    spans = {resolution: _where(curve, holds) for resolution, curve in by_resolution}
     if not any(spans.values()):
         return ""
     cases = (
         (f"for {parameter} = {span}" if span else f"for no {parameter}")
-        + ("" if list(spans) == [1] else f" at resolution {resolution:.15g}")
+        + at_resolution(resolution, always=len(spans) > 1)
         for resolution, span in spans.items()
     )
-    best = "an optimum" if curves["proven"].all() else "at least as good in Q as any run"
-    return f"Of the {graph} graphs, the true groups are {best} {'; '.join(cases)}."
+    best = "an optimum" if curves["proven"].all() else "at least as good as any run"
+    graphs = title(results, f"{graph} graphs", objective, math.nan)
+    return f"Of the {graphs}, the true groups are {best} {'; '.join(cases)}."
 
 
-def _ranges(curves: Any) -> str:
+def _headline(results: Results) -> list[Measure]:
+    return [measure for measure in results.truth_measures if measure.headline]
+
+
+def _ranges(results: Results, curves: Any) -> str:
     """Say for each algorithm where it finds the true groups, and where it is unsteady."""
     first = curves.iloc[0]
     tests: dict[str, Callable[[Any], bool]] = {
-        f"accuracy is at least {_ACCURATE}": lambda row: (
-            getattr(row, "accuracy_mean", 0) >= _ACCURATE
-        ),
-        "two runs mostly disagree": lambda row: row.instability > 0.5,
+        f"{measure.title} is at least {_ACCURATE}": lambda row: (
+            getattr(row, _headline(results)[0].mean) >= _ACCURATE
+        )
+        for measure in _headline(results)[:1]
+    }
+    tests |= {
+        f"two runs are less than {_ACCURATE} alike": lambda row: row.similarity < _ACCURATE,
         "every run returns one single group": lambda row: row.communities_mean == 1,
     }
     claims = []
@@ -91,35 +103,39 @@ def _ranges(curves: Any) -> str:
     if not claims:
         return ""
     claims[1:] = [claim[0].upper() + claim[1:] for claim in claims[1:]]
-    return f"On {title(first.graph, first.resolution)}, {'. '.join(claims)}."
+    return (
+        f"On {title(results, first.graph, first.objective, first.resolution)}, {'. '.join(claims)}."
+    )
 
 
-def _course(curve: Any) -> str:
-    """Follow one algorithm along its own parameter, or along the resolution."""
+def _course(results: Results, curve: Any) -> str:
+    """Follow one algorithm along its own parameter, the resolution or the objective's."""
     if len(curve) < 3 or not _numeric(curve):
         return ""
     curve = curve.sort_values("value")
     first = curve.iloc[0]
-    # Q can be compared only within one problem.
-    plain = {"q_mean": "mean Q"} if first.swept == "algorithm" else {"hit_rate": "the hit rate"}
-    measures = {"accuracy_mean": "accuracy", **plain}
-    known = [name for name in measures if name in curve and curve[name].notna().all()]
+    measures = {measure.mean: measure.title for measure in _headline(results)[:1]}
+    if first.swept == "algorithm":  # Values can be compared only within one problem.
+        measures["q_mean"] = f"mean {results.goals[first.objective].symbol}"
+    else:
+        measures["hit_rate"] = "the hit rate"
+    known = [name for name in measures if curve[name].notna().all()]
     if not known:
         return ""
-    resolution = 1 if math.isnan(first.resolution) else first.resolution
     return (
-        f"For {first.algorithm} on {title(first.graph, resolution)}, as {first.parameter} goes "
-        f"from {first.value:g} to {curve['value'].iloc[-1]:g}, {measures[known[0]]} "
-        f"{_rise_and_fall(curve['value'].tolist(), curve[known[0]].tolist())}."
+        f"For {first.algorithm} on {title(results, first.graph, first.objective, first.resolution)}"
+        f", as {first.parameter} goes from {first.value:g} to {curve['value'].iloc[-1]:g}, "
+        f"{measures[known[0]]} {_rise_and_fall(curve['value'].tolist(), curve[known[0]].tolist())}."
     )
 
 
 def _rise_and_fall(settings: list[float], values: list[float]) -> str:
-    shown = [fixed(value, 3) for value in values]
+    spell = partial(quality, decimals=3, like=max(map(abs, values)))
+    shown = list(map(spell, values))
     if len(set(shown)) == 1:
         return f"stays at {shown[0]}"
     turns = []
-    for word, extreme in (("peak", fixed(max(values), 3)), ("low", fixed(min(values), 3))):
+    for word, extreme in (("peak", spell(max(values))), ("low", spell(min(values)))):
         if extreme not in (shown[0], shown[-1]):
             at = [f"{s:g}" for s, value in zip(settings, shown, strict=True) if value == extreme]
             turns.append(f"a {word} of {extreme} at {listed(at, most=4)}")

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from benchbench import counted
 from benchbench_plugins.reports.findings._search import heuristics
-from benchbench_plugins.reports.wording import fixed, listed, target
+from benchbench_plugins.reports.wording import better, fixed, listed, quality, target
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults
 
 _RELATIONS = {
     "equals": "is exactly the {}",
-    "ties": "differs from the {}, but they have the same Q",
+    "ties": "differs from the {}, but they score the same",
     "subdivides": "only subdivides the {}, and mixes none of them",
     "merges": "merges some of the {}, and splits none",
     "crosses": "cuts across the {}",
@@ -32,25 +32,29 @@ def agreement(problem: ProblemResults) -> Iterator[str]:
     verdict = _RELATIONS[row["relation"]].format(counted(row["true_groups"], "true group"))
     partial = row["truth_nodes"] < row["nodes"]
     where = f", on the {row['truth_nodes']:,} of {row['nodes']:,} nodes that have one"
-    yield f"{which}{'' if scored.proven else ' found'} {verdict}{where if partial else ''}."
+    yield f"{which}{'' if scored.proven else ' known'} {verdict}{where if partial else ''}."
+    goal, best = problem.objective, scored.q_reference
     if scored.q_truth is not None and row["relation"] not in ("equals", "ties"):
-        above = ", higher than any run reached" if scored.q_truth > scored.q_reference else ""
-        yield f"The true groups have Q = {fixed(scored.q_truth, 4)}{above}."
-    if "ari" not in problem.metrics:
-        return
-    at_best = scored.partitions["ari"][scored.partitions["hit"]].max()
-    closer = [r for r in heuristics(problem) if r.gap_mean > 0 and r.ari_mean > at_best + _CLEARLY]
-    if closer:
-        closest = max(closer, key=lambda row: row.ari_mean)
+        yield f"The true groups have {goal.symbol} = {quality(scored.q_truth, 4, best)}."
+    partitions, misses = scored.partitions, [row for row in heuristics(problem) if row.gap_mean > 0]
+    cases = [
+        (getattr(row, each.mean), partitions[each.name][partitions["hit"]].max(), each.title, row)
+        for each in problem.truth_measures[:2]
+        if each.headline
+        for row in misses
+    ]
+    if closer := [case for case in cases if case[0] > case[1] + _CLEARLY]:
+        theirs, at_best, title, closest = max(closer, key=lambda case: case[0] - case[1])
         yield (
-            f"A higher Q is not always closer to the truth: {closest.algorithm} averages "
-            f"Q = {fixed(closest.q_mean, 4)} and ARI {fixed(closest.ari_mean, 2)}, against ARI "
-            f"{fixed(at_best, 2)} at {target(scored.proven)}."
+            f"A {better(goal)} {goal.symbol} is not always closer to the truth: "
+            f"{closest.algorithm} averages {goal.symbol} = {quality(closest.q_mean, 4, best)} and "
+            f"{title} {fixed(theirs, 2)}, against {title} {fixed(at_best, 2)} at "
+            f"{target(scored.proven, goal.symbol)}."
         )
 
 
 def usually_misplaced(problem: ProblemResults) -> dict[str, list[str]]:
-    """For each algorithm, the nodes that most of its trials put with another true group."""
+    """For each algorithm, the nodes that most of its trials put apart from their true group."""
     wrong = problem.placements[problem.placements["misplaced"] > 0.5]
     grouped = wrong.groupby("algorithm", sort=False)["node"]
     return {label: nodes.tolist() for label, nodes in grouped}
@@ -68,20 +72,20 @@ def misplaced(problem: ProblemResults) -> Iterator[str]:
     if len(cases) > _MOST_CASES:
         cases = [*cases[: _MOST_CASES - 2], f"and so on, up to {cases[-1]}"]
     if cases:
-        yield f"Usually placed with another true group: {'; '.join(cases)}."
+        yield f"Usually placed apart from their true group: {'; '.join(cases)}."
 
 
 def resolution_limit(problem: ProblemResults) -> Iterator[str]:
-    row = problem.overview
+    row, symbol = problem.overview, problem.objective.symbol
     measure = "strength" if row["weighted"] else "degree"
     limit = f"the resolution limit (a total {measure} of {row['resolution_limit']:,.4g})"
     if (below := row["true_groups_below_limit"]) > 0:
         yield (
             f"{below:,} of the {row['true_groups']:,} true groups {'lie' if below > 1 else 'lies'} "
-            f"below {limit}, where Q tends to merge groups whatever the algorithm."
+            f"below {limit}, where {symbol} tends to merge groups whatever the algorithm."
         )
     elif (near := row["groups_near_limit"]) > 0 and row["truth_nodes"] < row["nodes"]:
         yield (
             f"The best partition has {counted(near, 'group')} under twice {limit}, "
-            "which may hide smaller groups that Q cannot tell apart."
+            f"which may hide smaller groups that {symbol} cannot tell apart."
         )

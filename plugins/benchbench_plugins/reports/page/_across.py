@@ -7,13 +7,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchbench import Results, upper_bound
-from benchbench_plugins.reports.findings._groups import LEVEL
+from benchbench import Results
+from benchbench_plugins.reports import _timing
+from benchbench_plugins.reports.findings._across import LEVEL
+from benchbench_plugins.reports.findings._objectives import contenders
+from benchbench_plugins.reports.findings._search import hits_tell
 from benchbench_plugins.reports.findings._sweeps import _numeric
 from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Figure, Json, Table, cells
-from benchbench_plugins.reports.page._plotting import SHARES, axis, curve, literal, numbers
+from benchbench_plugins.reports.page._plotting import SHARES, axis, curve, digits, literal, numbers
 from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
-from benchbench_plugins.reports.wording import duration, fixed, percent, small, title
+from benchbench_plugins.reports.wording import (
+    bound,
+    duration,
+    fixed,
+    listed,
+    percent,
+    quality,
+    small,
+    symbol,
+    titles,
+)
 
 _MOST_ROWS, _MOST_CELLS, _MOST_POINTS, _MOST_CASES, _MOST_SWEEPS = 500, 1500, 4000, 12, 6
 
@@ -24,25 +37,54 @@ class _Measure(NamedTuple):
     axis: Json
 
 
-_MEASURES = {
-    "Hits": _Measure("hit_rate", partial(percent, decimals=0), axis("Hit rate", **SHARES)),
-    "Gap": _Measure("gap_mean", small, axis("Mean gap in Q")),
-    "Runs differ": _Measure(
-        "instability", partial(percent, decimals=0), axis("Two runs disagree", **SHARES)
-    ),
-    "Accuracy": _Measure("accuracy_mean", partial(fixed, decimals=3), axis("Accuracy")),
-    "AMI": _Measure("ami_mean", partial(fixed, decimals=3), axis("AMI with the truth")),
-    "Groups": _Measure("communities_mean", partial(fixed, decimals=1), axis("Groups")),
-    "Time": _Measure("seconds_mean", duration, axis("Seconds a trial", type="log", dtick=1)),
-}
-
-
-def _measures(rows: Any) -> dict[str, _Measure]:
-    return {
-        name: each
-        for name, each in _MEASURES.items()
-        if each.column in rows and rows[each.column].notna().any()
+def _measures(results: Results, rows: Any) -> dict[str, _Measure]:
+    """The figures that these rows have, the most telling first."""
+    whole, three = partial(percent, decimals=0), partial(fixed, decimals=3)
+    hits = {"Hits": _Measure("hit_rate", whole, axis("Hit rate", **SHARES))}
+    gap = {"Gap": _Measure("gap_mean", small, axis(f"Mean gap in {symbol(results)}"))}
+    seconds = axis(f"Seconds of {_timing.meaning(rows)} a trial", type="log", dtick=1)
+    measures = {
+        **(hits | gap if all(map(hits_tell, results.problems)) else gap | hits),
+        "Runs differ": _Measure("instability", whole, axis("Two runs disagree", **SHARES)),
+        "Runs alike": _Measure("similarity", three, axis("Adjusted Rand index of two runs")),
+        **{
+            each.title: _Measure(each.mean, three, axis(f"{each.title} with the truth"))
+            for each in results.truth_measures
+        },
+        "Groups": _Measure("communities_mean", partial(fixed, decimals=1), axis("Groups")),
+        "Time": _Measure(f"{_timing.clock(rows)}_mean", duration, seconds),
     }
+    return {name: each for name, each in measures.items() if rows[each.column].notna().any()}
+
+
+def objectives(results: Results) -> Iterator[Block]:
+    rows = contenders(results)[:_MOST_ROWS]
+    if not len(rows):
+        return
+    lead, *others = results.truth_measures
+    three = partial(fixed, decimals=3)
+    columns = {
+        "Graph": [Cell(label) for label in rows["graph"]],
+        "Objective": [
+            Cell(row.contender, note="closest" * row.closest) for row in rows.itertuples()
+        ],
+        lead.title: [
+            Cell(three(value), value, bar=(np.clip(value, 0, 1),) * bool(lead.headline))
+            for value in rows[lead.name]
+        ],
+        **{each.title: cells(rows[each.name], three) for each in others},
+        "Groups": cells(rows["communities"], "{:,}".format),
+        "True groups": cells(rows["true_groups"], "{:,}".format),
+        "Best is": [Cell("proven" if proven else "best known") for proven in rows["proven"]],
+    }
+    reading = (
+        "Each objective's best partition against the true groups, whichever algorithm found it. "
+        f"The closest on each graph is by {lead.title}."
+    )
+    if len(rows) < len(results.objectives):
+        reading += f" These are the first {len(rows)}; objectives.csv has them all."
+    table = Table(columns, folded=len(rows) > 30)
+    yield Block("objectives", "The best partitions against the truth", reading, {(): table}, "full")
 
 
 def problems(results: Results, detailed: int) -> Block:
@@ -54,44 +96,50 @@ def problems(results: Results, detailed: int) -> Block:
             Cell(label, link=f"#problem-{at + 1}" if at < detailed else "")
             for at, label in enumerate(rows["graph"])
         ],
+        "Objective": [Cell(label * (len(results.goals) > 1)) for label in rows["objective"]],
         "Resolution": cells(rows["resolution"], "{:g}".format),
         "Nodes": cells(rows["nodes"], whole),
         "Edges": cells(rows["edges"], whole),
-        "Best Q": cells(rows["q_reference"], partial(fixed, decimals=6)),
-        "Proof": [Cell(_proof(row)) for row in rows.itertuples()],
+        f"Best {symbol(results)}": cells(rows["q_reference"], partial(quality, decimals=6)),
+        "Proof": [Cell(_proof(results, row)) for row in rows.itertuples()],
         "Groups": cells(rows["communities"].astype(float), whole),
         "True groups": cells(rows["true_groups"].astype(float), whole),
         "Best to truth": [Cell(relation) for relation in rows["relation"]],
+        "Verdict": [Cell(word) for word in rows["verdict"]],
         "p": cells(rows["p_value"], "{:.2g}".format),
     }
     if (rows["resolution"] == 1).all():
         del columns["Resolution"]
     table = Table(columns, folded=True)
-    reading = ["Q cannot be compared between graphs. Follow a name for that problem in detail."]
+    reading = [
+        "Values cannot be compared between problems. Follow a name for that problem in detail."
+    ]
     if "Best to truth" in table.columns:
         reading.append("“Best to truth” is what the best partition does to the true groups.")
     if "p" in table.columns:
-        reading.append("A small p means groups that are stronger than in rewired graphs.")
+        reading.append(
+            "Distinct groups beat rewired graphs (a small p) and survive dropping nodes."
+        )
     if len(rows) < len(results.overview):
         reading.append(f"These are the first {len(rows)}; overview.csv has them all.")
     return Block("problems", "The problems", " ".join(reading), {(): table}, "full")
 
 
-def _proof(row: Any) -> str:
-    return (
-        "proven" if row.proven else f"open, ≤ {upper_bound(row.q_upper)}" if row.solver else "none"
-    )
+def _proof(results: Results, row: Any) -> str:
+    if row.proven:
+        return "proven"
+    return f"open, {bound(row.q_upper, results.goals[row.objective])}" if row.solver else "none"
 
 
 def scores(results: Results, styles: Styles) -> Iterator[Block]:
     rows = results.families[results.families["algorithm"] != results.BEST]
     if not len(rows):
         return
-    rows = rows.assign(case=list(map(title, rows["graph"], rows["resolution"])))
+    rows = rows.assign(case=titles(results, rows))
     algorithms, every_case = rows["algorithm"].unique().tolist(), rows["case"].unique().tolist()
     algorithms = algorithms[: FULL.algorithms]
     cases = every_case[: _MOST_CELLS // len(algorithms)]
-    if not (measures := _measures(rows)):
+    if not (measures := _measures(results, rows)):
         return
     wide = rows.pivot(
         index="algorithm", columns="case", values=[m.column for m in measures.values()]
@@ -117,14 +165,24 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
             )
         views[name,] = Table(columns, folded=len(cases) > len(algorithms))
     reading = (
-        "Darker is more. A hit matches the problem's best Q, and the gap is how far the mean trial "
-        "falls short of it. An empty cell has no such figure."
+        "Darker is more. A hit matches the problem's best value, and the gap is how far the mean "
+        "trial falls short of it. An empty cell has no such figure."
     )
-    if rows["instances"].max() > 1:
-        reading += " Graphs that differ only in their seed are averaged."
+    if not results.one_unit:
+        reading += " Gaps are in each problem's own unit."
+    reading += _caveats(results, rows)
     if len(cases) < len(every_case) or len(algorithms) < len(wide):
         reading += " This is only a part; summary.csv has it all."
     yield Block("scores", "Every algorithm on every problem", reading, views, "full")
+
+
+def _caveats(results: Results, rows: Any) -> str:
+    notes = [" Graphs that differ only in their seed are averaged."] * bool(
+        rows["instances"].max() > 1
+    )
+    if apart := _timing.timed_apart(results.problems):
+        notes.append(f" {listed(apart)}: timed {' or '.join(dict.fromkeys(apart.values()))}.")
+    return "".join(notes)
 
 
 def ranking(results: Results, styles: Styles) -> Iterator[Block]:
@@ -170,17 +228,14 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
         :_MOST_SWEEPS
     ]
     for (_, parameter), rows in swept:
-        places = zip(rows["graph"], rows["resolution"].fillna(1), strict=True)
-        every_case = list(rows.groupby(np.array([title(*place) for place in places]), sort=False))
+        every_case = list(rows.groupby(np.array(titles(results, rows)), sort=False))
         room = _MOST_POINTS // len(swept)
         cases = every_case[: np.clip(room * len(every_case) // len(rows), 1, _MOST_CASES)]
         cases = [(case, _thinned(part, room)) for case, part in cases]
-        measures = _measures(rows)
-        # A sweep is run to watch the groups merge, to find the truth, or else to raise Q.
-        likeliest = ["Groups"] * (results.overview["resolution"].nunique() > 1) + [
-            "Accuracy",
-            "Gap",
-        ]
+        measures = _measures(results, rows)
+        # A sweep is run to watch the groups merge, to find the truth, or else to search better.
+        likeliest = ["Groups"] * results.overview.duplicated(["graph", "objective"]).any().item()
+        likeliest += [*(each.title for each in results.truth_measures), "Gap"]
         first = next((name for name in likeliest if name in measures), None)
         names = sorted(measures, key=lambda name: name != first)
         views = {
@@ -189,8 +244,7 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
             for name in names
         }
         reading = f"Each line follows one algorithm as {parameter} changes, with all else fixed."
-        if rows["instances"].max() > 1:
-            reading += " Graphs that differ only in their seed are averaged."
+        reading += _caveats(results, rows)
         if sum(len(part) for _, part in cases) < len(rows) or len(swept) < by_parameter.ngroups:
             reading += " This is only a part; sweeps.csv has it all."
         if views:
@@ -211,7 +265,7 @@ def _sweep(rows: Any, parameter: str, measure: _Measure, styles: Styles) -> Figu
 
     def line(label: str, style: Style, algorithm: str, column: str) -> Json:
         at = order[labels[order] == algorithm]
-        y = numbers(rows[column].to_numpy(float)[at], 7)
+        y = digits(rows[column].to_numpy(float)[at])
         along = numbers(x[at], 12) if numeric else x[at].tolist()
         return curve(label, style, along, y, f"{literal(parameter)} = %{{x}}: %{{y}}")
 

@@ -11,12 +11,19 @@ import jinja2
 import yaml
 from markupsafe import Markup
 
-from benchbench import ProblemResults, Results, counted, printable, upper_bound
+from benchbench import Goal, ProblemResults, Results, counted, printable
 from benchbench_plugins.reports.findings import Finding, problem_findings, run_findings
 from benchbench_plugins.reports.page import _across, _groups, _repeats, _search, _truth
 from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Block, Detail, Section
 from benchbench_plugins.reports.page._styles import Styles, algorithm_styles
-from benchbench_plugins.reports.wording import fixed, title
+from benchbench_plugins.reports.wording import (
+    at_resolution,
+    better,
+    bound,
+    named,
+    quality,
+    title_of,
+)
 
 MOST_BYTES = 9_800_000
 """Problems that would take the page past this size are left to the tables."""
@@ -25,6 +32,7 @@ _WEB = Path(__file__).with_name("web")
 _MOST_IN_FULL = 10
 _SECTION_OF = {"causes": "repeats", "misplaced": "truth", "limit": "truth"}
 """Findings that stand beside their charts, so that the page opens with few."""
+_VERDICTS = {"distinct": "distinct", "unclear": "unclear", "chance": "maybe chance"}
 _SURVEY_SECTION_OF = {"hits": "search", "cost": "search"}
 
 
@@ -52,6 +60,8 @@ def document(results: Results) -> str:
         "hashes": [_hash(script) for script in scripts],
         "scripts": list(map(Markup, scripts)),
         "style": Markup((_WEB / "page.css").read_text("utf-8")),
+        "primer": " ".join(dict.fromkeys(map(_primer, results.goals.values()))),
+        "resolution": at_resolution(results.problems[0].resolution),
         "config": _config(results).splitlines(),
     }
     if len(results.problems) == 1:
@@ -59,10 +69,12 @@ def document(results: Results) -> str:
         part["sections"].insert(0, sweeps)
         return templates.get_template("page.html").render(context | part)
 
+    objectives = list(_across.objectives(results))
     compared = [*_across.scores(results, styles), *_across.ranking(results, styles)]
 
     def page(details: list[tuple[str, Markup]]) -> str:
         sections = [
+            Section("objectives", "Which objective finds the true groups?", objectives),
             sweeps,
             Section("compared", "Which algorithm does best?", compared),
             Section(
@@ -74,6 +86,10 @@ def document(results: Results) -> str:
 
     room = MOST_BYTES - len(page([]).encode())
     return page(list(_details(results, styles, templates.get_template("problem.html"), room)))
+
+
+def _primer(goal: Goal) -> str:
+    return f"{named(goal)} ({better(goal)} is better). {goal.summary}".strip()
 
 
 def _environment() -> jinja2.Environment:
@@ -112,7 +128,7 @@ def _details(
     """Each problem's title and part of the page, for as many as there is room for."""
     detail = FULL if len(results.problems) <= _MOST_IN_FULL else BRIEF
     for number, problem in enumerate(results.problems, 1):
-        name = title(problem.network.label, problem.resolution)
+        name = title_of(results, problem)
         part = _problem(results, problem, problem_findings(problem), styles, detail)
         html = template.render(part, name=name, number=number)
         room -= len(html.encode()) + 6 * len(name.encode()) + 100  # It is also listed and linked.
@@ -128,9 +144,7 @@ def _problem(
     styles: Styles,
     detail: Detail,
 ) -> dict[str, Any]:
-    entries, restarts, network = _search.ranked(problem, detail), results.restarts, problem.network
-    mine = (restarts["graph"] == network.label) & (restarts["resolution"] == problem.resolution)
-
+    entries, network = _search.ranked(problem, detail), problem.network
     group_blocks = list(_groups.blocks(problem, detail))
     # Whoever surveyed a class wants its groups before any algorithm.
     survey = any(block.name == "choices" for block in group_blocks)
@@ -142,17 +156,17 @@ def _problem(
 
     search = section(
         "search",
-        "Which algorithm finds the best Q?",
+        f"Which algorithm finds the best {problem.objective.symbol}?",
         _search.leaderboard(problem, entries, styles),
         _search.distribution(problem, entries, styles, detail),
-        _search.cost(entries, restarts[mine], styles),
+        _search.cost(problem, entries, styles),
         _search.hierarchy(problem, entries, styles, detail),
     )
     groups = section("groups", "What are the groups?", group_blocks)
     repeats = section(
         "repeats",
         "Would another run agree?",
-        _repeats.instability(entries, styles),
+        _repeats.instability(problem, entries, styles),
         _repeats.trial_maps(problem, entries, detail),
         _repeats.landscape(problem),
     )
@@ -174,22 +188,21 @@ def _problem(
 def _tiles(problem: ProblemResults) -> Iterator[Tile]:
     scored, row = problem.scored, problem.overview
     if problem.best is not None:
-        q = fixed(scored.q_reference, 6)
+        q, goal = quality(scored.q_reference, 6), problem.objective
         if scored.proven:
-            yield Tile("Optimum Q", q, f"proven by {scored.solver}")
+            yield Tile(f"Optimum {goal.symbol}", q, f"proven by {scored.solver}")
         else:
-            bound = f"; at most {upper_bound(scored.q_upper)}" if scored.solver else ""
-            yield Tile("Best known Q", q, f"not proven{bound}")
+            limit = f"; {bound(scored.q_upper, goal)}" if scored.solver else ""
+            yield Tile(f"Best known {goal.symbol}", q, f"not proven{limit}")
         true = (
             f"against {row['true_groups']:,} true"
             if row["truth_nodes"]
             else "in the best partition"
         )
         yield Tile("Groups", f"{row['communities']:,}", true)
-    if test := problem.significance:
-        yield Tile(
-            "Against chance", f"p = {test.p_value:.2g}", counted(len(test.rewired), "rewiring")
-        )
+        if (test := problem.significance) and problem.verdict.word:
+            note = f"p = {test.p_value:.2g} against {counted(len(test.rewired), 'rewiring')}"
+            yield Tile("The groups are", _VERDICTS[problem.verdict.word], note)
     if scored.series:
         yield _trials_tile(problem.summary)
 

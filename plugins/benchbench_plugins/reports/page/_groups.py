@@ -1,25 +1,29 @@
 """One problem's groups: who is in them, how firmly, and whether they beat chance."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from benchbench import ProblemResults, counted
+from benchbench_plugins.reports.findings._groups import UNSTEADY, pooled
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Table, cells
-from benchbench_plugins.reports.page._network import UNSTEADY, Grouping, drawing, groupings
+from benchbench_plugins.reports.page._network import Grouping, drawing, groupings
 from benchbench_plugins.reports.page._plotting import (
     axis,
     clipped,
     count_axis,
     curve,
+    digits,
     literal,
     numbers,
     row_axis,
     rule,
 )
+from benchbench_plugins.reports.page._search import quality_axis
 from benchbench_plugins.reports.page._styles import ACCENT, BEST, FAINT, group_style
-from benchbench_plugins.reports.wording import fixed, listed, percent
+from benchbench_plugins.reports.wording import fixed, listed, percent, quality
 
 _MOST_NAMED, _MOST_ROWS, _MOST_TICKS, _LEAST_STEADY = 40, 60, 40, 10
 _BLUES = [[0, "#f7f9fc"], [0.5, "#86b6e2"], [1, "#0b3f77"]]
@@ -38,6 +42,7 @@ def blocks(problem: ProblemResults, detail: Detail) -> Iterator[Block]:
     else:
         yield _sizes(problem)
         yield from _stabilities(problem)
+    yield from _firmness(problem)
     if problem.consensus and problem.consensus.stability.min() < 1:
         yield _coassignment(problem, detail)
         yield _least_steady(problem, detail)
@@ -58,6 +63,41 @@ def _members(problem: ProblemResults, best: Grouping) -> Block:
     # Beside the drawing there is room for about thirty short lines.
     width = "rest" if sum(len(cell.text) + 20 for cell in columns["Members"]) < 700 else "full"
     return Block("members", "Who is with whom", reading, {(): Table(columns, True)}, width)
+
+
+def _firmness(problem: ProblemResults) -> Iterator[Block]:
+    rows = problem.groups.sort_values("size", ascending=False, kind="stable")[:_MOST_ROWS]
+    rows = rows.sort_index()
+    if not (rows[["stability", "resampled"]] < 1).any(axis=None):
+        return
+
+    def bars(name: str, spell: Callable[[float], str]) -> list[Cell]:
+        return [
+            cell._replace(bar=(cell.value,)) if cell.value else cell
+            for cell in cells(rows[name], spell)
+        ]
+
+    columns = {
+        "Group": cells(rows["group"], str),
+        "Size": cells(rows["size"], "{:,}".format),
+        "Across runs": bars("stability", partial(percent, decimals=0)),
+        "Without some nodes": bars("resampled", partial(fixed, decimals=2)),
+        "Mostly": [
+            Cell(f"{name} ({percent(share, 0)})" if share > 0 else "")
+            for name, share in zip(rows["main_truth"], rows["main_truth_share"], strict=True)
+        ],
+    }
+    table = Table(columns, folded=True)
+    meanings = {
+        "Across runs": f"is the mean stability of its members over {pooled(problem)}",
+        "Without some nodes": "is how well it is found again once a fifth of the nodes are "
+        f"dropped; {problem.verdict.SURVIVES} or more is firm",
+        "Mostly": "is its commonest true group",
+    }
+    reading = [f"“{name}” {text}." for name, text in meanings.items() if name in table.columns]
+    if len(rows) < len(problem.groups):
+        reading.append(f"These are the {len(rows)} largest; groups.csv has them all.")
+    yield Block("firmness", "How firm each group is", " ".join(reading), {(): table}, "full")
 
 
 def _choices(problem: ProblemResults, best: Grouping) -> Iterator[Block]:
@@ -138,8 +178,8 @@ def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
     sizes = np.bincount(consensus.labels)[consensus.labels]
     nodes = np.lexsort((-consensus.stability, consensus.labels, -sizes))
     reading = (
-        "The share of runs that put two nodes in one group, with equal weight for each algorithm. "
-        "Solid blocks are firm groups; pale stripes are nodes that move between them."
+        f"The share of {pooled(problem)} that put two nodes in one group, with equal weight for "
+        "each algorithm. Solid blocks are firm groups; pale stripes are nodes that change group."
     )
     if len(nodes) > detail.pairs:
         # A sample of all groups would hold one node of each, and show nothing.
@@ -178,12 +218,12 @@ def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
 
 def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
     assert problem.consensus is not None
-    pooled, placements = problem.consensus.stability, problem.placements
-    nodes = np.argsort(pooled, kind="stable")[:_LEAST_STEADY]
-    nodes = nodes[pooled[nodes] < 1]
-    algorithms = placements["algorithm"].iloc[:: len(pooled)].tolist()[: detail.algorithms]
-    each = placements["stability"].to_numpy().reshape(-1, len(pooled))[: detail.algorithms]
-    rows, shares = ["All, pooled", *algorithms], np.vstack([pooled[nodes], each[:, nodes]])
+    overall, placements = problem.consensus.stability, problem.placements
+    nodes = np.argsort(overall, kind="stable")[:_LEAST_STEADY]
+    nodes = nodes[overall[nodes] < 1]
+    algorithms = placements["algorithm"].iloc[:: len(overall)].tolist()[: detail.algorithms]
+    each = placements["stability"].to_numpy().reshape(-1, len(overall))[: detail.algorithms]
+    rows, shares = ["The pool", *algorithms], np.vstack([overall[nodes], each[:, nodes]])
     if len(algorithms) == 1:
         rows, shares = algorithms, shares[1:]
     names = [problem.network.names[node] for node in nodes.tolist()]
@@ -210,9 +250,9 @@ def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
     }
     layout = {"xaxis": columns, "yaxis": row_axis(rows) | {"showgrid": False}}
     reading = (
-        "Stability is the percentage of its consensus group that a node is with in the average "
-        "run. Each algorithm is held to its own consensus, so a node can be steady in every one "
-        "and still be disputed between them."
+        "Stability is how far a node's group in the average run overlaps its consensus group, in "
+        f"percent. The pool is {pooled(problem)}. Each algorithm is held to its own consensus, so "
+        "a node can be steady in every one and still be disputed between them."
     )
     figure = Figure([heatmap], layout, 40 + 6 * min(max(map(len, names)), 16) + 28 * len(rows))
     return Block("unsteady", "The least steady nodes", reading, {(): figure})
@@ -221,22 +261,23 @@ def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
 def _significance(problem: ProblemResults) -> Iterator[Block]:
     if (test := problem.significance) is None:
         return
+    goal = problem.objective
     low, high = min(test.rewired.min(), test.observed), max(test.rewired.max(), test.observed)
-    margin = max((high - low) / 20, 0.005)
+    margin = max((high - low) / 20, abs(test.observed) / 100) or 0.005
     counts, edges = np.histogram(test.rewired, 60, (low - margin, high + margin))
     bars = {
         "type": "bar",
-        "x": numbers((edges[:-1] + edges[1:]) / 2, 5),
+        "x": digits((edges[:-1] + edges[1:]) / 2),
         "y": counts.tolist(),
         "marker": {"color": FAINT},
-        "hovertemplate": "%{y} near Q = %{x:.3f}<extra></extra>",
+        "hovertemplate": f"%{{y}} near {literal(goal.symbol)} = %{{x:.4~g}}<extra></extra>",
     }
-    side = "left" if test.observed > (low + high) / 2 else "right"
-    layout = rule(f"this graph, {fixed(test.observed, 3)}", test.observed, side, colour=ACCENT)
-    layout |= {"xaxis": axis("Best Q found"), "yaxis": axis("Rewired graphs")}
+    side = "left" if goal.sign * (test.observed - (low + high) / 2) > 0 else "right"
+    layout = rule(f"this graph, {quality(test.observed, 3)}", test.observed, side, colour=ACCENT)
+    layout |= {"xaxis": quality_axis(goal), "yaxis": axis("Rewired graphs")}
     reading = (
         "Even a random graph has a best partition. The bars are this graph with its edges "
-        "shuffled, searched equally hard; real groups put the line well to their right. "
-        f"{test.as_high:,} of {len(test.rewired):,} reach it."
+        "shuffled, searched equally hard; real groups put the line well to their right, though "
+        f"that alone does not make groups real. {test.as_high:,} of {len(test.rewired):,} reach it."
     )
     yield Block("chance", "Against chance", reading, {(): Figure([bars], layout, 240)}, "full")

@@ -36,9 +36,10 @@ def _scaled(squares: Floats) -> Floats:
 
 
 def _distances(graph: Graph, groups: Ints) -> Floats:
-    """Shortest paths, with a fixed length where there is none."""
+    """Shortest paths, with a fixed length where there is none. Negative edges make no path."""
     lengths = np.full((graph.n_nodes, graph.n_nodes), np.inf, np.float32)
-    lengths[graph.sources, graph.targets] = lengths[graph.targets, graph.sources] = 1
+    tails, heads = graph.sources[graph.weights > 0], graph.targets[graph.weights > 0]
+    lengths[tails, heads] = lengths[heads, tails] = 1
     np.fill_diagonal(lengths, 0)
     for via in range(graph.n_nodes):
         np.minimum(lengths, lengths[:, via, None] + lengths[via], out=lengths)

@@ -1,14 +1,16 @@
 """The drawing of the network, coloured by its best, consensus or true groups."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from benchbench import Floats, Ints, ProblemResults
+from benchbench_plugins.reports.findings._groups import UNSTEADY, pooled
 from benchbench_plugins.reports.page._blocks import Block, Figure, Json
 from benchbench_plugins.reports.page._layout import positions
-from benchbench_plugins.reports.page._plotting import clipped, literal, named, numbers
+from benchbench_plugins.reports.page._plotting import clipped, key, literal, named, numbers
 from benchbench_plugins.reports.page._styles import (
+    ALERT,
     FAINT,
     INK,
     MUTED,
@@ -19,12 +21,10 @@ from benchbench_plugins.reports.page._styles import (
 )
 from benchbench_plugins.reports.wording import percent
 
-UNSTEADY = 0.8
-"""Nodes with a lower stability are marked."""
-
 _MOST_LABELLED, _MOST_ARROWS, _MOST_KEYS = 60, 400, 16
 _FITS_INSIDE = 2
 _CANVAS = 680, 520
+_SIDES = {"circle": "First kind of node", "square": "Second kind"}
 
 
 class Grouping(NamedTuple):
@@ -48,6 +48,8 @@ def groupings(problem: ProblemResults) -> dict[str, Grouping]:
     for view, labels in known.items():
         numbered = [f"Group {number + 1}" for number in range(labels.max() + 1)]
         styles = [group_style(number) for number in _matched(labels, next(iter(known.values())))]
+        if network.graph.sides is not None:  # Shapes then tell the two kinds of node apart.
+            styles = [Style(style.colour) for style in styles]
         found[view] = Grouping(labels, network.truth_names if view == "True" else numbered, styles)
     return found
 
@@ -78,16 +80,22 @@ def drawing(problem: ProblemResults, shown: dict[str, Grouping]) -> Block:
     places = 999 * positions(graph, lead.labels, tuple(np.divide(footprint, _CANVAS)))
     nodes = _Nodes(problem, places, size, labelled, inside)
     rings = _rings(problem, places, size)
+    sides = [] if graph.sides is None else np.bincount(graph.sides, minlength=2).tolist()
+    keys = [
+        key(f"{name} ({count})", Style(MUTED, shape))
+        for (shape, name), count in zip(_SIDES.items(), sides, strict=False)
+    ]
     hidden = {"visible": False, "range": [-70, 1070]}
     layout = {"xaxis": hidden, "yaxis": hidden, "margin": dict.fromkeys("lrtb", 0)}
     height = _CANVAS[1] + 40 if graph.n_nodes > 12 else 340
     views = {
-        (view,): Figure(nodes.traces(each) + rings, layout, height) for view, each in shown.items()
+        (view,): Figure(nodes.traces(each) + rings + keys, layout, height)
+        for view, each in shown.items()
     }
     best = "an optimum" if problem.scored.proven else "the best known partition"
     reading = [f"Best is {best}." if "Best" in shown else ""]
     if "Consensus" in shown:
-        reading.append("Consensus is the grouping that the algorithms agree on most.")
+        reading.append(f"Consensus is the grouping that {pooled(problem)} agree on most.")
     if rings:
         reading.append("A ring marks a node whose place is unsure.")
     reading.append("Groups are drawn apart on purpose, so the gaps are no evidence for them.")
@@ -113,11 +121,13 @@ class _Nodes(NamedTuple):
     def _trace(self, grouping: Grouping, style: Style, nodes: list[int]) -> Json:
         titles, names = [*grouping.names, "Not known"], self.problem.network.names
         edge = {"color": MUTED if style == UNKNOWN else "#ffffff", "width": 1}
-        trace = _at(self.places[nodes]) | {
+        trace: Json = _at(self.places[nodes]) | {
             "marker": style.marker(size=self.size, line=edge),
             "hovertext": [self._hover(node, titles[grouping.labels[node]]) for node in nodes],
             "hoverinfo": "text",
         }
+        if (sides := self.problem.network.graph.sides) is not None:
+            trace["marker"]["symbol"] = np.array(list(_SIDES))[sides[nodes]].tolist()
         if self.labelled:
             trace |= {
                 "mode": "markers+text",
@@ -153,23 +163,40 @@ def _ties(problem: ProblemResults, places: Floats, size: float) -> list[Json]:
     ends = np.stack([graph.sources, graph.targets], axis=1)
     between = graph.sources != graph.targets
     thin = 1 if graph.n_edges <= _MOST_ARROWS else 0.5
-    if problem.choices is None:
+
+    def drawn(chosen: Any, colour: str, width: float, **line: Any) -> Json:
+        trace = _lines(places, chosen, colour, width, **line)
+        if graph.directed and len(chosen) <= _MOST_ARROWS:
+            heads = {
+                "size": [0, 9, 0] * len(chosen),
+                "angleref": "previous",
+                "standoff": size / 2 + 1,
+            }
+            tint = "#9aa1ab" if colour == FAINT else colour
+            marker = Style(tint, "arrow").marker(**heads, opacity=1, line={"width": 0})
+            trace |= {"mode": "lines+markers", "marker": marker}
+        return trace
+
+    if graph.signed:
+        negative = drawn(ends[between & (graph.weights < 0)], ALERT, thin, dash="dot")
+        positive = drawn(ends[between & (graph.weights > 0)], "#848d9a", thin)
+        traces = [negative | named("Negative") | {"opacity": 0.55}, positive | named("Positive")]
+    elif problem.choices:
+        mutual = set(map(tuple, problem.choices.pairs.tolist()))
+        single = ends[between & [tuple(sorted(arc)) not in mutual for arc in ends.tolist()]]
+        both_ways = _lines(places, problem.choices.pairs, "#848d9a", 2 * thin)
+        traces = [drawn(single, FAINT, thin) | named("One way"), both_ways | named("Mutual")]
+    else:
         heavy = graph.weights > np.median(graph.weights)
-        strong = _lines(places, ends[between & heavy], "#9aa1ab", 2 * thin)
-        plain = _lines(places, ends[between & ~heavy], FAINT, thin)
-        return [plain, strong | named("Above the median weight")] if heavy.any() else [plain]
-    mutual = set(map(tuple, problem.choices.pairs.tolist()))
-    single = ends[between & [tuple(sorted(arc)) not in mutual for arc in ends.tolist()]]
-    one_way = _lines(places, single, FAINT, thin) | named("One way")
-    if len(single) <= _MOST_ARROWS:
-        heads = {"size": [0, 9, 0] * len(single), "angleref": "previous", "standoff": size / 2 + 1}
-        marker = Style("#9aa1ab", "arrow").marker(**heads, opacity=1, line={"width": 0})
-        one_way |= {"mode": "lines+markers", "marker": marker}
-    both_ways = _lines(places, problem.choices.pairs, "#848d9a", 2 * thin) | named("Mutual")
-    return [trace for trace in (one_way, both_ways) if trace["x"]]
+        strong = drawn(ends[between & heavy], "#9aa1ab", 2 * thin)
+        traces = [
+            drawn(ends[between & ~heavy], FAINT, thin),
+            strong | named("Above the median weight"),
+        ]
+    return [trace for trace in traces if trace["x"]]
 
 
-def _lines(places: Floats, ends: Ints, colour: str, width: float) -> Json:
+def _lines(places: Floats, ends: Ints, colour: str, width: float, **more: Any) -> Json:
     breaks = np.full((len(ends), 1, 2), np.nan)
-    line = {"mode": "lines", "line": {"color": colour, "width": width}, "hoverinfo": "skip"}
+    line = {"mode": "lines", "line": {"color": colour, "width": width, **more}, "hoverinfo": "skip"}
     return _at(np.concatenate([places[ends], breaks], axis=1)) | line

@@ -44,6 +44,11 @@ def numbers(values: ArrayLike, decimals: int = 4) -> list[Any]:
     return list(np.where(known, rounded, np.array(None)).tolist())
 
 
+def digits(values: ArrayLike) -> list[float | None]:
+    """Numbers of any size for JSON, to seven digits."""
+    return [float(f"{x:.7g}") if np.isfinite(x) else None for x in np.asarray(values, float)]
+
+
 def axis(title: str, **more: Any) -> Json:
     """An axis of numbers."""
     return {"title": {"text": literal(title)}, **more}
@@ -117,5 +122,7 @@ def rule(label: str, x: float, side: str, dash: str = "solid", colour: str = INK
     anchor = {"left": "right", "right": "left"}[side]
     return {
         "shapes": [{"type": "line", "line": line, **upright}],
-        "annotations": [{"text": label, "xanchor": anchor, "font": {"color": colour}, **above}],
+        "annotations": [
+            {"text": literal(label), "xanchor": anchor, "font": {"color": colour}, **above}
+        ],
     }

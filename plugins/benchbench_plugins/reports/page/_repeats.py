@@ -6,19 +6,21 @@ from functools import partial
 import numpy as np
 
 from benchbench import ProblemResults, Results, Series
+from benchbench_plugins.reports.findings._groups import pooled as pooled_runs
+from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Table, cells
 from benchbench_plugins.reports.page._plotting import axis, key, numbers, row_axis, rows_height
 from benchbench_plugins.reports.page._search import Ranked
 from benchbench_plugins.reports.page._styles import ACCENT, INK, MUTED, Style, Styles
-from benchbench_plugins.reports.wording import fixed, listed, percent, small, target
+from benchbench_plugins.reports.wording import fixed, listed, percent, quality, small, target
 
 _MISSES = {"A": "#eeae4e", "B": "#f6e3a8", "C": "#b0648f"}
 _KINDS = {"best": "Best", "tied": "Tied with the best", "miss": "Miss"}
 
 
-def instability(entries: Ranked, styles: Styles) -> Iterator[Block]:
+def instability(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
     rows = [row for row, series in entries if row.instability >= 0 and not series.baseline]
-    if not any(row.distinct_partitions > 1 for row in rows):
+    if not (repeats_tell(problem) and any(row.distinct_partitions > 1 for row in rows)):
         return
     causes = {
         "Seed changes": [row.seed_instability for row in rows],
@@ -50,8 +52,8 @@ def instability(entries: Ranked, styles: Styles) -> Iterator[Block]:
     if traces:
         reading = (
             "The chance that two runs disagree when only the seed, or only the order of the nodes, "
-            "differs. A dash means that it was not varied. Where the seed shuffles the nodes, as "
-            "in most Louvains, both measure one cause."
+            "differs. A dash means that it was not varied. Where the seed shuffles the nodes, "
+            "both measure one cause."
         )
         figure = Figure(traces, layout, rows_height(len(rows)) - 30)
         yield Block("instability", "Seed or node order?", reading, {(): figure})
@@ -65,12 +67,13 @@ def trial_maps(problem: ProblemResults, entries: Ranked, detail: Detail) -> Iter
         and min(series.status.shape) > 1
         and not series.baseline
     ]
-    if not varying:
+    if not (varying and hits_tell(problem)):
         return
     varying.sort(key=lambda series: problem.scored.series.index(series))
     reading = (
-        "A cell for each trial, coloured by its answer; the legend gives Q. Rows of one colour "
-        "mean that the seed decides, columns that the order does, and speckle that both do."
+        "A cell for each trial, coloured by its answer; the legend gives "
+        f"{problem.objective.symbol}. Rows of one colour mean that the seed decides, columns that "
+        "the order does, and speckle that both do."
     )
     orders, seeds = np.max([series.partition.shape for series in varying], axis=0)
     if orders > detail.orders or seeds > detail.seeds:
@@ -81,7 +84,7 @@ def trial_maps(problem: ProblemResults, entries: Ranked, detail: Detail) -> Iter
 
 def _trial_map(problem: ProblemResults, series: Series, detail: Detail) -> Figure:
     partitions = problem.scored.partitions
-    hit, q = partitions["hit"].to_numpy(), partitions["modularity"].to_numpy()
+    hit, q = partitions["hit"].to_numpy(), partitions["quality"].to_numpy()
     window = slice(detail.orders), slice(detail.seeds)
     answers, status = series.partition[window].T, series.status[window].T
     rows, counts = series.counts()
@@ -92,7 +95,7 @@ def _trial_map(problem: ProblemResults, series: Series, detail: Detail) -> Figur
         ("Failed", INK, ~answered),
         ("Hit", ACCENT, hit[answers]),
         *(
-            (f"Miss {letter}: {fixed(q[row], 4)}", colour, answers == row)
+            (f"Miss {letter}: {quality(q[row], 4, q[0])}", colour, answers == row)
             for row, (letter, colour) in zip(
                 commonest[~hit[commonest]], _MISSES.items(), strict=False
             )
@@ -134,23 +137,22 @@ def landscape(problem: ProblemResults) -> Iterator[Block]:
     for label, partition in zip(own["algorithm"], own["partition"], strict=True):
         usual.setdefault(partition, []).append(label)
     three = partial(fixed, decimals=3)
-    scores = {"Like the best": "reference_similarity", "ARI": "ari"}
+    goal, best = problem.objective, problem.scored.q_reference
+    likeness = [name for name, each in problem.measures.items() if each.against == "reference"]
+    scores = {"Like the best": likeness[0]} if likeness else {}
+    scores |= {each.title: each.name for each in problem.truth_measures[:1]}
     columns = {
         "Answer": [Cell(_KINDS[kind]) for kind in pooled["kind"]],
         "Share": [Cell(percent(share), share, bar=(share,)) for share in pooled["share"]],
-        "Q": cells(pooled["modularity"], partial(fixed, decimals=4)),
+        goal.symbol: cells(pooled["quality"], partial(quality, decimals=4, like=best)),
         "Gap": cells(pooled["gap"], small),
         "Groups": cells(pooled["communities"], "{:,}".format),
-        **{
-            heading: cells(pooled[name], three)
-            for heading, name in scores.items()
-            if name in pooled
-        },
+        **{heading: cells(pooled[name], three) for heading, name in scores.items()},
         "Commonest for": [Cell(listed(usual.get(each, []), 3)) for each in pooled["partition"]],
     }
     reading = (
-        "The commonest distinct partitions, with equal weight for each algorithm. “Like the best” "
-        "is AMI with the best partition: a small gap with a low likeness is a different reading "
-        f"of the graph that scores almost as well as {target(problem.scored.proven)}."
+        f"The commonest distinct partitions in {pooled_runs(problem)}, with equal weight for each "
+        "algorithm. A small gap with a low likeness to the best is a different reading of the "
+        f"graph that scores almost as well as {target(problem.scored.proven, goal.symbol)}."
     )
     yield Block("landscape", "The commonest answers", reading, {(): Table(columns)}, "full")

@@ -1,4 +1,4 @@
-"""How well each algorithm searched one problem: the leaderboard, Q, and the cost of a hit."""
+"""How well each algorithm searched one problem: the leaderboard, and the cost of a hit."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from benchbench import Floats, ProblemResults, Series, counted
-from benchbench_plugins.reports import _board
+from benchbench import Floats, Goal, ProblemResults, Series, counted
+from benchbench_plugins.reports import _board, _timing
+from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table, cells
 from benchbench_plugins.reports.page._plotting import (
     SHARES,
     axis,
     count_axis,
     curve,
+    digits,
     literal,
     log_axis,
     numbers,
@@ -22,7 +24,16 @@ from benchbench_plugins.reports.page._plotting import (
     rule,
 )
 from benchbench_plugins.reports.page._styles import ALERT, Style, Styles
-from benchbench_plugins.reports.wording import duration, fixed, percent, small, target
+from benchbench_plugins.reports.wording import (
+    duration,
+    fixed,
+    listed,
+    named,
+    percent,
+    quality,
+    small,
+    target,
+)
 
 Ranked = list[tuple[Any, Series]]
 """The summary's rows from the best down, each with its trials."""
@@ -43,32 +54,48 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
     def column(name: str, spell: Callable[[float], str]) -> list[Cell]:
         return cells([getattr(row, name, np.nan) for row in rows], spell)
 
-    margins = _board.search_columns(rows)["95% CI"]
+    goal, clock = problem.objective, _timing.clock(problem.summary)
+    margins, apart = list(map(_board.margin, rows)), _timing.timed_apart([problem])
+    measures = problem.truth_measures[: _board.METRICS_IN_A_ROW]
     columns = {
-        "Algorithm": [_who(row, series, styles[series.label]) for row, series in entries],
+        "Algorithm": [_who(problem, row, series, styles[series.label]) for row, series in entries],
         "Hits": [_hits(row, bool(margin)) for row, margin in zip(rows, margins, strict=True)],
         "95% interval": [
             Cell(margin, row.hit_low if margin else None)
             for row, margin in zip(rows, margins, strict=True)
         ],
-        "Mean Q": column("q_mean", partial(fixed, decimals=4)),
+        f"Mean {goal.symbol}": column(
+            "q_mean", partial(quality, decimals=4, like=problem.scored.q_reference)
+        ),
         "Gap": column("gap_mean", small),
         "Runs differ": column("instability", partial(percent, decimals=0)),
+        "Runs alike": column("similarity", partial(fixed, decimals=2)),
         "Groups": column("communities_mean", partial(fixed, decimals=1)),
-        "NMI": column("nmi_mean", partial(fixed, decimals=3)),
-        "ARI": column("ari_mean", partial(fixed, decimals=3)),
-        "Time": column("seconds_mean", duration),
+        **{each.title: column(each.mean, partial(fixed, decimals=3)) for each in measures},
+        "Time": [
+            cell._replace(warning=apart.get(row.algorithm, ""))
+            for row, cell in zip(rows, column(f"{clock}_mean", duration), strict=True)
+        ],
         "Trials": column("trials", "{:,.0f}".format),
     }
+    del columns["Runs alike" if repeats_tell(problem) else "Runs differ"]
+    best = target(proven, goal.symbol)
+    if hits_tell(problem):
+        reading = [
+            f"A hit is a trial that {'reaches' if proven else 'matches'} {best}; the gap is how "
+            "far the mean trial falls short of it."
+        ]
+    else:
+        del columns["Hits"], columns["95% interval"]
+        reading = [f"The gap is how far the mean trial falls short of {best}."]
     table = Table(columns)
-    reading = [
-        f"A hit is a trial that {'reaches' if proven else 'matches'} {target(proven)}; the gap "
-        "is how far the mean trial falls short of it."
-    ]
     if "Runs differ" in table.columns:
         reading.append("“Runs differ” is the chance that two runs disagree.")
-    if "NMI" in table.columns:
-        reading.append("NMI and ARI are 1 for the true groups.")
+    if "Runs alike" in table.columns:
+        reading.append("“Runs alike” is their adjusted Rand index: 1 if equal, 0 by chance.")
+    if shown := [each.title for each in measures if each.headline and each.title in table.columns]:
+        reading.append(f"The true groups score 1 in {listed(shown)}.")
+    reading.append(f"Time is {_timing.meaning(problem.summary)} a trial.")
     if any(row.failed for row in rows):
         reading.append("A failed trial is a miss, and is left out of the means.")
     if len(rows) < (count := len(problem.summary)):
@@ -76,12 +103,15 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
     yield Block("leaderboard", "Leaderboard", " ".join(reading), {(): table}, "full")
 
 
-def _who(row: Any, series: Series, style: Style) -> Cell:
+def _who(problem: ProblemResults, row: Any, series: Series, style: Style) -> Cell:
+    ignored = [] if row.skipped or series.baseline else series.ignored
+    unused = ", ".join(what for what in ignored if what != "objective")
     warnings = [
         row.skipped and f"skipped: {row.skipped}",
         row.failed and f"failed in {row.failed:,} of {counted(row.trials, 'trial')}",
         row.not_run and f"{row.not_run:,} not run",
-        row.ignored and not (row.skipped or series.baseline) and f"ignored {row.ignored}",
+        "objective" in ignored and f"does not optimise {problem.objective.title}",
+        unused and f"ignored {unused}",
     ]
     role = "solver" if series.exact else "baseline" if series.baseline else ""
     return Cell(
@@ -99,7 +129,7 @@ def _hits(row: Any, with_interval: bool) -> Cell:
 def distribution(
     problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
 ) -> Iterator[Block]:
-    scored = problem.scored
+    scored, goal = problem.scored, problem.objective
     drawn = [series for row, series in entries if row.distinct_partitions and not series.baseline]
     gaps = scored.partitions["gap"].to_numpy()
     found = [(gaps[rows], counts / counts.sum()) for rows, counts in map(Series.counts, drawn)]
@@ -109,7 +139,7 @@ def distribution(
     # Hits have no logarithm, so they stand about a power of ten before the smallest miss.
     powers = np.arange(np.round(np.log10(misses.min())) - 1, np.log10(misses.max()) + 1)
     scales: dict[str, Callable[[Floats], Floats]] = {
-        "Q": lambda gap: scored.q_reference - gap,
+        goal.symbol: lambda gap: scored.q_reference - goal.sign * gap,
         "Gap, magnified": lambda gap: np.log10(np.where(gap > 0, gap, 10 ** powers[0])),
     }
     best = "optimum" if scored.proven else "best known"
@@ -121,11 +151,14 @@ def distribution(
     ticks = ["hit", *(f"{10**power:g}" for power in powers[1:])]
     layouts = [
         {part: [each[part][0] for each in lines] for part in lines[0]}
-        | {"xaxis": axis("Modularity, Q"), "margin": {"t": 40}},
+        | {"xaxis": quality_axis(goal), "margin": {"t": 40}},
         rule(best, powers[0], "left")
         | {
             "xaxis": axis(
-                "Gap in Q", tickvals=powers.tolist(), ticktext=ticks, autorange="reversed"
+                f"Gap in {goal.symbol}",
+                tickvals=powers.tolist(),
+                ticktext=ticks,
+                autorange="reversed",
             )
         },
     ]
@@ -138,16 +171,21 @@ def distribution(
         ]
         views[view,] = Figure(traces, layout | rows, rows_height(len(drawn)) + 15)
     reading = (
-        "Each dot is a value of Q, or a few close ones, and its area is their share of the trials. "
-        f"A dot on the solid line is at {target(scored.proven)}. Magnify the gap to tell near "
-        "misses from hits."
+        f"Each dot is a value of {goal.symbol}, or a few close ones, and its area is their share "
+        f"of the trials. A dot on the solid line is at {target(scored.proven, goal.symbol)}. "
+        "Magnify the gap to tell near misses from hits."
     )
     yield Block("distribution", "Where the trials land", reading, views, "full")
 
 
+def quality_axis(goal: Goal) -> Json:
+    """An axis of the objective's values, on which further is better."""
+    return axis(named(goal), **({"autorange": "reversed"} if goal.lower_is_better else {}))
+
+
 def _merged(gaps: Floats, places: Floats, shares: Floats, most: int) -> tuple[Floats, ...]:
     """The mean gap, mean place and total share of at most so many dots. Hits keep their own."""
-    bins = np.unique(gaps.round(12), return_inverse=True)[1]
+    bins = np.unique((gaps / (gaps.max() or 1)).round(12), return_inverse=True)[1]
     if bins.max() >= most:
         missed = places[gaps > 0]
         bins = np.digitize(places, np.linspace(missed.min(), missed.max(), most)[1:-1]) + 1
@@ -159,7 +197,7 @@ def _merged(gaps: Floats, places: Floats, shares: Floats, most: int) -> tuple[Fl
 def _dots(row: int, label: str, styles: Styles, gaps: Floats, x: Floats, shares: Floats) -> Json:
     sizes = numbers(np.sqrt(shares).clip(min=0.16) * 24, 0)
     return {
-        "x": numbers(x, 6),
+        "x": digits(x),
         "y": [row] * len(x),
         "marker": {"color": styles[label].colour, "size": sizes, "opacity": 0.75},
         "hovertext": [
@@ -170,8 +208,8 @@ def _dots(row: int, label: str, styles: Styles, gaps: Floats, x: Floats, shares:
     }
 
 
-def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
-    """`restarts` is this problem's part of `Results.restarts`."""
+def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
+    restarts = problem.restarts
     # One lucky trial says nothing about a heuristic's rate.
     rows = [
         row for row, s in entries if row.hits and not s.baseline and (row.trials > 1 or s.exact)
@@ -179,15 +217,16 @@ def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
     if not len(restarts) or all(row.hit_rate == 1 for row in rows):
         return
     columns = {name: restarts[name].to_numpy() for name in restarts}
+    clock, apart = _timing.clock(problem.summary), _timing.timed_apart([problem])
     by_time, by_runs = [], []
     for row in rows:
         mine = columns["algorithm"] == row.algorithm
-        runs, chance, seconds = (columns[name][mine] for name in ("restarts", "chance", "seconds"))
+        runs, chance, seconds = (columns[name][mine] for name in ("restarts", "chance_low", clock))
         needed = slice(np.searchsorted(runs, row.restarts_99) + 1)
         line = partial(curve, row.algorithm, styles[row.algorithm], y=numbers(chance[needed]))
         hover = (
             "%{y:.1%} within %{customdata} runs<br>"
-            f"99% takes {counted(row.restarts_99, 'run')}, {duration(row.seconds_99)}"
+            f"99% takes {counted(row.restarts_99, 'run')}, {duration(getattr(row, f'{clock}_99'))}"
         )
         counts = {"customdata": runs[needed].tolist()}
         by_time.append(line(x=numbers(seconds[needed], 8), hover=hover) | counts)
@@ -203,8 +242,13 @@ def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
         ),
     }
     reading = (
-        "The chance that the best of several runs is the optimum, at each algorithm's measured "
-        "rate. The curve that reaches the top furthest left is the cheapest way there."
+        "The chance that the best of several runs is the optimum, at the low end of each hit "
+        "rate's interval. The curve that reaches the top furthest left is the cheapest way there."
+    )
+    reading += "".join(
+        f" {row.algorithm} was timed {apart[row.algorithm]}."
+        for row in rows
+        if row.algorithm in apart
     )
     yield Block("cost", "What a hit costs", reading, views)
 
@@ -212,7 +256,7 @@ def cost(entries: Ranked, restarts: Any, styles: Styles) -> Iterator[Block]:
 def hierarchy(
     problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
 ) -> Iterator[Block]:
-    traces = []
+    traces, goal = [], problem.objective
     for _, series in entries:
         # Of several steps with one number of groups, the last is where the algorithm left it.
         steps = dict(series.hierarchy)
@@ -220,9 +264,10 @@ def hierarchy(
             continue
         groups, q = np.array(sorted(steps.items())).T
         spread = np.geomspace(1, len(q), 3 * detail.dots).round().astype(int) - 1
-        kept = np.union1d(spread, [q.argmax()])
-        x, y = numbers(groups[kept], 0), numbers(q[kept])
-        line = curve(series.label, styles[series.label], x, y, "%{x} groups, Q = %{y:.4f}")
+        kept = np.union1d(spread, [(goal.sign * q).argmax()])
+        x, y = numbers(groups[kept], 0), digits(q[kept])
+        hover = f"%{{x}} groups, {literal(goal.symbol)} = %{{y:.5~g}}"
+        line = curve(series.label, styles[series.label], x, y, hover)
         traces.append(line | {"marker": line["marker"] | {"size": 5}})
     if not traces:
         return
@@ -230,14 +275,13 @@ def hierarchy(
     level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 1, "dash": "dot"}}
     layout = {
         "xaxis": count_axis("Groups"),
-        "yaxis": axis("Modularity, Q"),
+        "yaxis": quality_axis(goal),
         "shapes": [level | {"y0": scored.q_reference, "y1": scored.q_reference}],
     }
     reading = (
-        "Q at each step of the first trial, as an algorithm merges or splits groups. A flat top "
-        f"means that several numbers of groups fit about as well. The dotted line is "
-        f"{target(scored.proven)}."
+        f"{goal.symbol} at each step of the first trial, as an algorithm merges or splits groups. "
+        "A flat top means that several numbers of groups fit about as well. The dotted line is "
+        f"{target(scored.proven, goal.symbol)}."
     )
-    yield Block(
-        "hierarchy", "Q against the number of groups", reading, {(): Figure(traces, layout)}
-    )
+    heading = f"{goal.symbol} against the number of groups"
+    yield Block("hierarchy", heading, reading, {(): Figure(traces, layout)})

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchbench import ProblemResults
+from benchbench import Measure, ProblemResults
 from benchbench_plugins.reports.findings._truth import usually_misplaced
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table
-from benchbench_plugins.reports.page._plotting import axis, literal, named, numbers
-from benchbench_plugins.reports.page._search import Ranked
+from benchbench_plugins.reports.page._plotting import axis, digits, literal, named, numbers
+from benchbench_plugins.reports.page._search import Ranked, quality_axis
 from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
 from benchbench_plugins.reports.wording import listed
-
-_METRICS = ("nmi", "ari")
 
 
 def blocks(
@@ -21,34 +19,33 @@ def blocks(
     answered = [(row, s) for row, s in entries if row.distinct_partitions and not s.baseline]
     if problem.network.truth is None or not answered:
         return
-    views = {
-        (m.upper(),): _scatter(problem, answered, m, styles, detail)
-        for m in _METRICS
-        if m in problem.metrics
-    }
+    measures = [measure for measure in problem.truth_measures if measure.headline]
+    views = {(each.title,): _scatter(problem, answered, each, styles, detail) for each in measures}
     reading = (
         "Each marker is an algorithm's mean. Further right is a better search, and higher is "
         "closer to the true groups: the two need not go together."
     )
     if (known := problem.overview["truth_nodes"]) < (count := problem.network.graph.n_nodes):
         reading += f" Only the {known:,} of {count:,} nodes with a true group are compared."
-    yield Block("truth", "Q against the truth", reading, views)
+    if views:
+        yield Block("truth", f"{problem.objective.symbol} against the truth", reading, views)
     yield from _misplaced(problem, styles)
 
 
 def _scatter(
-    problem: ProblemResults, entries: Ranked, metric: str, styles: Styles, detail: Detail
+    problem: ProblemResults, entries: Ranked, measure: Measure, styles: Styles, detail: Detail
 ) -> Figure:
     scored = problem.scored
-    q, closeness = (scored.partitions[name].to_numpy() for name in ("modularity", metric))
+    q, closeness = (scored.partitions[name].to_numpy() for name in ("quality", measure.name))
     found = (series.counts() for _, series in entries)
     common = [rows[counts >= counts.sum() / detail.dots] for rows, counts in found]
     rows = np.unique(np.concatenate(common))
-    answers = {"x": numbers(q[rows]), "y": numbers(closeness[rows], 3), "hoverinfo": "skip"}
+    answers = {"x": digits(q[rows]), "y": numbers(closeness[rows], 3), "hoverinfo": "skip"}
 
     def point(label: str, style: Style, x: float, y: float, size: int = 12) -> Json:
-        hover = f"{literal(label)}<br>Q %{{x}}, {metric.upper()} %{{y}}<extra></extra>"
-        place = {"x": numbers([x]), "y": numbers([y], 3), "hovertemplate": hover}
+        names = literal(problem.objective.symbol), literal(measure.title)
+        hover = f"{literal(label)}<br>{names[0]} %{{x}}, {names[1]} %{{y}}<extra></extra>"
+        place = {"x": digits([x]), "y": numbers([y], 3), "hovertemplate": hover}
         return place | {"marker": style.marker(size=size)} | named(label)
 
     # Off at first, since one stray answer would squeeze all the means into a corner.
@@ -58,11 +55,14 @@ def _scatter(
     if scored.q_truth is not None:
         traces.append(point("True groups", Style(ALERT, "star"), scored.q_truth, 1, 16))
     traces += [
-        point(series.label, styles[series.label], row.q_mean, getattr(row, f"{metric}_mean"))
+        point(series.label, styles[series.label], row.q_mean, getattr(row, measure.mean))
         for row, series in entries
         if not series.exact
     ]
-    layout = {"xaxis": axis("Modularity, Q"), "yaxis": axis(f"{metric.upper()} with the truth")}
+    layout = {
+        "xaxis": quality_axis(problem.objective),
+        "yaxis": axis(f"{measure.title} with the truth"),
+    }
     return Figure(traces, layout, 380)
 
 
@@ -78,6 +78,8 @@ def _misplaced(problem: ProblemResults, styles: Styles) -> Iterator[Block]:
     }
     reading = (
         "Nodes that most of an algorithm's trials put where another true group outnumbers their "
-        "own. Splitting a true group misplaces nobody. placements.csv lists them all."
+        "own, or cut off with under a sixth of their true group. placements.csv lists them all."
     )
-    yield Block("misplaced", "Placed with the wrong group", reading, {(): Table(columns, True)})
+    yield Block(
+        "misplaced", "Placed apart from their true group", reading, {(): Table(columns, True)}
+    )

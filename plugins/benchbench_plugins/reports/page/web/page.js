@@ -101,7 +101,8 @@ class Block {
   // Plotly's own legend neither wraps well on a phone nor leaves the chart its height.
   fillLegend() {
     const entries = this.traces.filter((trace) => trace.showlegend).map((trace) => {
-      const key = element("i", { className: `key ${trace.mode === "lines" ? "line" : trace.marker.symbol}` });
+      const symbol = trace.mode === "lines" ? "line" : trace.marker.symbol;
+      const key = element("i", { className: `key ${Array.isArray(symbol) ? "circle" : symbol}` });
       key.style.color = (trace.marker ?? trace.line).color;
       if (trace.x[0] === null) return element("span", {}, key, trace.meta);
       const onclick = ({ currentTarget }) => {

@@ -1,8 +1,6 @@
-"""The partition that disagrees least with many runs, and how steadily each node keeps to it.
+"""The partition that many runs agree on, and how steadily each node keeps to it.
 
-A partition's agreement is the sum, over the pairs of nodes it joins, of the share of runs that
-join them too, less one half. The highest agreement means the fewest disputed pairs. It is counted
-from tables of overlaps between groups, so nothing of size nodes × nodes is built.
+All is counted from tables of overlaps between groups, so nothing of size nodes × nodes is built.
 """
 
 from dataclasses import dataclass
@@ -10,7 +8,7 @@ from itertools import accumulate, chain, islice
 
 import numpy as np
 
-from benchbench.analysis.ensemble import Ensemble, Overlap
+from benchbench.analysis.groups.ensemble import Ensemble, Overlap
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.partitions import canonical
 
@@ -22,12 +20,18 @@ _NOISE = 1e-7
 
 @dataclass(frozen=True)
 class Consensus:
-    """A group for each node, and its stability from 0 to 1."""
+    """A group for each node, and its `stability` in that group."""
 
     labels: Ints
     stability: Floats
-    """The share of its consensus group that a node is with in the average run. For a node that
-    is alone in the consensus, the share of runs that leave it alone."""
+
+
+def stability(ensemble: Ensemble, labels: Ints) -> Floats:
+    """How well each node's group in the average run matches its group in `labels`, from 0 to 1.
+
+    Two groups match by the nodes that they share, over their mean size (Dice's coefficient).
+    """
+    return _Candidate(ensemble, labels).stability
 
 
 class _Candidate:
@@ -35,10 +39,12 @@ class _Candidate:
         self.labels = labels
         self.sizes = np.bincount(labels)
         self.overlap = Overlap(ensemble, labels)
-        self.others = self.sizes[labels] - 1
-        self.mates = ensemble.shares @ self.overlap.own - 1
-        self.belonging = self.mates - self.others / 2
-        self.agreement = self.belonging.sum() / 2
+        matches = 2 * self.overlap.own / (ensemble.sizes + self.sizes[labels])
+        self.stability: Floats = (ensemble.shares @ matches).round(12)
+        self.total = round(self.stability.sum(), 6)
+        mates = ensemble.shares @ self.overlap.own - 1
+        self.agreement = round((mates - (self.sizes[labels] - 1) / 2).sum(), 6)
+        """Higher the fewer pairs of nodes it and the average run disagree on."""
 
 
 def find_consensus(graph: Graph, ensemble: Ensemble, starts: list[Ints] | None = None) -> Consensus:
@@ -52,14 +58,13 @@ def find_consensus(graph: Graph, ensemble: Ensemble, starts: list[Ints] | None =
     # Runs on a large graph each merge different groups, which no move of one node would undo.
     shared = islice(accumulate(starts, _common_parts), 1, 3)
     candidates = (_Candidate(ensemble, labels) for labels in chain(starts, shared))
-    best = max(candidates, key=lambda candidate: round(candidate.agreement, 6))
+    best = max(candidates, key=lambda candidate: candidate.agreement)
     ties = _ties_by_firmness(graph, ensemble)
     for _ in range(min(affordable, _MOST_ROUNDS)):
         if (better := _improved(ensemble, best, *ties)) is None:
             break
         best = better
-    stability = np.where(best.others > 0, best.mates / best.others.clip(min=1), ensemble.alone)
-    return Consensus(best.labels, stability.round(12).clip(0, 1))
+    return Consensus(best.labels, best.stability)
 
 
 def _common_parts(first: Ints, second: Ints) -> Ints:
@@ -77,25 +82,28 @@ def _ties_by_firmness(graph: Graph, ensemble: Ensemble) -> tuple[Ints, Ints]:
 
 
 def _improved(ensemble: Ensemble, now: _Candidate, tails: Ints, heads: Ints) -> _Candidate | None:
-    """Move nodes to the group of their firmest neighbour elsewhere, or out on their own."""
+    """Move nodes to where they are steadier: with their firmest neighbour elsewhere, or alone.
+
+    Judged by disputed pairs, every node that is torn three ways would leave to stand alone.
+    """
     n_nodes = len(now.labels)
     crossing = np.flatnonzero(now.labels[tails] != now.labels[heads])
     nodes, firmest = np.unique(tails[crossing], return_index=True)
     offered = now.labels[heads[crossing[firmest]]]
-    welcome = ensemble.shares @ now.overlap.with_groups(nodes, offered) - now.sizes[offered] / 2
-    wanted = welcome > _NOISE
-    nodes, offered, welcome = nodes[wanted], offered[wanted], welcome[wanted]
-    destinations, gains = np.arange(n_nodes) + n_nodes, -now.belonging
-    destinations[nodes] = offered
-    gains[nodes] += welcome
+    shared = now.overlap.with_groups(nodes, offered) + 1
+    there = ensemble.shares @ (2 * shared / (ensemble.sizes[:, nodes] + now.sizes[offered] + 1))
+    destinations, moved_to = np.arange(n_nodes) + n_nodes, ensemble.stability_alone.copy()
+    wanted = there > moved_to[nodes]
+    destinations[nodes[wanted]], moved_to[nodes[wanted]] = offered[wanted], there[wanted]
+    gains = moved_to - now.stability
     movers = np.flatnonzero(gains > _NOISE)
     movers = movers[np.argsort(-gains[movers].round(6), kind="stable")]
-    # Moves made together can undo each other's gain; a single one cannot.
+    # Moves made together can undo each other's gain.
     while len(movers):
         labels = now.labels.astype(np.int64)
         labels[movers] = destinations[movers]
         moved = _Candidate(ensemble, canonical(labels))
-        if moved.agreement > now.agreement + _NOISE / 2:
+        if moved.total > now.total:
             return moved
         movers = movers[: len(movers) // 2]
     return None

@@ -3,23 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from benchbench.analysis.scored import ScoredProblem, Series
+from benchbench.analysis.groups.pool import pool_of
+from benchbench.analysis.place import place_of
+from benchbench.analysis.scored import ScoredProblem
 
 POOLED = "(pooled)"
-"""Stands in the `algorithm` column for all algorithms but the baselines, with equal weight."""
+"""Stands in the `algorithm` column for the algorithms of the pool, with equal weight."""
 
 _COMMONEST = 10
-
-
-def pooled_series(problem: ScoredProblem) -> list[Series]:
-    """The algorithms that are pooled: those that gave a partition and are no baseline."""
-    return [s for s in problem.series if not s.baseline and (s.partition >= 0).any()]
 
 
 def landscape(problem: ScoredProblem) -> pd.DataFrame:
     """The commonest partitions of each algorithm and of the pool, which also lists the best."""
     found = len(problem.partitions)
-    pool = pooled_series(problem)
+    pool = pool_of(problem)
     pooled_trials, pooled_shares = np.zeros(found, np.int64), np.zeros(found)
     entries = []
     for series in problem.series:
@@ -43,8 +40,7 @@ def landscape(problem: ScoredProblem) -> pd.DataFrame:
     }
     return pd.DataFrame(
         {
-            "graph": problem.network.label,
-            "resolution": problem.resolution,
+            **place_of(problem),
             "algorithm": labels,
             "partition": scores.pop("partition"),
             "kind": np.where(places == 0, "best", np.where(scores.pop("hit"), "tied", "miss")),

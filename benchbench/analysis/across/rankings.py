@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from benchbench.analysis.runs.summary import NOT_RUN
 from benchbench.analysis.scored import ScoredProblem, Series
-from benchbench.analysis.summary import NOT_RUN
 from benchbench.graphs.graph import Floats
 
 _DECIMALS = 9
@@ -24,7 +24,8 @@ class Ranking:
 
     samples: int
     ranks: pd.DataFrame
-    """`algorithm`, `mean_rank` (1 is best), `mean` of what was ranked, `samples`, `friedman_p`."""
+    """`algorithm`, `mean_rank` (1 is best), `mean` of what was ranked where that has one unit,
+    `samples`, `friedman_p`, and for a time the `machines` that took it."""
     comparisons: pd.DataFrame
     """For each pair: `algorithm` (the higher ranked), `rival`, `wins`, `ties`, `losses`, `p` from
     Wilcoxon's signed-rank test, `p_holm`, and which of the two that test `favours`."""
@@ -34,8 +35,12 @@ class Ranking:
     """Algorithms that lack a result, or failed over a tenth of their trials, on some problem."""
 
 
-def rank(problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool) -> Ranking:
+def rank(
+    problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool, one_unit: bool = True
+) -> Ranking:
     """Rank by `values`, which has an entry for each series of each problem, in order.
+
+    Without `one_unit`, only the algorithms' places on each problem are carried across problems.
 
     Baselines and exact solvers are left out: their places are known, and would make any
     Friedman test significant.
@@ -52,14 +57,20 @@ def rank(problems: list[ScoredProblem], values: pd.Series, lower_is_better: bool
     ]
     wide = table.pivot(index=["sample", "problem"], columns="algorithm", values="value")
     wide = wide[table["algorithm"].unique()].dropna(how="all")
-    means = wide.dropna(axis=1).groupby("sample").mean().round(_DECIMALS)
+    complete = wide.dropna(axis=1)
+    if not one_unit:
+        largest = complete.abs().max(axis=1).replace(0, 1)
+        complete = complete.div(largest, axis=0).round(_DECIMALS).rank(axis=1)
+    means = complete.groupby("sample").mean().round(_DECIMALS)
     places = means.rank(axis=1, ascending=lower_is_better).mean().sort_values(kind="stable")
     means = means[places.index]
     enough = len(means) >= Ranking.FEWEST_SAMPLES
     friedman_p = _friedman(means.to_numpy()) if enough and len(places) > 2 else np.nan
-    ranks = pd.DataFrame(
-        {"algorithm": places.index, "mean_rank": places.to_numpy(), "mean": means.mean().to_numpy()}
-    ).assign(samples=len(means), friedman_p=friedman_p)
+    ranks = pd.DataFrame({"algorithm": places.index, "mean_rank": places.to_numpy()}).assign(
+        mean=means.mean().to_numpy() if one_unit else np.nan,
+        samples=len(means),
+        friedman_p=friedman_p,
+    )
     return Ranking(
         len(means),
         ranks,

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import betaincinv, chdtrc, ndtri, stdtrit
 
 from benchbench.graphs.graph import Ints
 
-Z_95 = 1.959963984540054
-
-# Student's 97.5% points, by degrees of freedom. Importing scipy for these would slow every run.
-_STUDENT = {math.inf: Z_95, 30: 2.042, 10: 2.228, 6: 2.447, 4: 2.776, 3: 3.182, 2: 4.303, 1: 12.706}
+_TAIL = 0.025
+_PLAIN_EFFECT = 0.001
+"""The p-value at which a few seeds or orders are shown to differ from each other."""
 
 
 class Instability(NamedTuple):
@@ -25,42 +25,48 @@ class Instability(NamedTuple):
     order: float
 
 
-def wilson(rate: float, count: float) -> tuple[float, float]:
-    """Wilson's 95% interval for a rate seen in `count` independent trials.
+def interval(rate: float, count: float) -> tuple[float, float]:
+    """Clopper and Pearson's 95% interval for a rate seen in `count` independent trials.
 
-    >>> [round(end, 4) for end in wilson(0.3, 100)]
-    [0.2189, 0.3958]
+    >>> [round(end, 4) for end in interval(0.3, 100)]
+    [0.2124, 0.3998]
     """
-    pull = Z_95**2 / count
-    centre = (rate + pull / 2) / (1 + pull)
-    half = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-    return (0.0 if rate == 0 else centre - half), (1.0 if rate == 1 else centre + half)
+    hits, misses = rate * count, (1 - rate) * count
+    low = betaincinv(hits, misses + 1, _TAIL) if hits else 0
+    high = betaincinv(hits + 1, misses, 1 - _TAIL) if misses else 1
+    return float(low), float(high)
 
 
-def effective_trials(hits: NDArray[np.bool_], ran: NDArray[np.bool_]) -> float:
-    """How many independent trials would pin the hit rate down as well as this grid does."""
+def effective_trials(hits: NDArray[np.bool_], ran: NDArray[np.bool_], seeded: bool) -> float:
+    """How many independent trials would pin the hit rate down as well as this grid does.
+
+    It is no fewer than one row or column alone would give, unless those are seen to differ.
+    """
     count = int(ran.sum())
-    sizes = [int(ran.any(axis=axis).sum()) for axis in (0, 1)]
+    lengths = [ran.sum(axis=axis) for axis in (0, 1)]
+    seeds, orders = sizes = [int(np.count_nonzero(each)) for each in lengths]
+    rate = hits.sum() / count
+    if seeded and rate in (0, 1):
+        # Nothing shows which factor matters. What takes a seed uses it, but may ignore the order.
+        return max(seeds, orders / 2)
     if min(sizes) == 1:
         return count
-    rate = hits.sum() / count
-    residuals = np.where(ran, hits - rate, 0.0)
-    clustered = [float(np.square(residuals.sum(axis=axis)).sum()) for axis in (0, 1)]
-    if max(clustered) < 1e-9:
-        return min(sizes)
+    squares = [np.square(np.where(ran, hits - rate, 0).sum(axis=axis)) for axis in (0, 1)]
     by_seed, by_order = (
-        variance * _allowance(size) for variance, size in zip(clustered, sizes, strict=True)
+        each.sum() * _allowance(size) for each, size in zip(squares, sizes, strict=True)
     )
     independent = count * rate * (1 - rate)
     # The two-way estimate can fall below a one-way estimate, and even below zero.
-    variance = max(by_seed + by_order - independent, by_seed, by_order)
-    return float(np.clip(count * independent / variance, min(sizes), count))
+    variance = max(by_seed + by_order - independent, by_seed, by_order, independent)
+    fewer = int(np.argmin(sizes))
+    chi_square = (squares[fewer] / lengths[fewer].clip(min=1)).sum() / (rate * (1 - rate))
+    differ = chdtrc(min(sizes) - 1, chi_square) < _PLAIN_EFFECT
+    return float(max(count * independent / variance, min(sizes) if differ else max(sizes)))
 
 
 def _allowance(clusters: int) -> float:
     """Widen a variance that few clusters estimate, as Student's t widens the normal."""
-    point = np.interp(1 / (clusters - 1), [1 / df for df in _STUDENT], list(_STUDENT.values()))
-    return float(clusters / (clusters - 1) * (point / Z_95) ** 2)
+    return float(clusters / (clusters - 1) * (stdtrit(clusters - 1, _TAIL) / ndtri(_TAIL)) ** 2)
 
 
 def instability(partition: Ints) -> Instability:

@@ -46,10 +46,19 @@ class Ensemble:
         return np.asarray(self.labels + (widths.cumsum() - widths)[:, None])
 
     @cached_property
+    def sizes(self) -> Ints:
+        """Partitions × nodes: the size of each node's group."""
+        return np.bincount(self.groups.ravel())[self.groups]
+
+    @cached_property
     def alone(self) -> Floats:
         """The share of runs that leave each node in a group of its own."""
-        single = np.bincount(self.groups.ravel()) == 1
-        return np.asarray(self.shares @ single[self.groups]).round(12)
+        return np.asarray(self.shares @ (self.sizes == 1)).round(12)
+
+    @cached_property
+    def stability_alone(self) -> Floats:
+        """The stability that each node would have in a group of its own."""
+        return np.asarray(self.shares @ (2 / (self.sizes + 1)))
 
     def together(self, first: Ints, second: Ints) -> Floats:
         """The share of runs that put `first` in one group with `second`, element by element."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from benchbench.analysis.place import PLACE, place_of
+from benchbench.analysis.runs.summary import NOT_RUN
 from benchbench.analysis.scored import ScoredProblem, Series
-from benchbench.analysis.summary import NOT_RUN
 from benchbench.graphs.graph import Ints
 
 
@@ -30,7 +31,8 @@ def factored_trials(problems: list[ScoredProblem], metrics: list[str]) -> Iterat
                 _seeds(problem, ran),
                 _orders(ran, numbered),
                 _outcomes(problem, ran, metrics),
-                _seconds(ran),
+                _times(ran, "seconds"),
+                _times(ran, "cpu_seconds"),
             ]
 
 
@@ -43,14 +45,14 @@ def joined(factors: list[Factor]) -> pd.DataFrame:
 def trial_columns(metrics: list[str]) -> list[str]:
     """The table's columns, in order."""
     return [
-        *("graph", "resolution", "algorithm", "seed", "order", "status", "message"),
+        *(*PLACE, "algorithm", "seed", "order", "status", "message"),
         *_score_columns(metrics),
-        "seconds",
+        *("seconds", "cpu_seconds"),
     ]
 
 
 def _score_columns(metrics: list[str]) -> list[str]:
-    return ["modularity", "gap", "hit", "communities", "partition", *metrics]
+    return ["quality", "modularity", "gap", "hit", "communities", "partition", *metrics]
 
 
 def _seeds(problem: ScoredProblem, ran: list[Series]) -> Factor:
@@ -62,8 +64,9 @@ def _seeds(problem: ScoredProblem, ran: list[Series]) -> Factor:
         codes.append(np.tile(np.arange(n_seeds) + len(seeds), n_orders))
         labels += [series.label] * n_seeds
         seeds += series.seeds or [None]
-    place = {"graph": problem.network.label, "resolution": problem.resolution}
-    values = pd.DataFrame(place | {"algorithm": labels, "seed": pd.array(seeds, "Int64")})
+    values = pd.DataFrame(
+        place_of(problem) | {"algorithm": labels, "seed": pd.array(seeds, "Int64")}
+    )
     return Factor(values, np.concatenate(codes))
 
 
@@ -94,7 +97,7 @@ def _outcomes(problem: ScoredProblem, ran: list[Series], metrics: list[str]) -> 
     return Factor(values, np.concatenate(codes))
 
 
-def _seconds(ran: list[Series]) -> Factor:
-    seconds = [np.where(series.status == NOT_RUN, np.nan, series.seconds).ravel() for series in ran]
+def _times(ran: list[Series], clock: str) -> Factor:
+    seconds = [np.where(s.status == NOT_RUN, np.nan, getattr(s, clock)).ravel() for s in ran]
     codes, values = pd.factorize(np.concatenate(seconds), use_na_sentinel=False)
-    return Factor(pd.DataFrame({"seconds": values}), codes)
+    return Factor(pd.DataFrame({clock: values}), codes)

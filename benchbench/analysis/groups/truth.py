@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from benchbench.analysis.ensemble import Ensemble, Overlap
+from benchbench.analysis.groups.ensemble import Ensemble, Overlap
 from benchbench.graphs.graph import Floats, Graph, Ints
+
+_SPLINTER = 6
+"""A node with under one in so many of the rest of its true group is cut off from it."""
 
 
 def relation(labels: Ints, truth: Ints) -> str:
@@ -19,15 +22,31 @@ def relation(labels: Ints, truth: Ints) -> str:
 
 
 def misplaced(ensemble: Ensemble, truth: Ints) -> Floats:
-    """The share of runs in which another true group outnumbers a node's own in its group."""
+    """The share of runs that put a node where another true group outnumbers its own, or cut it off.
+
+    Without the second, leaving every node alone would misplace nobody.
+    """
     known = truth >= 0
     seen = Ensemble(ensemble.labels[:, known], ensemble.shares)
     own = Overlap(seen, truth[known]).own
     largest = np.zeros(int(seen.groups.max()) + 1, own.dtype)
     np.maximum.at(largest, seen.groups.ravel(), own.ravel())
     shares = np.full(len(truth), np.nan)
-    shares[known] = (seen.shares @ (own < largest[seen.groups])).round(12)
+    cut_off = _SPLINTER * (own - 1) < np.bincount(truth[known])[truth[known]] - 1
+    shares[known] = (seen.shares @ (cut_off | (own < largest[seen.groups]))).round(12)
     return shares
+
+
+def commonest(labels: Ints, truth: Ints) -> tuple[Ints, Floats]:
+    """Each group's commonest true group, or -1, and its share of the members that have one."""
+    known, count = truth >= 0, int(labels.max()) + 1
+    (groups, trues), shared = np.unique([labels[known], truth[known]], axis=1, return_counts=True)
+    by_size = np.lexsort((-shared, groups))
+    leading = by_size[np.unique(groups[by_size], return_index=True)[1]]
+    main, shares = np.full(count, -1), np.full(count, np.nan)
+    main[groups[leading]] = trues[leading]
+    shares[groups[leading]] = shared[leading] / np.bincount(labels[known])[groups[leading]]
+    return main, shares
 
 
 def resolution_limit(graph: Graph, resolution: float) -> float:

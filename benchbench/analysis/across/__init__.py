@@ -1,0 +1,1 @@
+"""Compares problems: ranks, sweeps and objectives."""
