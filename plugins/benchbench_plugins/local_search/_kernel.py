@@ -15,7 +15,7 @@ from numpy import int64, uint32, uint64
 
 from benchbench import kernel
 
-from ._layout import Array, Gain, Level, Scratch
+from ._layout import MOST_STRANGERS, Array, Gain, Level, Scratch
 from .trials import Method
 
 _ZERO, _ONE, _HALF_WORD = uint64(0), uint64(1), uint64(32)
@@ -23,8 +23,10 @@ _NEAR, _FAR, _PER_CACHE_LINE = uint64(4), uint64(8), uint64(8)
 _NOBODY = uint32(2**32 - 1)
 _UNKNOWN = -(2**61)
 """A lead too low to prove anything, whatever is added to it."""
-_MOST_STRANGERS = uint64(256)
-"""How many groups a node tries beside its neighbours', where a product attracts."""
+_PATIENCE = 2
+"""Leiden ends after this many iterations in a row that change nothing. Each cuts other pieces."""
+_BARRED = 1e290
+"""More than any gain. Taking it off a group's is quicker than a branch."""
 
 _SWEEP, _FOLLOW, _REFINE = uint32(0), uint32(1), uint32(2)
 """Louvain sweeps over all nodes until none moves. Leiden follows up only on the neighbours of those
@@ -101,8 +103,6 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
     mark = 1
     if plain_columns:
         columns, signed, attracts, mark = plain_columns, False, False, 0
-    # Listing a group again is quicker than testing for it, and harmless where links are positive.
-    repeats = mode == _SWEEP and not mark
     may_leave = mode == _FOLLOW or (mode == _SWEEP and (signed or attracts))
     for column in range(columns):
         for node in range(size):
@@ -155,13 +155,13 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
             count, links[own] = _ZERO, 1
             for link in range(start, end):
                 group = near[count] = groups[neighbours[link]]
-                count += uint64(repeats | (links[group] == 0))
+                count += _ONE
                 links[group] = (links[group] + weights[link]) | mark
             if attracts and may_leave:
-                for _ in range(in_use if in_use < _MOST_STRANGERS else _MOST_STRANGERS):
+                for _ in range(in_use if in_use < MOST_STRANGERS else MOST_STRANGERS):
                     stranger = stranger + _ONE if stranger + _ONE < in_use else _ZERO
                     group = near[count] = pool[stranger]
-                    count += uint64(links[group] == 0)
+                    count += _ONE
                     links[group] |= 1
             own_links, links[own] = links[own] - 1, 0
             staying = per_link * own_links - own_cost
@@ -170,18 +170,23 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
                 links[near[count]] = 1
                 count += _ONE
 
-            best, most = -1e308, 0.0
+            best, most = -_BARRED, 0.0
             for index in range(count):
                 group = near[index]
-                weight, links[group] = float(links[group] - mark), 0
+                marked, links[group] = links[group], 0
+                weight = float(marked - mark)
                 cost = price * totals[0, group]
                 if columns > 1:
                     cost += prices[1] * totals[1, group]
                     for column in range(uint64(2), columns):
                         cost += prices[column] * totals[column, group]
+                # Listing a group again is quicker than testing for it. It then has no links left,
+                # which can flatter it only if they were negative.
                 value = per_link * weight - cost
+                if mark:
+                    value -= _BARRED * float(~marked & 1)
                 if mode == _REFINE:
-                    value = value if fences[group] == fences[own] else -1e308
+                    value -= _BARRED * float(int64(fences[group] ^ fences[own]))
                 gains[index] = value
                 best = value if value > best else best
                 most = weight if weight > most else most
@@ -352,7 +357,7 @@ def run_trials(
     (the level, the level's node that holds it, its group) for each node of the graph.
     """
     visits, groups, pieces, fences = scratch.visits, scratch.groups, scratch.pieces, scratch.fences
-    numbers, members = scratch.slots, scratch.members
+    numbers = scratch.slots
     shuffled, refines, levels, iterations = method
     n_nodes, logged = uint64(orders.shape[1]), int64(0)
     for trial in range(len(seeds)):
@@ -360,6 +365,7 @@ def run_trials(
         for place in range(n_nodes):
             node = uint32(orders[trial, place])
             labels[trial, place] = first_groups[node] if len(first_groups) else place
+        idle = 0
         for _ in range(iterations):
             # The graph is not reordered: an order only sets the visits and the groups' numbers.
             for place in range(n_nodes):
@@ -367,7 +373,7 @@ def run_trials(
                 groups[node], labels[trial, place] = labels[trial, place], node
             level, size, changed = graph, n_nodes, False
             for depth in range(levels):
-                if shuffled and not (refines and depth):  # Pieces are numbered in shuffled order.
+                if shuffled:
                     state = _shuffle(visits, size, state)
                 for place in range(n_nodes if len(log) else _ZERO):
                     if logged < len(log):
@@ -375,28 +381,29 @@ def run_trials(
                         log[logged, 0], log[logged, 1] = depth + 1, node
                         log[logged, 2] = groups[node]
                     logged += 1
-                mode = _FOLLOW if refines else _SWEEP
-                moves = _move(mode, (level, size, gain, groups, scratch, log, logged))
+                moves = 0
+                if depth or not idle:  # An idle iteration has shown that no single node can gain.
+                    task = level, size, gain, groups, scratch, log, logged
+                    moves = _move(_FOLLOW if refines else _SWEEP, task)
                 logged += moves
                 changed |= moves > 0
                 merging, shrinks = groups, moves > 0
                 if refines:
-                    grouped = False
                     for place in range(size):
                         pieces[visits[place]], fences[place] = place, groups[visits[place]]
-                        grouped |= members[place] > 1
-                    no_room = int64(len(log))
-                    shrinks = grouped and (
-                        _move(_REFINE, (level, size, gain, pieces, scratch, log, no_room)) > 0
-                    )
-                    if grouped and not shrinks and gain.attracts:
-                        # Only pairs with no link hold these groups together.
+                        numbers[place] = 0
+                    task = level, size, gain, pieces, scratch, log, int64(len(log))
+                    merging, shrinks = pieces, _move(_REFINE, task) > 0
+                    if not shrinks:
+                        # No linked pair in a group gains, so only attraction can hold one together.
+                        grouped = False
                         for place in range(size):
+                            grouped |= numbers[groups[place]] == 1
+                            numbers[groups[place]] = 1
+                        shrinks = grouped and gain.attracts
+                        changed |= grouped and not shrinks
+                        for place in range(size if shrinks else _ZERO):
                             pieces[place] = groups[place]
-                        shrinks = True
-                    # If no pair in any group gains, the groups are no better than their nodes.
-                    changed |= grouped and not shrinks
-                    merging = pieces if grouped else groups
                 old_size = size
                 if shrinks:
                     merged = other_spare if depth & 1 else spare
@@ -414,6 +421,7 @@ def run_trials(
                 for place in range(size):
                     visits[place] = place
                     groups[place] = numbers[fences[place]] if refines else place
-            if not changed:
+            idle = 0 if changed else idle + 1
+            if idle == _PATIENCE:
                 break
     return logged

@@ -11,6 +11,8 @@ from benchbench import PairSum, kernel
 
 Array = NDArray[Any]
 
+MOST_STRANGERS = uint64(256)
+"""How many groups a node tries beside its neighbours', where a product attracts."""
 _TIE = 1e-12
 """Where gains cannot be exact, those this close, relative to the node's largest, are tied."""
 
@@ -122,7 +124,7 @@ def restated(pair_sum: PairSum) -> tuple[Level, Gain]:
 def scratch_for(level: Level) -> Scratch:
     """Buffers for a level and for all that are no larger."""
     columns, size = level.loads.shape
-    room = size + 1  # The kernels write one ahead, to save a branch.
+    room = size + 1 + int(MOST_STRANGERS)
     visits, due, near, *others = np.empty((12, room), uint32)
     totals = np.empty((columns, size), np.int64)
     leads, links = np.zeros((2, room), np.int64)
