@@ -13,6 +13,7 @@ from benchbench.testing.contract import CHECKS
 from benchbench.testing.subject import Subject
 from benchbench_plugins.algorithms.from_cdlib import _function, cdlib
 from benchbench_plugins.algorithms.hierarchical import walktrap
+from benchbench_plugins.objectives.modularity import modularity
 from support import graph_of
 
 pytestmark = pytest.mark.skipif(not find_spec("cdlib"), reason="the extra cdlib is not installed")
@@ -44,8 +45,8 @@ def test_keeps_our_node_numbering():
 def test_what_is_claimed_is_used(method, claims):
     configured = cdlib.configured({"method": method})
     for check in ("partition", "same_seed", *claims):
-        CHECKS[check](Subject(configured, {"method": method}, 60))
-    ignored = configured.ignored(graph_of("ab:2 bc", directed=True), resolution=2)
+        CHECKS[check](Subject(configured, {"method": method}, 60, modularity))
+    ignored = configured.ignored(modularity.on(graph_of("ab:2 bc", directed=True), resolution=2))
     assert set(ignored) == {"weights", "direction", "resolution"} - set(claims)
 
 

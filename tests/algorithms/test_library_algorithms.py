@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from benchbench import Graph, Result, canonical, modularity
+from benchbench import Graph, Result, canonical, modularity, modularity_sum
 from benchbench.plugin.answers import to_labels
 from benchbench_plugins.algorithms.baseline import random as random_groups
 from benchbench_plugins.algorithms.flow import infomap, label_propagation
@@ -38,6 +38,11 @@ def found(algorithm, graph, **arguments):
     answer = algorithm(algorithm.usable(graph), **arguments)
     labels = answer.labels if isinstance(answer, Result) else answer
     return canonical(to_labels(labels, graph.n_nodes)).tolist()
+
+
+def modularities(graph, partitions, resolution=1):
+    score = modularity_sum(graph, resolution)
+    return score.values(score.sums(canonical(partitions)))
 
 
 def q_by_group_count(algorithm, graph, denominator):
@@ -102,8 +107,8 @@ def test_a_hierarchy_is_cut_at_its_highest_q(algorithm):
     for seed in range(150):
         graph = algorithm.usable(random_graph(seed, most_nodes=12))
         result = algorithm(graph, explain=True)
-        highest = max(modularity(graph, step.labels) for step in result.steps)
-        assert modularity(graph, result.labels) == pytest.approx(highest, abs=1e-9)
+        *passed, kept = modularities(graph, [step.labels for step in result.steps])
+        assert kept == pytest.approx(max(passed), abs=1e-9)
         assert result.labels == algorithm(graph).labels == result.steps[-1].labels
 
 
@@ -184,7 +189,7 @@ def test_leiden_optimises_our_modularity():
     for seed in range(60):
         graph, resolution = random_graph(seed, most_nodes=6), [1, 0.5, 2][seed % 3]
         runs = (leiden_igraph(graph, each, resolution) for each in range(30))
-        best = max(modularity(graph, labels, resolution) for labels in runs)
+        best = modularities(graph, list(runs), resolution).max()
         assert best == pytest.approx(enumerated_optimum(graph, resolution), abs=1e-9)
 
 

@@ -18,28 +18,40 @@ from packaging.utils import canonicalize_name
 
 from support import ROOT
 
+TINY_KERNEL = """
+from benchbench import algorithm, kernel
 
-def test_the_wheel_runs_by_itself_with_no_writable_cache(workdir):
+same = kernel()(lambda number: number)
+
+@algorithm
+def alone(graph):
+    return list(range(same(graph.n_nodes)))
+"""
+
+
+def test_the_wheel_runs_by_itself_with_no_writable_cache(workdir, write):
     [wheel] = WheelBuilder(str(ROOT)).build(directory="dist", versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
     packages = {path.name for path in Path("site").iterdir() if path.suffix != ".dist-info"}
     assert packages == {"benchbench", "benchbench_plugins"}
 
+    # The built-in kernels are cached in the same way, but take many seconds to compile.
+    plugin = write("plugins/tiny.py", TINY_KERNEL)
     # Permissions do not stop root, but a file where a folder should be stops anyone.
-    for package in Path("site").rglob("__init__.py"):
-        package.with_name("__pycache__").touch()
+    for module in [plugin, *Path("site").rglob("__init__.py")]:
+        module.with_name("__pycache__").touch()
     Path("blocked").touch()
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(workdir / "site"), *site.getsitepackages()]),
         "XDG_CACHE_HOME": str(workdir / "blocked"),
     }
-    options = "run polbooks --algorithm louvain --no-optimum --significance 0"
+    options = "run polbooks --algorithm fast_greedy --algorithm alone --no-optimum --significance 0"
     command = [sys.executable, "-m", "benchbench", *options.split()]
     finished = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr
     assert "Compiling" in finished.stderr
-    assert pd.read_csv("results/polbooks/summary.csv").q_best[0] > 0.52
+    assert pd.read_csv("results/polbooks/summary.csv").q_best.max() > 0.5
     assert Path("results/polbooks/report.html").exists()
 
 

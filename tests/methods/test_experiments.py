@@ -31,23 +31,6 @@ def ring(n):
     return benchbench.Graph.from_edges(3 * n, data.sources, data.targets)
 
 
-@pytest.mark.parametrize(
-    ("n", "q", "groups"),
-    [
-        (4, 1 / 2, [4]),
-        (8, 5 / 8, range(4, 9)),
-        (9, 211 / 324, [5]),
-        (10, 27 / 40, [5]),
-        (12, 17 / 24, [6]),
-        (30, 49 / 60, [10]),
-    ],
-)
-def test_the_optimum_of_a_ring_of_triangles(n, q, groups):
-    best = benchbench.optimum({"dataset": "ring_of_cliques", "cliques": n}, quiet=True)
-    assert best.proven and best.q == pytest.approx(q, abs=1e-12)
-    assert len(best.communities) in groups
-
-
 @pytest.mark.parametrize("n", [4, 8, 9, 30])
 def test_each_merged_pair_of_triangles_gains_the_same(n):
     gain = Fraction(1, 4 * n) - Fraction(2, n**2)
@@ -58,8 +41,14 @@ def test_each_merged_pair_of_triangles_gains_the_same(n):
 
 
 def test_a_resolution_above_n_over_8_brings_the_triangles_back():
-    table = summary("resolution_limit", seeds=1).query("algorithm == 'exact'")
-    assert table.proven.all() and len(table) == 30
+    optima = {4: 1 / 2, 8: 5 / 8, 9: 211 / 324, 10: 27 / 40, 12: 17 / 24, 30: 49 / 60}
+    [family] = settings("resolution_limit")["graphs"]
+    rings = family | {"cliques": list(optima)}
+    table = summary("resolution_limit", graphs=[rings], seeds=1).query("algorithm == 'exact'")
+    assert table.proven.all() and len(table) == 18
+    plain = table.query("resolution == 1")
+    assert plain.q_reference.tolist() == pytest.approx(list(optima.values()), abs=1e-12)
+    assert plain.query("nodes != 24").communities_mean.tolist() == [4, 5, 5, 6, 10]  # 8 tie.
     for row in table.itertuples():
         n = row.nodes // 3
         q_truth = 3 / 4 - row.resolution / n
@@ -73,7 +62,8 @@ def test_classroom8_recovers_from_every_order():
 
 
 def test_football_accuracy_rises_and_falls_with_the_vectors():
-    table = summary("spectral", seeds=3).set_index(["graph", "algorithm"])
+    sweep = settings("spectral")["algorithms"][1] | {"vectors": [1, 3, 11, 24]}
+    table = summary("spectral", algorithms=[sweep], seeds=3).set_index(["graph", "algorithm"])
     accuracy = table.accuracy_mean["football"]
     one, some, best, many = (accuracy[f"spectral_pca[vectors={d}]"] for d in (1, 3, 11, 24))
     assert one < some < best > many

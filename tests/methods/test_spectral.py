@@ -18,6 +18,7 @@ from benchbench_plugins.datasets.block_models import planted_partition
 from benchbench_plugins.datasets.real import dolphins, football, karate
 from benchbench_plugins.datasets.textbook import ring_of_cliques
 from benchbench_plugins.metrics.agreement import accuracy
+from benchbench_plugins.objectives import modularity as plain
 from support import graph_of, random_graph
 
 METHODS = {
@@ -207,9 +208,9 @@ def test_pca_states_its_limit_and_vectors_lifts_it():
 
 
 def test_a_given_k_leaves_the_resolution_unused():
-    graph = built(karate())
-    assert spectral.configured({"k": 2}).ignored(graph, 0.5) == ["resolution"]
-    assert spectral.configured({}).ignored(graph, 0.5) == []
+    objective = plain.modularity.on(built(karate()), resolution=0.5)
+    assert spectral.configured({"k": 2}).ignored(objective) == ["resolution"]
+    assert spectral.configured({}).ignored(objective) == []
 
 
 def test_k_can_come_from_the_truth(workdir):

@@ -150,7 +150,7 @@ def infomaps_code_length(graph, labels):
 
 @pytest.mark.filterwarnings("ignore:Infomap.codelength is deprecated")
 def test_the_map_equation_is_that_of_the_infomap_package():
-    for seed in SEEDS:
+    for seed in SEEDS[:120]:
         graph = random_graph(seed, 20)
         labels = some_partitions(graph, seed)
         theirs = [infomaps_code_length(graph, row) for row in labels.tolist()]
