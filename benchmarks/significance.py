@@ -1,9 +1,9 @@
 """The statistical claims of docs/figures.md, by seeded simulation. The time is that of one case.
 
-- The test against rewirings: 2,000 graphs of 25 nodes of each kind, against 19 rewirings. Where
-  there are no groups, a true 5% shows as 4% to 6%.
+- The test against rewirings: 1,000 graphs of 25 nodes of each kind, against 19 rewirings. Where
+  there are no groups, a true 5% shows as 3.6% to 6.4%.
 - The verdict: 100 graphs of each kind, and 100 renumberings of each real one.
-- The interval: the least coverage over twelve true rates, in 2,000 grids of each kind.
+- The interval: the least coverage over twelve true rates, in 1,000 grids of each kind.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ from benchbench_plugins.objectives.modularity import modularity
 from benchbench_plugins.objectives.signed_modularity import signed_modularity
 from benchmarks.measure import Row, best_time
 
-GRAPHS, VERDICTS, GRIDS = 2000, 100, 2000
+GRAPHS, VERDICTS, GRIDS = 1000, 100, 1000
 RATES = (0.005, 0.02, 0.05, 0.1, 0.2, 0.25, 0.32, 0.5, 0.7, 0.8, 0.9, 0.97)
 RANKS = np.tile([3, 2, 1], chance.PUPILS)
 

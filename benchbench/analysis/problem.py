@@ -122,18 +122,32 @@ class ProblemResults:
     @cached_property
     def groups(self) -> pd.DataFrame:
         """A row per group of the best partition."""
-        network, labels = self.network, np.empty(0, int) if self.best is None else self.best
+        labels = np.empty(0, int) if self.best is None else self.best
         sizes = np.bincount(labels)
-        main, share = np.full(len(sizes), -1), np.full(len(sizes), np.nan)
-        if network.truth is not None and len(labels):
-            main, share = against_truth.commonest(labels, network.truth)
+        main = self.overlaps.drop_duplicates("group").set_index("group")
+        main = main.reindex(np.arange(len(sizes)) + 1)
         columns = {
-            "group": np.arange(len(sizes)) + 1,
+            "group": main.index.to_numpy(),
             "size": sizes,
             "stability": np.bincount(labels, self._by_node.in_best) / sizes,
             "resampled": self.verdict.by_group,
-            "main_truth": np.array([*network.truth_names, None], object)[main],
-            "main_truth_share": share,
+            "main_truth": main["truth"].to_numpy(object),
+            "main_truth_share": main["share_of_group"].to_numpy(float),
+        }
+        return pd.DataFrame(self._place | columns)
+
+    @cached_property
+    def overlaps(self) -> pd.DataFrame:
+        """A row per group of the best partition and true group that share nodes."""
+        groups = trues = shared = np.empty(0, np.int64)
+        if self.best is not None and self.network.truth is not None:
+            groups, trues, shared = against_truth.overlaps(self.best, self.network.truth)
+        columns = {
+            "group": groups + 1,
+            "truth": np.array(self.network.truth_names, object)[trues],
+            "nodes": shared,
+            "share_of_group": shared / np.bincount(groups, shared)[groups],
+            "share_of_truth": shared / np.bincount(trues, shared)[trues],
         }
         return pd.DataFrame(self._place | columns)
 

@@ -103,6 +103,11 @@ class Results:
         return _stacked(problem.groups for problem in self.problems)
 
     @cached_property
+    def overlaps(self) -> pd.DataFrame:
+        """A row per problem, group of its best partition and true group that share nodes."""
+        return _stacked(problem.overlaps for problem in self.problems)
+
+    @cached_property
     def objectives(self) -> pd.DataFrame:
         """Each objective's best partition against the truth, on graphs with several objectives."""
         return closeness(self.overview, self.truth_measures)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from benchbench.graphs.graph import Graph
 
-_BY_SIZE = ((1_000, 199, 10), (5_000, 99, 3), (30_000, 39, 1))
-"""Up to so many nodes or edges, so many rewirings, each searched so many times."""
+_BY_SIZE = ((1_000, 199, 50, 10), (5_000, 99, 20, 3), (30_000, 39, 20, 1))
+"""Up to so many nodes or edges, so many rewirings and resamples, each searched so many times."""
 
-_RESAMPLES = 20
-_MANY_PROBLEMS, _REWIRINGS_AMONG_MANY = 20, 39
+_MANY_PROBLEMS = 20
+"""A run of more gets as few variants for each as the largest graph."""
 
 
 class Effort(NamedTuple):
@@ -24,17 +24,13 @@ class Effort(NamedTuple):
 def effort(graph: Graph, problems: int, asked: int | None) -> Effort:
     """The `asked` number of rewirings, or else what takes a second or two."""
     size = max(graph.n_nodes, graph.n_edges)
-    rewirings, restarts = next((counts for most, *counts in _BY_SIZE if size <= most), (0, 1))
+    largest, *fewest = _BY_SIZE[-1]
+    rewirings, resamples, restarts = next((n for most, *n in _BY_SIZE if size <= most), fewest)
     if problems > _MANY_PROBLEMS:
-        rewirings = min(rewirings, _REWIRINGS_AMONG_MANY)
+        rewirings, resamples, _ = fewest
     if asked == 0:
         return Effort(0, 0, restarts, "`significance` is 0")
-    if not (asked or rewirings):
-        return Effort(
-            0,
-            0,
-            restarts,
-            f"the graph has over {_BY_SIZE[-1][0]:,} nodes or edges; "
-            f"`significance: {_REWIRINGS_AMONG_MANY}` in a config tests it all the same",
-        )
-    return Effort(asked or rewirings, _RESAMPLES, restarts)
+    if asked is None and size > largest:
+        fix = f"--significance {rewirings} tests it all the same"
+        return Effort(0, 0, restarts, f"the graph has over {largest:,} nodes or edges; {fix}")
+    return Effort(asked or rewirings, resamples, restarts)

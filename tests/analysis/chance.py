@@ -179,4 +179,5 @@ def verdicts(make, graphs, rewirings=19, objective=modularity):
     rng = np.random.default_rng(2)
     for seed in range(graphs):
         posed = objective.on(make(rng))
-        yield Verdict(searched(posed, 20, rng)[0], chance_trials(posed, rewirings, seed=seed), 1)
+        trials = chance_trials(posed, rewirings, effort(posed.graph, 1, None).resamples, seed)
+        yield Verdict(searched(posed, 20, rng)[0], trials, 1)

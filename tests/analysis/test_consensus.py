@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchbench import Graph, canonical
-from benchbench.analysis.groups.consensus import find_consensus, stability
+from benchbench.analysis.groups.consensus import find_consensus
 from benchbench.analysis.groups.ensemble import Ensemble
 
 

@@ -168,6 +168,7 @@ def test_the_manual_explains_every_column():
         "sweeps",
         "groups",
         "objectives",
+        "overlaps",
     )
     frames = [
         *(getattr(found, name) for name in names),

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, network, problem, results
+from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, network, problem, results, said
 
 from benchbench import Graph
 from support import graph_of
@@ -136,6 +136,23 @@ def test_each_group_of_the_best_partition_has_a_row():
         [1, 3, 1, np.nan, "t1", 2 / 3], nan_ok=True
     )
     assert found.groups.iloc[1][["main_truth", "main_truth_share"]].isna().all()
+
+
+def test_groups_against_true_groups():
+    found = results(problem({"a": [HALVES]}, network(truth="01111?")))
+    assert found.overlaps.iloc[:, 3:].values.tolist() == [
+        [1, "t1", 2, 2 / 3, 1 / 2],
+        [1, "t0", 1, 1 / 3, 1],
+        [2, "t1", 2, 1, 1 / 2],
+    ]
+
+
+def test_given_labels_are_scored_but_are_no_algorithm():
+    given = {"fixed": True, "seeks": False, "seconds": np.full((1, 1), np.nan)}
+    found = results(problem({"mine": [LOPSIDED], "a": [HALVES]}, mine=given, a={"seeks": False}))
+    assert (found.overview.pool[0], found.ranking.ranks.algorithm.tolist()) == ("a", ["a"])
+    assert "The labels mine have Q = 0.1224, which is 0.2347 from the optimum." in said(found)
+    assert "mine missed" not in said(found)
 
 
 def test_choices_in_a_survey():

@@ -94,6 +94,6 @@ def test_effort_counts_nodes_and_says_why_it_is_none():
     assert effort(sparse, 1, None)[:2] == (0, 0)
     assert "over 30,000 nodes or edges" in effort(sparse, 1, None).reason
     assert effort(sparse, 1, 39) == (39, 20, 1, "")
-    assert effort(graph_of("ab"), 1, None) == (199, 20, 10, "")
+    assert effort(graph_of("ab"), 1, None) == (199, 50, 10, "")
     assert effort(graph_of("ab"), 21, None).rewirings == 39
     assert effort(graph_of("ab"), 1, 0).reason == "`significance` is 0"

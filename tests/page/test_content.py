@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, network, problem, results
+from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, cut, network, problem, results
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import benchbench
 from benchbench import Graph
+from benchbench_plugins.objectives.cpm import cpm
 from benchbench_plugins.reports.findings import run_findings
 from benchbench_plugins.reports.page import _document, page
 from benchbench_plugins.reports.page._layout import positions
@@ -106,6 +107,45 @@ def test_a_survey_opens_with_its_groups_and_the_unchosen():
     assert re.findall(r'<td>(\w)<em class="warning">unchosen', text) == ["f"]
     drawn = {t["meta"]: len(t["x"]) // 3 for t in blocks_of(text)["network"]["beneath"]}
     assert drawn == {"One way": 1, "Mutual": 3}
+
+
+def test_a_signed_graph_is_drawn_with_its_signs_and_laid_out_by_its_positive_edges():
+    pairs = np.triu_indices(6, 1)
+    signs = np.where(pairs[0] // 3 == pairs[1] // 3, 1, -1)
+    graph = Graph.from_edges(6, *pairs, signs, signed=True)
+    text = built(results(problem({"a": [HALVES]}, network(graph), by=cpm.on(graph))))
+    drawn = {t["meta"]: len(t["x"]) // 3 for t in blocks_of(text)["network"]["beneath"]}
+    assert drawn == {"Negative": 9, "Positive": 6}
+    places = positions(graph, np.zeros(6, int), (0.05, 0.05))
+    lengths = np.linalg.norm(places[pairs[0]] - places[pairs[1]], axis=1)
+    assert lengths[signs > 0].mean() < lengths[signs < 0].mean()
+
+
+def test_the_two_kinds_of_node_have_two_shapes():
+    graph = Graph.from_edges(6, [0, 0, 3, 3], [1, 2, 4, 5], sides=[0, 1, 1, 0, 1, 1])
+    text = built(results(problem({"a": [HALVES]}, network(graph))))
+    traces = blocks_of(text)["network"]["figures"][0]["traces"]
+    assert traces[0]["marker"]["symbol"] == ["circle", "square", "square"]
+    assert [trace["meta"] for trace in traces[2:]] == ["First kind of node (2)", "Second kind (4)"]
+
+
+def test_where_lower_is_better_the_charts_put_it_to_the_right():
+    on = network(truth="000011")
+    text = built(results(problem(VARIED, on, by=cut.on(on.graph))))
+    chart = blocks_of(text)["distribution"]["figures"][0]
+    assert sorted(chart["traces"][1]["x"]) == [3.25, 9]
+    assert chart["layout"]["xaxis"] == {
+        "title": {"text": "Cut and size, C"},
+        "autorange": "reversed",
+    }
+    assert not re.search(r"\bQ\b|odularity|\bnan\b", text)
+
+
+def test_several_objectives_open_with_which_is_closest_to_the_truth():
+    on = network(truth=HALVES)
+    text = built(results(problem(VARIED, on), problem({"a": [PAIRS]}, on, by=cut.on(on.graph))))
+    assert next(iter(blocks_of(text))) == "objectives"
+    assert re.findall(r"<td>(\w+) <small>closest", text) == ["modularity"]
 
 
 def test_a_large_graph_is_summarised():

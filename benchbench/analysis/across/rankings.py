@@ -43,17 +43,17 @@ def rank(
     Without `one_unit`, only the algorithms' places on each problem are carried across problems.
 
     Baselines and exact solvers are left out: their places are known, and would make any
-    Friedman test significant.
+    Friedman test significant. So are labels that the user gave.
     """
     entries = [
-        (number, sample, series.label, series.baseline or series.exact)
+        (number, sample, series.label, series.baseline or series.exact or series.fixed)
         for number, (problem, sample) in enumerate(zip(problems, _samples(problems), strict=True))
         for series in problem.series
     ]
-    table = pd.DataFrame(entries, columns=["problem", "sample", "algorithm", "fixed"])
+    table = pd.DataFrame(entries, columns=["problem", "sample", "algorithm", "unranked"])
     sound = [not _fails_often(series) for problem in problems for series in problem.series]
     table = table.assign(value=np.where(sound, values.to_numpy(float), np.nan))[
-        ~table["fixed"].astype(bool)
+        ~table["unranked"].astype(bool)
     ]
     wide = table.pivot(index=["sample", "problem"], columns="algorithm", values="value")
     wide = wide[table["algorithm"].unique()].dropna(how="all")

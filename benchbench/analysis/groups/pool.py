@@ -13,6 +13,6 @@ def pool_of(problem: ScoredProblem) -> list[Series]:
 
     A method that seeks something else disagrees with them by design, which says nothing of a node.
     """
-    every = answering(problem)
+    every = [series for series in answering(problem) if not series.fixed]
     heuristics = [series for series in every if not series.exact]
     return [series for series in heuristics if series.seeks] or heuristics or every

@@ -37,16 +37,14 @@ def misplaced(ensemble: Ensemble, truth: Ints) -> Floats:
     return shares
 
 
-def commonest(labels: Ints, truth: Ints) -> tuple[Ints, Floats]:
-    """Each group's commonest true group, or -1, and its share of the members that have one."""
-    known, count = truth >= 0, int(labels.max()) + 1
-    (groups, trues), shared = np.unique([labels[known], truth[known]], axis=1, return_counts=True)
-    by_size = np.lexsort((-shared, groups))
-    leading = by_size[np.unique(groups[by_size], return_index=True)[1]]
-    main, shares = np.full(count, -1), np.full(count, np.nan)
-    main[groups[leading]] = trues[leading]
-    shares[groups[leading]] = shared[leading] / np.bincount(labels[known])[groups[leading]]
-    return main, shares
+def overlaps(labels: Ints, truth: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each group and true group that share nodes, and how many: by group, the largest first."""
+    known, width = truth >= 0, int(truth.max()) + 1
+    cells, shared = np.unique(
+        labels[known].astype(np.int64) * width + truth[known], return_counts=True
+    )
+    order = np.lexsort((-shared, cells // width))
+    return cells[order] // width, cells[order] % width, shared[order]
 
 
 def resolution_limit(graph: Graph, resolution: float) -> float:

@@ -87,7 +87,7 @@ class Verdict:
         if self.best is None:
             return "nothing gave a partition"
         if not (rewirings and len(self.trials.resampled)):
-            return self.trials.reason
+            return self.trials.reason or "the graph was not searched with nodes dropped"
         if rewirings < Significance.FEWEST_REWIRINGS:
             return f"it takes at least {Significance.FEWEST_REWIRINGS} rewirings, not {rewirings}"
         if np.count_nonzero(np.bincount(self.best) > 1) < 2:

@@ -110,7 +110,7 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
     count = rates.effective_trials(hits, ran, series.seeds is not None)
     low, high = (rate, rate) if _is_census(series) else rates.interval(rate, count)
     row = {"hits": int(hits.sum()), "hit_rate": rate, "hit_low": low, "hit_high": high}
-    if problem.proven and rate > 0:
+    if problem.proven and rate > 0 and not series.fixed:
         # The measured rate would promise too much, most of all after a few lucky hits.
         row["restarts_99"] = rates.restarts_for_99(low)
         row |= {f"{c}_99": row["restarts_99"] * _per_attempt(series, c) for c in _CLOCKS}
@@ -119,7 +119,7 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
 
 def _is_census(series: Series) -> bool:
     """Whether every possible trial ran, so that rates are exact."""
-    complete = series.exact or (series.all_orders and series.seeds is None)
+    complete = series.exact or series.fixed or (series.all_orders and series.seeds is None)
     return complete and bool((series.status != NOT_RUN).all())
 
 

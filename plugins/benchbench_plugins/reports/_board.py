@@ -12,6 +12,7 @@ from benchbench_plugins.reports.wording import (
     duration,
     fixed,
     interval,
+    listed,
     percent,
     quality,
     small,
@@ -42,9 +43,11 @@ def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
     """How near each algorithm came to the best value, how steadily and how fast."""
     best, clock = problem.scored.q_reference, _timing.clock(problem.summary)
     marked, apart = _marked(problem), _timing.timed_apart([problem])
+    words = {s.label: "skipped" for s in problem.scored.series if s.skipped}
+    words |= {s.label: "given" for s in problem.scored.series if s.fixed and not s.skipped}
     columns = {
         "algorithm": [row.algorithm + IGNORED_MARK * (row.algorithm in marked) for row in rows],
-        "trials": ["skipped" if row.skipped else f"{row.trials:,}" for row in rows],
+        "trials": [words.get(row.algorithm, f"{row.trials:,}") for row in rows],
         "failed": [f"{row.failed:,}" if row.failed else "" for row in rows],
         "hits": [percent(row.hit_rate) for row in rows],
         "95% CI": [margin(row) for row in rows],
@@ -98,7 +101,7 @@ def legend(problem: ProblemResults, columns: Columns) -> str:
     parts += [f"{name}: {text}." for name, text in meanings.items() if any(columns.get(name, ()))]
     ignored = dict.fromkeys(what for each in _marked(problem).values() for what in each)
     faults = [f"does not optimise {goal.title}"] * ("objective" in ignored)
-    if unused := " or ".join(f"the {what}" for what in ignored if what != "objective"):
+    if unused := listed((f"the {what}" for what in ignored if what != "objective"), joint="or"):
         faults.append(f"ignored {unused}")
     if faults:
         parts.append(f"{IGNORED_MARK} {', or '.join(faults)}.")

@@ -175,6 +175,8 @@ def _algorithms(results: Results) -> Iterator[str]:
         ),
     ]
     cases = [case.replace(" at resolution ", " γ=") for case in titles(results, rows)]
+    if rows["graph"].nunique() == 1:
+        cases = [case.removeprefix(f"{rows['graph'].iloc[0]} under ") for case in cases]
     if len(set(cases)) <= _MOST_CASES:
         for wanted, name, heading, spell in grids:
             if wanted and rows[name].notna().any():

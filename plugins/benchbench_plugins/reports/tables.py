@@ -43,6 +43,7 @@ def details(results: Results) -> dict[str, Iterator[str]]:
     tables = {
         "overview": results.overview,
         "groups": results.groups,
+        "overlaps": results.overlaps,
         "objectives": results.objectives,
         "placements": results.placements,
         "landscape": results.landscape,

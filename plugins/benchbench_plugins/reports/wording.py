@@ -86,7 +86,7 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:,.{0 if seconds / size >= 9.95 else 1}f} {unit}"
 
 
-def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
+def listed(items: Iterable[object], most: int = _MOST_LISTED, joint: str = "and") -> str:
     """Items as a phrase, cut short where they are many.
 
     >>> listed("abc"), listed("abcde", most=3)
@@ -95,7 +95,7 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED) -> str:
     words = list(map(str, items))
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def at_resolution(resolution: float, always: bool = False) -> str:

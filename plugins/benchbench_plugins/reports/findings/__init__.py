@@ -33,6 +33,7 @@ def problem_findings(problem: ProblemResults) -> list[Finding]:
     """What there is to say about one problem, the weightiest first."""
     topics = {
         "best": _search.best(problem),
+        "given": _search.given(problem),
         "hits": _search.hits(problem),
         "causes": _search.causes(problem),
         "cost": _search.cost(problem),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from benchbench import Significance, counted
-from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
+from benchbench_plugins.reports.findings._search import hits_tell, is_heuristic, repeats_tell
 from benchbench_plugins.reports.wording import (
     fixed,
     listed,
@@ -29,9 +29,9 @@ def _titles(results: Results, rows: Any) -> str:
 
 
 def heuristic_labels(results: Results) -> list[str]:
-    """The labels of the algorithms that are neither exact nor a baseline."""
+    """The labels of the run's heuristics."""
     every = (series for problem in results.problems for series in problem.scored.series)
-    return list(dict.fromkeys(s.label for s in every if not (s.exact or s.baseline)))
+    return list(dict.fromkeys(s.label for s in every if is_heuristic(s)))
 
 
 def proofs(results: Results) -> Iterator[str]:

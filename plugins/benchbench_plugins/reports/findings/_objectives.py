@@ -47,6 +47,15 @@ def closest(results: Results) -> Iterator[str]:
             f"For {listed(unproven)} that is{' at times' * (graphs.ngroups > 1)} only the best "
             "known, so a better search could change this."
         )
+    unsought = (
+        problem.objective.label
+        for problem in results.problems
+        if not (problem.scored.proven or any(series.seeks for series in problem.pool))
+    )
+    if unsought_names := listed(
+        (name for name in dict.fromkeys(unsought) if name in set(rows["objective"])), joint="or"
+    ):
+        yield f"No algorithm of this run optimises {unsought_names}."
     given = rows[~rows["proven"] & (rows["relation"] == "equals") & (rows["finder"] != "")]
     if len(given):
         yield (

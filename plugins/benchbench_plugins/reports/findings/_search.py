@@ -25,17 +25,22 @@ from benchbench_plugins.reports.wording import (
 )
 
 if TYPE_CHECKING:
-    from benchbench import ProblemResults
+    from benchbench import ProblemResults, Series
 
 _MOST_FEATURED = 4
 _MOST_SIZES = 6
 _NEARLY_ALWAYS = 0.9
 
 
+def is_heuristic(series: Series) -> bool:
+    """Whether it is neither a solver, a baseline nor labels that the user gave."""
+    return not (series.exact or series.baseline or series.fixed)
+
+
 def heuristics(problem: ProblemResults) -> list[Any]:
     """The summary's rows, each with its `series`, for heuristics that gave a partition."""
     rows = problem.summary.assign(series=problem.scored.series).itertuples()
-    return [r for r in rows if r.distinct_partitions and not (r.series.exact or r.series.baseline)]
+    return [row for row in rows if row.distinct_partitions and is_heuristic(row.series)]
 
 
 def hits_tell(problem: ProblemResults) -> bool:
@@ -77,6 +82,15 @@ def best(problem: ProblemResults) -> Iterator[str]:
             yield f"It is not proven, so a {better(goal)} {goal.symbol} may exist."
     if (tied := problem.overview["tied_partitions"]) > 1:
         yield f"At least {tied:,} different partitions tie for it, and each counts as a hit."
+
+
+def given(problem: ProblemResults) -> Iterator[str]:
+    scored, symbol = problem.scored, problem.objective.symbol
+    for series, row in zip(scored.series, problem.summary.itertuples(), strict=True):
+        if series.fixed and row.distinct_partitions:
+            best, value = target(scored.proven, symbol), quality(row.q_mean, 4, scored.q_reference)
+            place = best if row.hits else f"{small(row.gap_mean)} from {best}"
+            yield f"The labels {series.label} have {symbol} = {value}, which is {place}."
 
 
 def hits(problem: ProblemResults) -> Iterator[str]:
@@ -164,5 +178,5 @@ def cost(problem: ProblemResults) -> Iterator[str]:
         "At the low end of each hit rate's interval, a 99% chance of the optimum takes "
         f"{', or '.join(costs)}."
     )
-    if any(row.series.seeds is None for row in quickest):
-        yield "Each run needs its own node order."
+    if seedless := [row.algorithm for row in quickest if row.series.seeds is None]:
+        yield f"Each run of {listed(seedless, joint='or')} needs its own node order."

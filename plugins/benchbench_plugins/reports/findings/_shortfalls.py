@@ -61,7 +61,7 @@ def _other_aims(problems: list[ProblemResults]) -> Iterator[str]:
                 missed.setdefault(who, {})[problem.objective.title] = None
     by_titles: dict[str, list[str]] = {}
     for who, titles in missed.items():
-        by_titles.setdefault(" or ".join(titles), []).append(who)
+        by_titles.setdefault(listed(titles, joint="or"), []).append(who)
     for what, labels in by_titles.items():
         yield f"{listed(labels, most=20)} {'do' if labels[1:] else 'does'} not optimise {what}."
 

@@ -113,7 +113,8 @@ def _who(problem: ProblemResults, row: Any, series: Series, style: Style) -> Cel
         "objective" in ignored and f"does not optimise {problem.objective.title}",
         unused and f"ignored {unused}",
     ]
-    role = "solver" if series.exact else "baseline" if series.baseline else ""
+    roles = {"solver": series.exact, "baseline": series.baseline, "given labels": series.fixed}
+    role = next((name for name, has in roles.items() if has), "")
     return Cell(
         row.algorithm, note=role, warning="; ".join(text for text in warnings if text), style=style
     )

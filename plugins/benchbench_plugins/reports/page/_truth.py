@@ -12,10 +12,13 @@ from benchbench_plugins.reports.page._search import Ranked, quality_axis
 from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
 from benchbench_plugins.reports.wording import listed
 
+_MOST_GROUPS, _MOST_TRUE_GROUPS = 40, 20
+
 
 def blocks(
     problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
 ) -> Iterator[Block]:
+    yield from _overlaps(problem)
     answered = [(row, s) for row, s in entries if row.distinct_partitions and not s.baseline]
     if problem.network.truth is None or not answered:
         return
@@ -30,6 +33,35 @@ def blocks(
     if views:
         yield Block("truth", f"{problem.objective.symbol} against the truth", reading, views)
     yield from _misplaced(problem, styles)
+
+
+def _overlaps(problem: ProblemResults) -> Iterator[Block]:
+    rows = problem.overlaps
+    if not len(rows):
+        return
+    groups, trues = (
+        rows.groupby(side, sort=False)["nodes"].sum().nlargest(most).index
+        for side, most in (("group", _MOST_GROUPS), ("truth", _MOST_TRUE_GROUPS))
+    )
+    shown = rows[rows["group"].isin(groups) & rows["truth"].isin(trues)]
+    counts = {
+        (row.group, row.truth): Cell(f"{row.nodes:,}", row.nodes, shade=row.share_of_group)
+        for row in shown.itertuples()
+    }
+    numbered = shown["group"].unique().tolist()
+    # The first heading ends in a space, so that no true group's name can be the same.
+    columns = {"Group ": [Cell(str(group), group) for group in numbered]} | {
+        name: [counts.get((group, name), Cell("")) for group in numbered]
+        for name in shown["truth"].unique()
+    }
+    reading = (
+        "How many nodes each group of the best partition has from each true group. Darker is more "
+        "of its row."
+    )
+    if len(shown) < len(rows):
+        reading += " These are the largest groups; overlaps.csv has them all."
+    table = Table(columns, folded=True)
+    yield Block("overlaps", "Groups against true groups", reading, {(): table}, "full")
 
 
 def _scatter(
