@@ -24,6 +24,10 @@ Anonymize = Annotated[bool | None, Option(help="Replace node names in every outp
 
 
 def _flag(option: GraphOption) -> Any:
+    if option.metavar and option.flag:
+        return Annotated[
+            list[str] | None, Option(option.flag, metavar=option.metavar, help=option.help)
+        ]
     if option.metavar:
         return Annotated[str | None, Option(metavar=option.metavar, help=option.help)]
     return Annotated[bool | None, Option(*option.flag.split(), help=option.help)]

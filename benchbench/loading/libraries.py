@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -87,3 +88,45 @@ def _from_igraph(graph: Any) -> GraphData:
 def _columns(records: Sequence[Mapping[Any, object]]) -> dict[str, list[object]]:
     keys = dict.fromkeys(key for record in records for key in record)
     return {str(key): [record.get(key) for record in records] for key in keys}
+
+
+def own_index(given: Any, read: Sequence[object], names: list[str]) -> Any:
+    """The nodes called `names` as the user's object has them. It had them in the order `read`."""
+    keys = (
+        _keys_in_frame(given, read) if is_instance(given, "pandas", "DataFrame") else _keys(given)
+    )
+    if keys is None or len(keys) != len(read):
+        return None
+    if names == read:
+        return keys
+    position = {name: at for at, name in enumerate(read)}
+    if hasattr(keys, "take") and position.keys() >= set(names):
+        return keys.take([position[name] for name in names])
+    return [keys[position[name]] if name in position else name for name in names]
+
+
+def _keys(given: Any) -> Any:
+    if is_anndata(given):
+        return given.obs.index
+    if is_instance(given, "networkx", "Graph"):
+        return list(given)
+    if is_instance(given, "igraph", "Graph"):
+        named = [key for key in ("name", "_nx_name") if key in given.vs.attributes()]
+        return given.vs[named[0]] if named else range(given.vcount())
+    if isinstance(given, Graph):
+        return range(given.n_nodes)
+    return range(given.shape[0]) if hasattr(given, "shape") else None
+
+
+def _keys_in_frame(frame: Any, names: Sequence[object]) -> Any:
+    if len(frame) == len(names) and list(map(text_of, frame.index)) == names:
+        return frame.index
+    wanted, found = set(names), dict[object, object]()
+    # Whole numbers come first, as pandas makes floats of them in a column with gaps.
+    columns = sorted((each for _, each in frame.items()), key=lambda each: each.dtype.kind == "f")
+    for values in (*columns, frame.index, frame.columns):
+        if len(found) < len(wanted):
+            with suppress(TypeError):  # A column of lists.
+                named = {text_of(value): value for value in values.unique().tolist()}
+                found = {name: named[name] for name in wanted.intersection(named)} | found
+    return [found[name] for name in names] if len(found) == len(wanted) else None

@@ -1,5 +1,6 @@
 """Fetches a graph from its source and checks it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,11 @@ from benchbench.loading.edges import (
     negative_edge,
 )
 from benchbench.loading.fetching import call, declared, frame_reader, reader_for
-from benchbench.loading.libraries import as_data, from_anndata, is_anndata, is_instance
+from benchbench.loading.libraries import as_data, from_anndata, is_anndata, is_instance, own_index
 from benchbench.loading.names import note_lookalikes, tidy_names
 from benchbench.loading.nodes import NodeFiles, add_node_table, settle_unmatched
 from benchbench.loading.options import checked_options
+from benchbench.loading.partitions import joined_partitions
 from benchbench.loading.sides import settle_sides
 from benchbench.loading.source import GraphSource
 from benchbench.loading.truth import numbered, true_groups
@@ -28,7 +30,16 @@ from benchbench.plugin.parameters import checked
 from benchbench.plugin.registry import Registry
 
 _APPLIED_HERE = frozenset(
-    {"directed", "weight", "truth", "nodes", "two_mode", "repeats", "largest_component"}
+    {
+        "directed",
+        "weight",
+        "truth",
+        "partitions",
+        "nodes",
+        "two_mode",
+        "repeats",
+        "largest_component",
+    }
 )
 
 
@@ -41,6 +52,7 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
         check_shape(data)
         settle_sides(data, options.get("two_mode"))
         tidy_names(data)
+        read = data.names
         note_lookalikes(data)
         # A plugin that takes `weight` has chosen the column, but its values are still checked.
         weight = options.get("weight")
@@ -52,13 +64,17 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
     with at(source.file or source.label):
         settle_unmatched(data, options.get("unmatched"))
     groups = true_groups(data, options.get("truth"), files)
+    with at(source.file or source.label):
+        network = _network(source, data, groups, options)
+    partitions = joined_partitions(data, options.get("partitions", {}), files, network.names)
 
     with at(source.file or source.label):
         used = _APPLIED_HERE | taken | ({"encoding"} if files.took_encoding else set())
         used |= set() if data.unmatched is None else {"unmatched"}
         for name in options.keys() - used:
             raise InputError(f"`{name}` has no effect on this kind of graph; remove it")
-        return _network(source, data, groups, options)
+    index = own_index(source.library_graph, read, network.names)
+    return replace(network, index=index, partitions=partitions)
 
 
 def _fetch(

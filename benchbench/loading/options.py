@@ -21,7 +21,7 @@ class GraphOption:
     wanted: str = "true or false"
     choices: tuple[str, ...] = ()
     flag: str = ""
-    """How a switch is spelt, if not as --name/--no-name."""
+    """How its flag is spelt, if not as its name. Such a flag with a value can be repeated."""
 
 
 def _choice(help: str, *choices: str) -> GraphOption:
@@ -43,6 +43,13 @@ OPTIONS = {
         "NAME",
         (bool, str, PathLike, Iterable),
         "a node attribute, a file or false",
+    ),
+    "partitions": GraphOption(
+        "A partition of your own to score: a node attribute or a file. Repeatable.",
+        "NAME",
+        (str, PathLike, Iterable),
+        "a node attribute or a file, or a list of them",
+        flag="--partition",
     ),
     "nodes": GraphOption(
         "A node table, which may add isolated nodes.",

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from benchbench.loading.options import GRAPH_OPTIONS as GRAPH_OPTIONS
-
 
 @dataclass(frozen=True)
 class GraphSource:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -31,15 +31,42 @@ def true_groups(data: GraphData, truth: Any, files: NodeFiles) -> list[str] | No
         if isinstance(truth, Path):
             data.notices.append(f"Ground truth is from {truth.name}; `truth: false` leaves it out.")
     with at("truth"):
-        if isinstance(truth, str) and (key := _attribute(truth, data)):
-            return _joined(data, by_position({key: data.attributes[key]}, data.names))
-        if isinstance(truth, str | PathLike):
-            path, sheet = files.locate(truth)
-            if isinstance(truth, str) and not path.suffix and not path.exists():
-                raise InputError(f"{truth!r} is no node attribute or file; {_choices(truth, data)}")
-            with at(path):
-                return _joined(data, files.read(path, sheet, data))
-        return _joined(data, as_in_graph(_from_python(truth, data), data))
+        table = groups_table(data, truth, files)
+        is_file = isinstance(truth, str | PathLike) and not _attribute(str(truth), data)
+        with at(files.locate(truth)[0] if is_file else ""):
+            return _joined(data, table)
+
+
+def groups_table(data: GraphData, given: Any, files: NodeFiles) -> NodeTable:
+    """The groups in a node attribute, a file or a Python object, beside the graph's names."""
+    if isinstance(given, str) and (key := _attribute(given, data)):
+        return by_position({key: data.attributes[key]}, data.names)
+    if not isinstance(given, str | PathLike):
+        return as_in_graph(_from_python(given, data), data)
+    path, sheet = files.locate(given)
+    if isinstance(given, str) and not path.suffix[1:2].isalpha() and not path.exists():
+        raise InputError(f"{given!r} is no node attribute or file; {_choices(given, data)}")
+    with at(path):
+        return files.read(path, sheet, data)
+
+
+def group_texts(names: list[str], values: Sequence[object]) -> list[str]:
+    """The group beside each name, as text. Several beside one name are refused."""
+    groups = _one_each(names, values)
+    _refuse_lists(names, groups)
+    return groups
+
+
+def marked_groups(table: NodeTable) -> list[list[str]] | None:
+    """Each node's groups, if every group has a column that marks its members with 1."""
+    marks = [
+        [_MEMBER.get(plain_number(text_of(value)).lower()) for value in values]
+        for values in table.attributes.values()
+    ]
+    if any(None in each for each in marks):
+        return None
+    rows = zip(*marks, strict=True)
+    return [[key for key, mark in zip(table.attributes, row, strict=True) if mark] for row in rows]
 
 
 def numbered(groups: Sequence[str]) -> tuple[Ints, list[str]]:
@@ -72,6 +99,8 @@ def _from_python(truth: Any, data: GraphData) -> NodeTable:
     if hasattr(truth, "columns"):
         columns = {str(key): list(values) for key, values in truth.items()}
         return NodeTable(list(map(text_of, truth.index)), columns)
+    if not isinstance(truth, Iterable):
+        raise InputError(f"{truth!r} holds no groups; give a node attribute, a file or a list")
     named = hasattr(truth, "items")
     pairs = list(truth.items() if named else enumerate(truth, 1))
     values = [value for _, value in pairs]
@@ -86,8 +115,7 @@ def _from_python(truth: Any, data: GraphData) -> NodeTable:
 
 def _joined(data: GraphData, table: NodeTable) -> list[str]:
     names = list(table.names or ())
-    groups = _one_spelling(_one_each(names, _group_column(data, table)), data)
-    _refuse_lists(names, groups)
+    groups = _one_spelling(group_texts(names, _group_column(data, table)), data)
     group_of: dict[str, str] = {}
     for name, group in zip(names, groups, strict=True):
         if group and group_of.setdefault(name, group) != group:
@@ -120,18 +148,13 @@ def _group_column(data: GraphData, table: NodeTable) -> Sequence[object]:
     if table.truth is not None:
         data.notices.append(f"Ground truth is the column {table.truth!r}.")
         return columns[table.truth]
-    marks = [
-        [_MEMBER.get(plain_number(text_of(value)).lower()) for value in values]
-        for values in columns.values()
-    ]
-    if any(None in each for each in marks):
+    if (marked := marked_groups(table)) is None:
         raise InputError(
             f"the groups may be in any of {listed(list(columns))}; give only two "
             "columns, or give the file as `nodes` and the column as `truth`"
         )
     data.notices.append("Each column of the truth marks the members of one group.")
-    rows = zip(*marks, strict=True)
-    return [[key for key, mark in zip(columns, row, strict=True) if mark] for row in rows]
+    return marked
 
 
 def _one_each(names: list[str], values: Sequence[Any]) -> list[str]:
@@ -173,7 +196,8 @@ def _refuse_lists(names: list[str], groups: list[str]) -> None:
         words = " ".join(marked).split()
         marked = [part.strip() for part in marked if part.strip()]
         known = [part.casefold() in single for part in marked]
-        numbers = all(map(str.isdecimal, words)) and not re.search("[/()]", group)
+        # Class 5/1 is one group, and so is 3,0, which is scanpy's name for a part of group 3.
+        numbers = all(map(str.isdecimal, words)) and not re.search(r"[/()]|\d,\d", group)
         if len(marked) > 1 and (all(known) or (any(known) and re.search("[;|]", group))):
             raise _overlap(names[groups.index(group)], marked)
         if len(words) > 1 and (numbers or all(word.casefold() in single for word in words)):

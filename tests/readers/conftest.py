@@ -6,7 +6,8 @@ import pytest
 
 from benchbench import InputError
 from benchbench.loading.load import load_network
-from benchbench.loading.source import GRAPH_OPTIONS, GraphSource
+from benchbench.loading.options import GRAPH_OPTIONS
+from benchbench.loading.source import GraphSource
 from benchbench.plugin.registry import Registry
 from benchbench.plugin.sources import ModuleSource, ObjectSource
 

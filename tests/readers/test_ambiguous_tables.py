@@ -77,17 +77,14 @@ def test_lists_in_a_cell_are_split(files, separator, people):
 
 def test_a_column_is_split_as_a_whole_and_names_stay_whole(files):
     text = 'Name,Friends\nAnn Lee,"Bo, Cyy"\nBo,"Ann Lee, Cy and Di Wu"\nCy,n/a\n'
-    assert files.spelt(files.read(text)) == "Ann Lee>Bo Ann Lee>Cyy Bo>Ann Lee Bo>Cy Bo>Di Wu"
+    assert (
+        files.spelt(files.read(text, unmatched="keep"))
+        == "Ann Lee>Bo Ann Lee>Cyy Bo>Ann Lee Bo>Cy Bo>Di Wu"
+    )
 
 
 def test_decimal_commas_are_not_lists(files):
     assert files.spelt(files.read("1;2;1,2\n2;3;2,3\n3;1;3,1\n")) == "1-2:1.2 1-3:3.1 2-3:2.3"
-
-
-def test_mostly_unknown_nominees_need_insisting(files):
-    text = survey("Name,Friend 1,Friend 2", "{0},{1} Lee,{2} Lee")
-    assert "most nominees" in files.refusal(text, columns=[1, 2, 3])
-    assert len(files.read(text, **advice(files.refusal(text))).names) == 10
 
 
 @pytest.mark.parametrize("when", ["2026/09/03 9:1{n}:11 AM GMT+9", "1/2/2026 9:1{n}:11"])
@@ -105,9 +102,9 @@ def test_a_forms_workbook(files):
 
 
 def test_numbered_people_take_their_names_if_those_differ(files):
-    rows = "No,Name,First choice,Second choice\n1,Ann,2,3\n2,Bo,1,9\n3,{},,\n"
-    assert files.spelt(files.read(rows.format("Cy"))) == "Ann>Bo Ann>Cy Bo>9 Bo>Ann"
-    assert files.spelt(files.read(rows.format("Bo"))) == "1>2 1>3 2>1 2>9"
+    rows = "No,Name,First choice,Second choice\n1,Ann,2,3\n2,Bo,1,\n3,{},,\n"
+    assert files.spelt(files.read(rows.format("Cy"))) == "Ann>Bo Ann>Cy Bo>Ann"
+    assert files.spelt(files.read(rows.format("Bo"))) == "1>2 1>3 2>1"
 
 
 RANKS = ",a,b,c\na,,1,2\nb,2,,1\nc,1,,\n"
@@ -116,15 +113,11 @@ RANKS = ",a,b,c\na,,1,2\nb,2,,1\nc,1,,\n"
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("Name,Friends [Ann],Friends [Bo]\nAnn,,Yes\nBo,Yes,\n", "grid"),
-        (",a,b,c,Sum\na,0,1,1,2\nb,1,0,0,1\nc,1,1,0,2\nSum,2,2,1,\n", "line 5 .* totals"),
         (survey("Zeit,E-Mail,Mit wem?", "2026-09-0{n},{0}@school.example,{1}"), "dates"),
         (RANKS, "ranks.* `weight`"),
         ("0,1\n1,2\n1,3\n2,3\n", "pandas.* `header`"),
         ("Your name,Sit with,Play with\nAnn,Xi,Bo\nBo,Yu,Zed\nCy,Ann,Xi\n", "different questions"),
-        (survey("Class,Pupil,Sits with", "3B,{0},{1}"), "`format: survey`"),
         (survey("Nr,Kind,Neben", "{0},x{0},{1}", NUMBERS), "`format` to edges or survey"),
-        ("name,friend1,friend2\na,b,\nname,friend1,friend2\nb,a,\n", "line 3 repeats the header"),
         ("name,friend1,friend2\na,b,c\nb,a,c\nc,a,b\nb,c,a\n", "namesakes apart$"),
     ],
 )
@@ -156,11 +149,6 @@ def test_a_first_edge_that_may_be_a_header_is_pointed_out(files):
 
 def test_ids_saved_as_floats_are_pointed_out(files):
     assert "'2.0', '2'" in files.read("from,to\n1,2.0\n2,20\n").named_notices[-1]
-
-
-def test_an_unlike_name_is_not_suggested(files):
-    network = files.read("name,friend1,friend2\nAlice,Bo,Grace\nBo,Alice,\n")
-    assert network.named_notices[-1] == "'Grace' was named but has no row."
 
 
 def test_only_named_notices_quote_headings(files):

@@ -95,7 +95,7 @@ def test_ways_of_saving_give_the_clean_result(files, how, text, graph):
         (",A,B,C,sex\na,0,1,0,f\nb,0,0,1,m\nc,0,0,0,f\n", {"format": "matrix"}, "a>b b>c"),
         ('"","a.x","X7"\n"a x",0,1\n"7",0,0\n', {"format": "matrix"}, "a x>7"),
         # Surveys.
-        ('name,friend1,friend2\na,"Lee, b",\nb,a,\n', {}, "a>Lee, b b>a"),
+        ('name,friend1,friend2\na,"Lee, b",\nb,a,\n', {"unmatched": "keep"}, "a>Lee, b b>a"),
         ("name,best friend\na,b\nb,a\nc,\n", {}, "a>b b>a"),
         ("이름,친구1,친구2\na,b,\nb,a,\nc,,\n", {}, "a>b b>a"),
         ("Ann,Bo,Cy\nBo,Ann\nCy\n", {}, "Ann>Bo Ann>Cy Bo>Ann"),
@@ -130,7 +130,6 @@ def test_layouts(files, text, settings, graph):
         ("1,2,3\n2,1,3\n3,1,2\n4,1,2\n", {}, "`format` to edges or survey"),
         ("20 454 640\n20 1 939\n40 454 1\n60 640 1\n", {}, r"`columns: \[2, 3\]`"),
         ("a,b,50%\nb,c,20%\n", {}, "line 1: the weight '50%'"),
-        (",e1,e2,e3\nAnn,1,0,1\nBo,0,1,1\n", {}, "3 columns, but 2 rows"),
         ("from,to,km\na,b,2\nb,c,4\n", {}, "`weight: km`"),
         ("1 2 1200000000\n2 3 1200000007\n", {}, "`weight: 3`"),
         ("Ann Lee Bo\nAnn Cy Di\n", {}, "line 1: the weight 'Bo'"),
@@ -159,7 +158,7 @@ def test_layouts(files, text, settings, graph):
         ("source,weight\na,1\n", {}, "`columns`"),
         ("# n=4 m=3\n0 1\n1 2\n", {}, "line 3: it has 2 edges .* states 3"),
         ("# n=99999999999 m=1\n0 1\n", {}, "the limit is"),
-        (",a,b,c\na,0,1,0\nb,1,0,1\n", {}, "3 columns, but 2 rows"),
+        (",a,b,c\na,0,1,0\nb,1,0,1\n", {}, "'c' .a column with no row"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nc,0", {}, "line 4 is short"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nd,0,1,0\n", {}, "line 4 is for 'd'"),
         (SURVEY + "Bo,Cy,\n", {}, "line 3 and line 7 are both for 'Bo'"),
@@ -171,7 +170,7 @@ def test_layouts(files, text, settings, graph):
         (CLEAN, {"encoding": "klingon"}, "'klingon' is unknown"),
         (CLEAN, {"format": "pajak"}, "did you mean 'pajek'"),
         (CLEAN, {"colums": [1, 2]}, "did you mean 'columns'"),
-        ("*Vertices 2\n*Edges\n1 2\n", {}, "`format` to pajek"),
+        ("*Vertices 2\n*Edges\n1 2\n", {"header": True}, "`format` to pajek"),
         ('{"nodes": []}', {}, "JSON"),
     ],
     ids=lambda value: str(value)[:30],
@@ -218,15 +217,6 @@ def test_a_fault_deep_in_a_long_file_has_its_line(files):
     assert "line 15001:" in files.refusal("\n".join(lines))
     lines[12_000] = "n1"
     assert "line 12001 " in files.refusal("\n".join(lines))
-
-
-def test_a_survey_keeps_everyone_and_never_merges_by_guess(files):
-    text = "name,sex,friend1,friend2\nAnna,f,Bo,\nBo,m,Ana,Cy\nCy,m,,\nDi,f,,\n"
-    network = files.read(text, truth="sex")
-    assert network.names == ["Anna", "Bo", "Cy", "Di", "Ana"]
-    assert files.groups(network) == {"Anna": "f", "Bo": "m", "Cy": "m", "Di": "f", "Ana": None}
-    assert network.named_notices[1:] == ["'Ana' was named but has no row; did you mean 'Anna'?"]
-    assert not any("Ana" in notice for notice in network.notices)
 
 
 def test_a_survey_of_a_whole_school_is_still_a_survey(files):

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from reprlib import repr as brief
 
@@ -28,8 +28,13 @@ def is_number(cell: str) -> bool:
 class Numbers:
     """Parses the weights of one file. The first cells that show the decimal mark settle it."""
 
-    def __init__(self, decimal: str | None, delimiter: str = "", unit: str = "line") -> None:
-        self._unit = unit
+    def __init__(
+        self,
+        decimal: str | None,
+        delimiter: str = "",
+        place: Callable[[int], str] = "line {}".format,
+    ) -> None:
+        self._place = place
         self.fix = "correct it"
         self.decimal = decimal
         self._usual = "," if delimiter == ";" else "."
@@ -59,7 +64,7 @@ class Numbers:
                 unclear = at
         if unclear is not None:
             raise InputError(
-                f"{self._unit} {lines[unclear]}: the weight {cells[unclear]!r} may have decimals "
+                f"{self._place(lines[unclear])}: the weight {cells[unclear]!r} may have decimals "
                 "or thousands; set `decimal` to the decimal mark, '.' or ','"
             )
         return self._usual
@@ -75,4 +80,4 @@ class Numbers:
                 return float(plain.replace(decimal, ".").replace("−", "-"))
         fault = f"{brief(cell)} is not a number" if cell else "is blank"
         mark = f" with the decimal mark {decimal!r}" if is_number(cell) else ""
-        raise InputError(f"{self._unit} {line}: the weight {fault}{mark}; {self.fix}")
+        raise InputError(f"{self._place(line)}: the weight {fault}{mark}; {self.fix}")

@@ -1,9 +1,8 @@
 """Works out what an edge list's comments state and what its columns hold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container
 from dataclasses import dataclass
-from itertools import combinations
 
 from benchbench import InputError
 from benchbench_plugins.readers._numbers import is_number
@@ -12,6 +11,7 @@ from benchbench_plugins.readers.tables._layout import Layout
 from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Table
 
 _EARLIEST_TIMESTAMP = 5e8
+_OPPOSITES = (("+", "-"), ("positive", "negative"), ("like", "dislike"), ("likes", "dislikes"))
 
 
 @dataclass
@@ -45,50 +45,38 @@ def stated_in(table: Table) -> Stated:
     return stated
 
 
-def end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[int, int]:
-    if columns is not None:
-        chosen = [layout.column("columns", each) for each in columns]
-        if len(chosen) != 2 or chosen[0] == chosen[1]:
-            raise InputError("columns: an edge list has two ends; name two different columns")
-        return chosen[0], chosen[1]
-    header = layout.header or []
-    if ends := headings.edge_ends(header) or headings.numbered_ends(header):
-        return ends
-    if layout.width < 2 and header:
-        raise InputError("there is only one column; give two, or set `delimiter`")
-    if any(headings.plain(heading) == "weight" for heading in header[:2]):
-        raise InputError("the first two columns are not both nodes; name the ends with `columns`")
-    if len(header) > 2 and not header[0]:  # The row numbers that R and pandas write.
-        return 1, 2
-    values = [set(layout.values(at)) for at in range(min(layout.width, 10))]
-    if len(values) > 2 and (header or len(values[0]) > 1) and not values[0] & values[1]:
-        pairs = combinations(range(len(values)), 2)
-        a, b = max(pairs, key=lambda pair: len(values[pair[0]] & values[pair[1]]))
-        shared = values[a] & values[b]
-        weights = layout.is_numeric(b) and (a == 0 or len(layout.sample) < 3)
-        if 4 * len(shared) >= len(values[a] | values[b]) and not weights:
-            raise InputError(
-                f"the first two columns share no name, but {layout.named([a, b])} do; "
-                f"say which hold an edge's ends, as in `columns: [{a + 1}, {b + 1}]`, or set "
-                "`format: survey` if each row is one person's answers"
-            )
-    if header and layout.holds_dates(0):
-        raise InputError("the first column holds dates; say which hold the names with `columns`")
-    return 0, 1
-
-
 def direction_column(layout: Layout, ends: tuple[int, int]) -> int | None:
-    for column, heading in enumerate(map(headings.plain, layout.header or [])):
+    """The column that says of each edge whether it is an arc."""
+    header = dict(enumerate(map(headings.plain, layout.header or [])))
+    for column in (at for at in range(layout.width) if at not in ends):
         kinds = {cell.lower() for cell in layout.values(column)}
-        telling = {"directed", "undirected"} if heading == "type" else {"true", "false"}
-        if heading in ("type", "directed") and column not in ends and kinds & telling:
+        telling = (
+            {"true", "false", "yes", "no", "0", "1"} if header.get(column) == "directed" else set()
+        )
+        if kinds & (telling | {"directed", "undirected", "->"}):
             return column
     return None
 
 
+def refuse_signs_in_words(layout: Layout, used: Container[int | None]) -> None:
+    """Refuse a column that says which ties are the opposite of the others."""
+    for column in (at for at in range(layout.width) if at not in used):
+        kinds = {cell.lower() for cell in layout.values(column)}
+        if any(kinds == set(pair) for pair in _OPPOSITES):
+            raise InputError(
+                f"{layout.named([column])} holds both {' and '.join(map(repr, sorted(kinds)))}, "
+                "which are never pooled; keep the rows of one, or write 1 and -1 as weights"
+            )
+
+
 def weight_column(
-    layout: Layout, ends: tuple[int, int], weight: bool | int | str | None, stated: Stated
+    layout: Layout,
+    ends: tuple[int, int],
+    kind: int | None,
+    weight: bool | int | str | None,
+    stated: Stated,
 ) -> int | None:
+    """The column of weights. `kind` is the one that gives directions."""
     if weight is False or (weight is None and stated.weighted is False):
         return None
     if weight is not None and weight is not True:
@@ -97,7 +85,9 @@ def weight_column(
         return column
     # A column that is blank so far may be filled further down a long table.
     longer = len(layout.table.head) == HEAD_ROWS
-    others = [at for at in range(layout.width) if at not in ends and (longer or layout.values(at))]
+    link = 1 if ends == (0, 2) and not layout.is_numeric(1) else None
+    used = (*ends, kind, link)
+    others = [at for at in range(layout.width) if at not in used and (longer or layout.values(at))]
     numeric = [at for at in others if layout.is_numeric(at)]
     if layout.header:
         header = layout.header
@@ -114,17 +104,19 @@ def weight_column(
         ]
         if layout.table.delimiter == SPACES:
             unclear = others  # Text here may be the rest of a name with a space in it.
-        if stated.weighted or (unclear == [2] and (weight or not _are_times(layout.values(2)))):
+        third = 2 + (link is not None)
+        alone = unclear == [third] and (weight or not _are_times(layout.values(third)))
+        if stated.weighted or alone:
             if layout.width < 3:
                 raise InputError("it says it is weighted, but has no weights; set `weight: false`")
-            return 2
+            return third
     if unclear:
         example = (layout.header and layout.header[unclear[0]]) or unclear[0] + 1
         raise InputError(
             f"it is unclear whether the weight is in {layout.named(unclear)}. If each row is an "
             f"edge from {layout.named(ends[:1])} to {layout.named(ends[1:])}, set `weight` to a "
             f"column, as in `weight: {example}`, or to false; if not, set `format` to survey or "
-            "matrix"
+            "matrix. A node table goes in `nodes`"
         )
     return None
 

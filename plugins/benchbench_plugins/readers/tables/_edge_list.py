@@ -2,22 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import count, islice
 from operator import itemgetter
 
 import numpy as np
 
-from benchbench import GraphData, InputError, limits
+from benchbench import GraphData, InputError, limits, spelling
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import check_count
 from benchbench_plugins.readers._numbers import Numbers
+from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
     direction_column,
-    end_columns,
+    refuse_signs_in_words,
     stated_in,
     weight_column,
+)
+from benchbench_plugins.readers.tables._edge_ends import (
+    end_columns,
+    is_two_mode,
+    refuse_other_tables,
 )
 from benchbench_plugins.readers.tables._layout import (
     Layout,
@@ -28,31 +33,34 @@ from benchbench_plugins.readers.tables._layout import (
 from benchbench_plugins.readers.tables._regular_edges import read_regular_edges
 from benchbench_plugins.readers.tables._table import Block, Table
 
-_IS_ARC = {"directed": True, "undirected": False, "mutual": False, "true": True, "false": False}
+_IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
+_IS_ARC |= dict.fromkeys(("undirected", "mutual", "false", "no", "0", "--", "<->"), False)
+_MISSING = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "-", "?")
 
 
-def read_edge_list(
-    layout: Layout,
-    columns: Sequence[str | int] | None,
-    weight: bool | int | str | None,
-    directed: bool | None,
-    numbers: Numbers,
-) -> GraphData:
+def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     """The graph, with nodes in order of first appearance unless the file numbers them."""
-    table, stated = layout.table, stated_in(layout.table)
-    ends = (
-        (0, 1)
-        if columns is None and stated != Stated() and not layout.header
-        else end_columns(layout, columns)
-    )
+    table, stated, directed = layout.table, stated_in(layout.table), asked.directed
+    declared = asked.columns is None and stated != Stated()
+    ends = (0, 1) if declared and not layout.header else end_columns(layout, asked.columns)
+    guessed = asked.kind == "table" and asked.columns is None and not declared
+    if guessed and not asked.two_mode:
+        refuse_other_tables(layout, ends)
+    two_mode = stated.two_mode or asked.two_mode
+    if asked.two_mode is None and not two_mode and directed is not True:
+        two_mode = is_two_mode(layout, ends)
     kind = direction_column(layout, ends)
-    weighed = weight_column(layout, ends, weight, stated)
+    weighed = weight_column(layout, ends, kind, asked.weight, stated)
+    if guessed and weighed is None:
+        refuse_signs_in_words(layout, ends)
     numbers.fix += ", or set `weight: false`"
     data, arcs = None, list[bool]()
-    if kind is None and not stated.two_mode and numbers.decimal != "," and table.delimiter != ";":
+    if kind is None and numbers.decimal != "," and table.delimiter != ";":
         data = read_regular_edges(layout, ends, weighed)
     if data is None:
-        data, arcs = _any_edges(layout, ends, weighed, kind, stated.two_mode, numbers)
+        data, arcs = _any_edges(layout, ends, weighed, kind, numbers)
+    _refuse_missing_ends(layout, ends, data)
+    data.by_appearance = True
 
     def line_of(edge: int) -> int:
         return next(islice(table.rows(layout.after), edge, None)).line
@@ -74,11 +82,21 @@ def read_edge_list(
         )
     if numbers.decimal == ",":
         data.notices.append("Commas in weights are decimal marks.")
-    if directed is None and stated.directed is None and kind is None:
+    _without_decimals(data, layout, ends)
+    if two_mode:
+        _split_sides(data, [layout.header[at] for at in ends] if layout.header else [])
+        if asked.two_mode is None:
+            undo = "" if stated.two_mode else "; `two_mode: false` makes them one"
+            data.notices.append(f"The two columns are different kinds of node{undo}.")
+    elif directed is None and stated.directed is None and kind is None and not table.directed:
         data.notices.append("The file states no direction; `directed: true` reads rows as arcs.")
-    if stated.nodes is not None:
+    if asked.two_mode is None and not two_mode and _never_meet(data):
+        data.notices.append(
+            "No name is in both columns; if they are different kinds of node, set `two_mode: true`."
+        )
+    if stated.nodes is not None and not two_mode:
         _number_as_stated(data, list(map(str, data.names)), stated.nodes)
-    set_direction(data, arcs or bool(stated.directed), directed)
+    set_direction(data, arcs or bool(stated.directed or table.directed), directed)
     return data
 
 
@@ -87,14 +105,13 @@ def _any_edges(
     ends: tuple[int, int],
     weighed: int | None,
     kind: int | None,
-    two_mode: bool,
     numbers: Numbers,
 ) -> tuple[GraphData, list[bool]]:
     """The edges of any table, and whether each is an arc if a column says so."""
     position: dict[str, int] = defaultdict(count().__next__)
     pairs, weights, arcs, n_edges = [], [], [], 0
     for block in layout.table.blocks(layout.after, max(layout.width, 2)):
-        names = _names_in(block, ends, layout, two_mode)
+        names = _names_in(block, ends, layout)
         pairs.append(np.array(itemgetter(*names)(position), np.int32))
         limits.EDGES.check(n_edges := n_edges + len(block.lines))
         limits.NODES.check(len(position))
@@ -108,14 +125,15 @@ def _any_edges(
     return GraphData(list(position), nodes[0::2], nodes[1::2], weighted), arcs
 
 
-def _names_in(block: Block, ends: tuple[int, int], layout: Layout, two_mode: bool) -> list[str]:
+def _names_in(block: Block, ends: tuple[int, int], layout: Layout) -> list[str]:
     """Each row's two ends, row after row."""
     sources, targets = (block.columns[at] for at in ends)
     names = [""] * (2 * len(sources))
     names[0::2], names[1::2] = sources, targets
     if not all(names):
         raise InputError(
-            f"{layout.table.place(block.lines[names.index('') // 2])} has no name in "
+            f"{layout.table.place(block.lines[names.index('') // 2])} has no name"
+            f"{', or NA,' * layout.table.quoted} in "
             f"{layout.named([ends[names.index('') % 2]])}; give each edge two ends, and list "
             "nodes with no edge in a `nodes` table. If this is the title or a survey, set "
             "`header` or `format: survey`"
@@ -124,8 +142,6 @@ def _names_in(block: Block, ends: tuple[int, int], layout: Layout, two_mode: boo
         for line, *cells in zip(block.lines, *block.columns, strict=True):
             if cells == layout.header:
                 raise InputError(f"{layout.table.place(line)} repeats the header; delete it")
-    if two_mode:  # KONECT numbers each side from 1.
-        return [f"{'right' if at % 2 else 'left'} {name}" for at, name in enumerate(names)]
     return names
 
 
@@ -140,6 +156,58 @@ def _arcs_in(block: Block, column: int, table: Table) -> list[bool]:
         ) from None
 
 
+def _refuse_missing_ends(layout: Layout, ends: tuple[int, int], data: GraphData) -> None:
+    """Among numbered nodes, NA is no name."""
+    names = set(map(str, data.names)) if layout.is_numeric(ends[0]) else set()
+    if (marks := names.intersection(_MISSING)) and _are_numbers(names - marks):
+        rows = layout.table.rows(layout.after)
+        line, mark = next((r.line, r.cell(at)) for r in rows for at in ends if r.cell(at) in marks)
+        raise InputError(
+            f"{layout.table.place(line)} has {mark} for a node, among numbers; give each edge two "
+            "ends, and list nodes with no edge in a `nodes` table"
+        )
+
+
+def _are_numbers(names: set[str]) -> bool:
+    return len(names) > 2 and all(spelling(name).isdecimal() for name in names)
+
+
+def _without_decimals(data: GraphData, layout: Layout, ends: tuple[int, int]) -> None:
+    """Undo what pandas and NumPy do to a whole column of numbered nodes: 2.0 for 2."""
+    as_floats = re.compile(r"\d+[.,]0+|\d\.\d+e\+\d\d").fullmatch
+    if not any(all(map(as_floats, layout.values(at))) for at in ends):
+        return
+    position: dict[str, int] = defaultdict(count().__next__)
+    plain = (
+        spelling(name.replace(",", ".")) if as_floats(name) else name
+        for name in map(str, data.names)
+    )
+    moved = np.array([position[name] for name in plain])
+    data.sources, data.targets = (moved[np.asarray(x)] for x in (data.sources, data.targets))
+    data.names = list(position)
+    data.notices.append("A column of nodes is written with decimals, so 2.0 is read as 2.")
+
+
+def _never_meet(data: GraphData) -> bool:
+    is_source = np.zeros(len(data.names), bool)
+    is_source[np.asarray(data.sources)] = True
+    return (
+        1 < is_source.sum() < len(is_source) - 1 and not is_source[np.asarray(data.targets)].any()
+    )
+
+
+def _split_sides(data: GraphData, kinds: list[str]) -> None:
+    """Make the second column's nodes different from the first's, whatever their names."""
+    (firsts, data.sources), (seconds, targets) = (
+        np.unique(np.asarray(ends), return_inverse=True) for ends in (data.sources, data.targets)
+    )
+    data.targets = targets + len(firsts)
+    data.names = [str(data.names[node]) for node in (*firsts.tolist(), *seconds.tolist())]
+    data.sides = np.repeat([0, 1], [len(firsts), len(seconds)])
+    if len(set(kinds) - {""}) == 2:
+        data.kinds = kinds[0], kinds[1]
+
+
 def _number_as_stated(data: GraphData, names: list[str], nodes: range) -> None:
     """Put the nodes in numeric order, with those that have no edge."""
     limits.NODES.check(len(nodes))
@@ -150,7 +218,7 @@ def _number_as_stated(data: GraphData, names: list[str], nodes: range) -> None:
             data.sources, data.targets = (
                 moved[np.asarray(x)] for x in (data.sources, data.targets)
             )
-            data.names = order
+            data.names, data.by_appearance = order, False
             return
     if len(names) != len(nodes):
         data.notices.append(

@@ -1,49 +1,47 @@
 """Tells an edge list, a survey and a matrix apart, and reads the table as the one it is."""
 
-from collections.abc import Sequence
-
 from benchbench import GraphData, InputError
 from benchbench_plugins.readers._numbers import Numbers
+from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import Stated, stated_in
+from benchbench_plugins.readers.tables._edge_ends import has_link_column, with_interactions_split
 from benchbench_plugins.readers.tables._edge_list import read_edge_list
+from benchbench_plugins.readers.tables._grid import find_grid, looks_like_matrix
 from benchbench_plugins.readers.tables._layout import find_layout
-from benchbench_plugins.readers.tables._matrix import looks_like_matrix, read_matrix
+from benchbench_plugins.readers.tables._matrix import read_matrix
 from benchbench_plugins.readers.tables._survey import read_survey
 from benchbench_plugins.readers.tables._survey_columns import looks_like_survey
 from benchbench_plugins.readers.tables._table import Table
 
 
-def read_graph_table(
-    table: Table,
-    kind: str,
-    header: bool | int | None,
-    columns: Sequence[str | int] | None,
-    weight: bool | int | str | None,
-    directed: bool | None,
-    decimal: str | None,
-) -> GraphData:
-    """Read a table of the given kind. The kind "table" stands for whichever it looks like."""
+def read_graph_table(table: Table, asked: Asked) -> GraphData:
+    """Read the table as the kind that was asked for, or else as whichever it looks like."""
+    kind, header, columns = asked.kind, asked.header, asked.columns
     if not table.head:
         raise InputError("there are no edges, so modularity is undefined; give a graph with some")
     if columns is not None and len(columns) < 2:
         raise InputError(f"columns: {columns!r} is too few; name at least two")
-    numbers = Numbers(decimal, table.delimiter, table.unit)
-    weight_column = not isinstance(weight, bool | None)
-    insisted = kind == "survey" and columns is not None
+    numbers = Numbers(asked.decimal, table.delimiter, table.place)
+    weight_column = not isinstance(asked.weight, bool | None)
     if kind == "table":
         if columns is not None and len(columns) > 2:
             kind = "survey"
         elif weight_column or stated_in(table) != Stated():
             kind = "edges"
-        elif columns is None and looks_like_matrix(table, header):
+        elif columns is None and looks_like_matrix(table, header, asked.two_mode):
             kind = "matrix"
     if weight_column and kind != "edges":
         raise InputError(f"weight: a {kind} has no column of weights; remove it")
     if kind == "matrix":
         if columns is not None:
             raise InputError("`columns` has no effect on a matrix; remove it")
-        return read_matrix(table, header, weight, directed, numbers)
-    layout = find_layout(table, header)
-    if kind == "survey" or (kind == "table" and looks_like_survey(layout, columns)):
-        return read_survey(layout, columns, insisted)
-    return read_edge_list(layout, columns, weight, directed, numbers)
+        grid = find_grid(table, header, asked.two_mode)
+        return read_matrix(grid, asked.weight, asked.directed, numbers)
+    layout = with_interactions_split(find_layout(table, header))
+    if kind == "survey" and asked.two_mode:
+        raise InputError("two_mode: in a survey people name each other; give a row for each tie")
+    linked = not layout.header and has_link_column(layout)
+    guessing = kind == "table" and not (asked.two_mode or linked)
+    if kind == "survey" or (guessing and looks_like_survey(layout, columns)):
+        return read_survey(layout, columns)
+    return read_edge_list(layout, asked, numbers)

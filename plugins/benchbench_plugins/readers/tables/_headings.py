@@ -1,10 +1,7 @@
 """What column headings mean, whatever their case, spacing and punctuation."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-
-from benchbench_plugins.readers._numbers import is_number
 
 _TARGETS_OF = {
     "source": ("target", "destination", "dest"),
@@ -18,17 +15,19 @@ _TARGETS_OF = {
     "nominator": ("nominee",),
     "citing": ("cited",),
     "follower": ("followee",),
+    "parent": ("child",),
 }
 _NODE = "node|vertex|id|name|person|pupil|student|actor|user|member|character|protein|gene|v|n"
 _NAMES = re.compile(f"(your|full)?({_NODE}|label|child|respondent)(id|name|s)?")
 _SIDE = re.compile(f"({_NODE})(id|name)?([12ab])(id|name)?")
 _CHOICE = re.compile(r"friend|choice|nomin|^alter")
-_ORDINAL = re.compile(
-    r"\d+(st|nd|rd|th)?|best|first|second|third|(four|fif|six)th|(첫|두|둘|세|셋|네|넷|다섯)번?째"
+_GROUPS = re.compile(
+    r"(ground)?truth|(group|community|cluster)(id)?|membership|seuratclusters|modularityclass"
 )
-_QUESTION_NUMBER = re.compile(r"^(q(?:uestion)?\W*\d+)?", re.I)
 _WEIGHTS = {"value", "w", "wt", "count", "strength", "freq", "frequency", "edgeweight"}
-_BOOKKEEPING = re.compile(r"(edge|row)?(id|index|no|nr|number|key|label)?|year|date|time(stamp)?")
+_BOOKKEEPING = re.compile(
+    r"(edge|row)?(id|suid|index|no|nr|number|key|label)?|year|date|time(stamp)?"
+)
 
 
 def plain(heading: str) -> str:
@@ -62,28 +61,9 @@ def numbered_ends(headings: Sequence[str]) -> tuple[int, int] | None:
     return None
 
 
-def question(heading: str) -> str:
-    """What a heading asks, without the number or ordinal of the answer.
-
-    >>> question("Best friend"), question("2nd friend"), question("Q3_1")
-    ('friend', 'friend', 'q3')
-    """
-    _, number, rest = _QUESTION_NUMBER.split(heading, maxsplit=1)
-    return plain(number or "") + _ORDINAL.sub("", plain(rest))
-
-
 def are_counted(headings: Sequence[str]) -> bool:
     """Whether the headings are 0, 1 or 0, 1, 2, as pandas writes for an edge list with none."""
     return list(headings) in (["0", "1"], ["0", "1", "2"])
-
-
-def series(headings: Sequence[str]) -> list[list[int]]:
-    """The groups of columns whose headings differ only in a number, such as `friend1`."""
-    by_stem = defaultdict(list)
-    for column, heading in enumerate(headings):
-        if question(heading) != plain(heading) and not is_number(heading):
-            by_stem[question(heading)].append(column)
-    return [columns for columns in by_stem.values() if len(columns) > 1]
 
 
 def names_nodes(heading: str) -> bool:
@@ -93,7 +73,7 @@ def names_nodes(heading: str) -> bool:
 
 def names_groups(heading: str) -> bool:
     """Whether the heading is one such as `group` or `community`."""
-    return plain(heading) in ("truth", "groundtruth", "group", "community", "cluster")
+    return bool(_GROUPS.fullmatch(plain(heading)))
 
 
 def names_choices(heading: str) -> bool:

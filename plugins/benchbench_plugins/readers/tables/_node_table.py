@@ -1,28 +1,152 @@
-"""Reads a table with one row per node."""
+"""Reads a table of nodes: a row for each node, or a row or a column for each group."""
 
+import re
 from collections.abc import Sequence
 
-from benchbench import InputError, NodeTable
+from benchbench import InputError, NodeTable, spelling
+from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout, header_row
-from benchbench_plugins.readers.tables._table import Row, Table
+from benchbench_plugins.readers.tables._table import SPACES, Row, Table
+
+
+class _Known:
+    """The graph's names, which a table may spell a little differently."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = set(names)
+        self._spellings: set[str] = set()
+        self.count = len(self._names)
+
+    def __contains__(self, cell: str) -> bool:
+        if cell in self._names or not cell:
+            return bool(cell)
+        self._spellings = self._spellings or set(map(spelling, self._names))
+        return spelling(cell) in self._spellings
+
+    def among(self, cells: Sequence[str]) -> set[str]:
+        return {cell for cell in set(cells) if cell in self}
 
 
 def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
-    """The nodes and their attributes. The graph's names show the header and the names' column."""
-    known = set(names)
+    """The nodes and their attributes. The graph's names show the layout."""
+    known, rows = _Known(names), list(table.rows())
     top = header_row(table, None)
-    rows = list(table.rows())
     width = max(len(row.cells) for row in rows)
+    found = [known.among([row.cell(at) for row in rows]) for at in range(min(width, 50))]
+    if labels := _labels_alone(table, rows, known, found[0]):
+        return labels
+    if groups := _groups_listed(rows, top, known, found):
+        return groups
+    key = max(
+        range(len(found)), key=lambda at: (len(found[at]), headings.names_nodes(top.cell(at)))
+    )
+    above = [row for row in rows if row.line < top.line][-1:]
+    if above and len(top.cells) == 2 and (not above[0].cells[0] or table.quoted):
+        top = above[0]  # R and pandas head only the values.
+    if table.quoted and all(len(row.cells) > len(top.cells) for row in rows if row.line > top.line):
+        top = Row(top.line, ["", *top.cells])
+    return _by_rows(table, rows, top, key, known)
 
-    def fitness(column: int) -> tuple[int, bool]:
-        matches = len(known.intersection(row.cell(column) for row in rows))
-        return matches, headings.names_nodes(top.cell(column))
 
-    key = max(range(width), key=fitness)
+def _labels_alone(
+    table: Table, rows: list[Row], known: _Known, first: set[str]
+) -> NodeTable | None:
+    """A group for each node, with no names: one to a line, all on one, or beside row numbers."""
+    if len(rows) == 1 and len(rows[0].cells) == known.count > len(set(rows[0].cells)):
+        return NodeTable(None, {"group": rows[0].cells}, ["Read a group for each node, in order."])
+    body = rows[-known.count :]
+    values = [row.cells[-1] for row in body]
+    if all(len(row.cells) == 1 for row in rows):
+        if len(first) > len(rows) / 2 or len(set(values)) == len(values):
+            return None
+    elif not (
+        len(rows) == known.count + 1
+        and not first
+        and (not rows[0].cells[0] or len(rows[0].cells) == 1)
+        and all(len(row.cells) == 2 and row.cells[0].isdecimal() for row in body)
+    ):
+        return None
+    heading = rows[0].cells[-1]
+    numbers = all(map(is_number, values[1:]))
+    headed = (
+        not is_number(heading)
+        if numbers
+        else len(rows) == known.count + 1 and heading not in values
+    )
+    # pandas heads a column with no name 0.
+    headed |= len(rows) == known.count + 1 and (heading == "0" or len(rows[0].cells) == 2)
+    notice = (
+        f"Read a group for each node, in order{f', below {table.place(rows[0].line)}' * headed}."
+    )
+    return NodeTable(None, {"group": [row.cells[-1] for row in rows[headed:]]}, [notice])
+
+
+def _groups_listed(
+    rows: list[Row], top: Row, known: _Known, found: list[set[str]]
+) -> NodeTable | None:
+    """The members of each group on a line, as SNAP has them, or in a column below its name."""
+    # The lines above the first that names a node are a title or the header.
+    listed = [[_members(cell, known) for cell in row.cells] for row in rows]
+    start = next(
+        (at for at, cells in enumerate(listed) if any(n in known for each in cells for n in each)),
+        len(rows),
+    )
+    head, rows, listed = rows[:start][-1:], rows[start:], listed[start:]
+    labelled = not any(name in known for cells in listed for name in cells[0])
+    if head and headings.names_groups(head[0].cells[0]) and len(head[0].cells) == 2:
+        labelled = len(head[0].cells) == 2 and not headings.names_groups(head[0].cells[1])
+    cells = [name for row in listed for each in row[labelled:] for name in each]
+    members = known.among(cells)
+    seconds = [row.cell(1) for row in rows]
+    pairs = all(len(row) <= 2 and len(row[-1]) == 1 for row in listed)
+    if (
+        not members
+        or 5 * max(map(len, found)) >= 4 * len(members)
+        or 2 * sum(cell in members for cell in cells) <= len(cells)
+        or (
+            pairs
+            and 2 * len(set(seconds)) <= len(seconds) + 1
+            and len(rows) > 1
+            and len(set(seconds)) < len(seconds)
+        )
+        or (head and not labelled and any(map(headings.names_nodes, head[0].cells)))
+    ):
+        return None
+    by_column = bool(head) and not labelled and len(head[0].cells) >= max(map(len, listed))
+    names, groups = [], []
+    for number, (row, each) in enumerate(zip(rows, listed, strict=True), 1):
+        for at in range(labelled, len(each)):
+            names += each[at]
+            group = head[0].cells[at] if by_column else row.cells[0] if labelled else str(number)
+            groups += [group] * len(each[at])
+    notice = f"Read each {'column' if by_column else 'line'} as the members of one group."
+    return NodeTable(names, {"group": groups}, [notice])
+
+
+def _members(cell: str, known: _Known) -> list[str]:
+    """The names in a cell, which may list several."""
+    if cell.isalnum() or cell in known:
+        return [cell]
+    for separator in (r"\s*[,;\n]\s*", SPACES):
+        if len(known.among(parts := re.split(separator, cell))) > 1:
+            return list(filter(None, parts))
+    return [cell] if cell else []
+
+
+def _by_rows(table: Table, rows: list[Row], top: Row, key: int, known: _Known) -> NodeTable:
     headed = _is_header(top, key, rows, known)
     layout = Layout(table, top.cells, top.line) if headed else Layout(table, None, 0)
     rows = [row for row in rows if row.line > layout.after]
+    width = len(top.cells) if headed else min(len(row.cells) for row in rows)
+    if key == 0 and width == 2 and (table.delimiter == SPACES or not headed):
+        # The LFR benchmark lists all of a node's groups after it, which the loader refuses.
+        rows = (
+            [Row(row.line, [row.cells[0], " ".join(row.cells[1:])]) for row in rows]
+            if any(len(row.cells) == 2 for row in rows)
+            else rows
+        )
+        layout.width = 2
     for row in rows:
         table.check_width(row, layout.width)
         if not row.cell(key):
@@ -36,20 +160,34 @@ def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
             raise InputError(f"two columns are headed {heading!r}; rename one")
         if heading and at != key:
             attributes[heading] = [row.cell(at) for row in rows]
-    notices = layout.notices(range(width))
+    notices = layout.notices(range(layout.width))
     if headed and not any(map(headings.names_nodes, top.cells)):
         notices.append(f"Read {table.place(top.line)} as the header.")
-    groups = list(filter(headings.names_groups, attributes))
-    truth = groups[0] if len(groups) == 1 else None
-    return NodeTable([row.cell(key) for row in rows], attributes, notices, truth)
+    names = [row.cell(key) for row in rows]
+    return NodeTable(names, attributes, notices, _truth(attributes), top.cell(key) * headed)
 
 
-def _is_header(top: Row, key: int, rows: list[Row], known: set[str]) -> bool:
+def _truth(attributes: dict[str, list[str]]) -> str | None:
+    """The column that is headed as groups, or else the only one that is no name and not blank."""
+    others = [key for key, values in attributes.items() if any(values)]
+    others = [
+        key
+        for key in others
+        if len({*attributes[key]}) < len(attributes[key]) or not headings.names_nodes(key)
+    ]
+    fitting = list(filter(headings.names_groups, attributes)) or others
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _is_header(top: Row, key: int, rows: list[Row], known: _Known) -> bool:
     below = [row for row in rows if row.line > top.line]
     name = top.cell(key)
     if name in known:
-        return headings.names_nodes(name) and any(row.cell(key) == name for row in below)
-    if not name or headings.names_nodes(name):
+        from_pandas = headings.are_counted(top.cells)
+        return (from_pandas or headings.names_nodes(name)) and any(
+            row.cell(key) == name for row in below
+        )
+    if not name or headings.names_nodes(name) or headings.are_counted(top.cells):
         return True
     # A node with no edge is not in the graph yet, but its row is like the others.
     alike = any(cell and row.cell(at) == cell for row in below for at, cell in enumerate(top.cells))

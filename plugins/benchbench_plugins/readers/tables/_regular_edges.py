@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from benchbench import GraphData, Ints
 from benchbench_plugins.readers.tables._layout import SPREADSHEET_ERRORS, Layout
-from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, TextTable
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES
+from benchbench_plugins.readers.tables._text import TextTable
 
 _LEADING_ZERO = re.compile(r"0(?<![\d.]0)\d")
 _LONGEST_NAME = 32

@@ -1,139 +1,133 @@
 """Reads a nomination survey: one row per person, with the people they named."""
 
-import difflib
-import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from reprlib import repr as brief
 
-from benchbench import GraphData, InputError
-from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers.tables import _headings as headings
+from benchbench import GraphData, InputError, counted, spelling
 from benchbench_plugins.readers.tables._layout import (
     MOST_COLUMNS,
     Layout,
-    is_word,
     numbered,
     refuse_spreadsheet_errors,
 )
+from benchbench_plugins.readers.tables._roster import Roster, is_nobody
 from benchbench_plugins.readers.tables._survey_columns import (
-    NOBODY,
-    as_options,
+    Answers,
     choice_columns,
-    nominees,
-    person_column,
+    likely_answers,
 )
-from benchbench_plugins.readers.tables._table import HEAD_ROWS
+from benchbench_plugins.readers.tables._survey_rows import sort_rows
 
-_MOST_LISTED = 50
+_MOST_HINTS = 50
 
 
-def read_survey(layout: Layout, columns: Sequence[str | int] | None, insisted: bool) -> GraphData:
-    """The arcs from each person to their nominees, with nodes in the order of the rows.
-
-    Unless the user has `insisted` on this reading, most nominees must have a row.
-    """
-    rows = list(layout.table.rows(layout.after))
-    layout.sample = rows or layout.sample
-    width = len(layout.header or max((row.cells for row in rows), key=len))
-    MOST_COLUMNS.check(width)
+def read_survey(whole: Layout, columns: Sequence[str | int] | None) -> GraphData:
+    """The arcs from each person to their nominees, with nodes in the order of the rows."""
+    layout = replace(whole)
+    layout.sample = list(whole.table.rows(whole.after)) or whole.sample
+    layout.width = max(whole.width, *(len(row.cells) for row in layout.sample))
+    MOST_COLUMNS.check(layout.width)
     if columns is not None:
         person, *choices = (layout.column("columns", each) for each in columns)
     else:
-        person = person_column(layout)
-        choices = choice_columns(layout, person, width)
+        likely = likely_answers(layout)
+        person, choices = likely.person, choice_columns(likely)
     if not choices or person in choices:
         raise InputError(
             "no column of nominations was found; set `columns` to the column of names and then "
             "those of the nominations"
         )
-    people = _people(layout, person, width, may_be_edges=not layout.header or len(choices) == 1)
-    position = {name: number for number, name in enumerate(people)}
-    answers = [nominees([row.cell(at) for row in rows], set(people)) for at in choices]
-    sources, targets, blanks = [], [], set()
-    for source in range(len(rows)):
-        for name in (name for column in answers for name in column[source]):
-            if name not in position and name.casefold() in NOBODY:
-                blanks.add(name)
-            else:
-                sources.append(source)
-                targets.append(position.setdefault(name, len(position)))
-    refuse_spreadsheet_errors(layout.table, position)
-    strangers = list(position)[len(rows) :]
-    if not insisted and 2 * sum(target >= len(rows) for target in targets) > len(targets):
-        raise InputError(
-            f"most nominees, such as {brief(strangers[0])}, have no row in "
-            f"{layout.named([person])}; spell each name as it is there, with ; between names. "
-            f"If they are right, and just did not answer, set {as_options(person, choices)}"
-        )
-    data = GraphData(list(position), sources, targets, directed=True)
-    named = _names_beside_numbers(layout, person, choices, strangers)
-    data.notices = [
+    everyone = Answers(layout, person).roster
+    ties = [
+        [*filter(everyone.names.__contains__, each)] for each in _answers(layout, choices, everyone)
+    ]
+    sorting = sort_rows(layout, person, choices, ties)
+    skipped = [row for row in layout.sample if row.line in sorting.skipped]
+    layout.sample = rows = [row for row in layout.sample if row.line not in sorting.skipped]
+    roster = Roster(_people(layout, person, may_be_edges=not layout.header or len(choices) == 1))
+    data, strangers = _arcs(layout, choices, roster)
+    named = layout.names_beside(person, apart=choices, taken=strangers)
+    if named is not None:
+        data.names = [*layout.values(named), *strangers]
+        data.notices.append(f"Numbered people take their names from column {named + 1}.")
+    data.unmatched = {
+        str(name): f"{layout.table.place(row.line)}, which may be {sorting.doubted[row.line]}"
+        for name, row in zip(data.names, rows, strict=False)
+        if row.line in sorting.doubted
+    } | _described(strangers, roster)
+    data.notices[:0] = [
         f"Read as a survey{'' if layout.header else ' with no header'}: people in "
         f"{numbered([person])}, their nominations in {numbered(choices)}.",
         *layout.notices([person, *choices, person if named is None else named]),
     ]
-    data.named_notices = layout.named_notices()
-    if any(len(answer) > 1 for column in answers for answer in column):
-        data.notices.append("Cells that list several people were split.")
-    if blanks:
-        data.notices.append(f"Read as no nomination: {', '.join(map(repr, sorted(blanks)))}.")
-    if named is not None:
-        data.names = layout.values(named) + strangers
-        data.notices.append(f"Numbered people take their names from column {named + 1}.")
+    data.named_notices[:0] = layout.named_notices()
+    layout.note_skipped(data, skipped)
     data.attributes = {
         heading: [*(row.cell(at) for row in rows), *[None] * len(strangers)]
-        for at, heading in enumerate(layout.header or [])
-        if heading and at != person and at not in choices
+        for at, heading in layout.titles()
+        if at != person and at not in choices
     }
-    _list_strangers(data, strangers, people)
     return data
 
 
-def _people(layout: Layout, person: int, width: int, may_be_edges: bool) -> list[str]:
+def _answers(layout: Layout, choices: list[int], roster: Roster) -> list[list[str]]:
+    """All that each row gives in these columns."""
+    read = iter(roster.named_in([row.cell(at) for row in layout.sample for at in choices]))
+    return [[name for _ in choices for name in next(read)] for _ in layout.sample]
+
+
+def _arcs(layout: Layout, choices: list[int], roster: Roster) -> tuple[GraphData, Counter[str]]:
+    """The graph, and how often each name with no row was given. Those are its last nodes."""
+    position = {name: number for number, name in enumerate(roster.names)}
+    sources, targets, blanks, strangers = [], [], set(), Counter[str]()
+    first_typed: dict[str, str] = {}
+    for source, answer in enumerate(_answers(layout, choices, roster)):
+        for name in answer:
+            if name not in roster.names:
+                if is_nobody(name):
+                    blanks.add(name)
+                    continue
+                strangers[name := first_typed.setdefault(spelling(name), name)] += 1
+            sources.append(source)
+            targets.append(position.setdefault(name, len(position)))
+    refuse_spreadsheet_errors(layout.table, position)
+    data = GraphData(list(position), sources, targets, directed=True)
+    cells = dict.fromkeys(row.cell(at) for row in layout.sample for at in choices)
+    if any(len(each) > 1 for each in roster.named_in(list(cells))):
+        data.notices.append("Cells that list several people were split.")
+    if blanks:
+        data.notices.append(f"Read as no nomination: {', '.join(map(repr, sorted(blanks)))}.")
+    respelt = [(cell, name) for cell in cells if (name := roster.find(cell)) and name != cell]
+    if respelt:
+        shown = ", ".join(f"{cell!r} as {name!r}" for cell, name in respelt[:10])
+        data.named_notices.append(f"Matched to a row: {shown}{', ...' * (len(respelt) > 10)}.")
+    return data, strangers
+
+
+def _people(layout: Layout, person: int, may_be_edges: bool) -> list[str]:
     """Whom each row is for."""
     table = layout.table
     line_of: dict[str, int] = {}
     for row in layout.sample:
-        table.check_width(row, width)
-        if row.cells == layout.header:
-            raise InputError(f"{table.place(row.line)} repeats the header; delete it")
         if not (name := row.cell(person)):
             raise InputError(
                 f"{table.place(row.line)} has no name in {layout.named([person])}; add it"
             )
-        if line_of.setdefault(name, row.line) != row.line:
+        if (first := line_of.setdefault(spelling(name) or name, row.line)) != row.line:
             raise InputError(
-                f"{table.place(line_of[name])} and {table.place(row.line)} are both for "
+                f"{table.place(first)} and {table.place(row.line)} are both for "
                 f"{brief(name)}; keep one row each and tell namesakes apart"
                 + (". If each row is one edge, set `format: edges`" if may_be_edges else "")
             )
-    return list(line_of)
+    return layout.values(person)
 
 
-def _names_beside_numbers(
-    layout: Layout, person: int, choices: list[int], strangers: list[str]
-) -> int | None:
-    """The column that gives each numbered person a name of their own."""
-    if not layout.header or not layout.is_numeric(person):
-        return None
-    headed = [at for at, heading in enumerate(layout.header) if headings.names_nodes(heading)]
-    for at in (*headed, person + 1):
-        names = set(filter(is_word, layout.values(at))).difference(strangers)
-        if at not in choices and len(names) == len(layout.sample):
-            return at
-    return None
-
-
-def _list_strangers(data: GraphData, strangers: list[str], people: list[str]) -> None:
-    if not strangers:
-        return
-    data.notices.append(f"Nominees with no row of their own, kept as nodes: {len(strangers):,}.")
-    folded = {name.casefold(): name for name in people[:HEAD_ROWS]}
-    for name in strangers[:_MOST_LISTED]:
-        key = name.casefold()
-        nearest = [each for each in folded if key in re.split(r"[\s,]+", each)]
-        if not is_number(name):
-            # One slip changes much of a short name, and little of a long one.
-            nearest += difflib.get_close_matches(key, folded, 1, 0.5 if len(key) < 4 else 0.7)
-        hint = f"; did you mean {folded[nearest[0]]!r}?" if nearest else "."
-        data.named_notices.append(f"{name!r} was named but has no row{hint}")
+def _described(strangers: Counter[str], roster: Roster) -> dict[str, str]:
+    described = {}
+    for name, times in strangers.most_common():
+        near = roster.near(name) if len(described) < _MOST_HINTS else []
+        hint = f"; did you mean {' or '.join(map(repr, near))}?" if near else ""
+        described[name] = f"named {'once' if times == 1 else counted(times, 'time')}{hint}"
+    return described

@@ -1,37 +1,106 @@
 """Works out whether a table is a survey, and which columns hold its people and nominations."""
 
-import re
-from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 
 from benchbench import InputError
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._layout import Layout, is_date
+from benchbench_plugins.readers.tables._layout import Layout
+from benchbench_plugins.readers.tables._questions import by_question
+from benchbench_plugins.readers.tables._roster import Roster, is_nobody
 from benchbench_plugins.readers.tables._table import HEAD_ROWS
 
-NOBODY = {*"-–—?.0", "--", "na", "n/a", "#n/a", "null", "none", "nobody", "no one"}
-# A separator counts once so many cells list so many people: "Lee, Ann" may be one person.
-_SEPARATORS = ((r"[;\n]", 1, 1), (r"[,/&+|、]|\sand\s", 1, 2), (r"\s", 2, 2))
-_MOST_NAME_COLUMN = 10
+_MOST_NAME_COLUMN = 25  # Qualtrics writes 17 columns of its own first.
 _MOST_AGES = 3
 
 
-def nominees(cells: list[str], people: set[str]) -> list[list[str]]:
-    """The names in each cell of a column, which a form may fill with several."""
-    answers = [[cell] if cell else [] for cell in cells]
-    for separator, least_cells, least_people in _SEPARATORS:
-        lists = {
-            text: [part.strip() for part in re.split(separator, text) if part.strip()]
-            for text in {text for answer in answers for text in answer} - people
-            if re.search(separator, text) and text.casefold() not in NOBODY and not is_date(text)
-        }
-        telling = sum(len(people.intersection(parts)) >= least_people for parts in lists.values())
-        if telling >= least_cells:
-            answers = [
-                [name for text in answer for name in lists.get(text, [text])] for answer in answers
+class Answers:
+    """A table's sample, read as if one column held the people."""
+
+    def __init__(self, layout: Layout, person: int) -> None:
+        self.layout, self.person = layout, person
+        self.people = layout.values(person)
+        self.roster = Roster(self.people)
+        self.numbered = layout.is_numeric(person)
+        self.one_row_each = len(self.roster.names) == len(self.people)
+        self.width = max(layout.width, *(len(row.cells) for row in layout.sample))
+        self._read: dict[int, list[list[str]]] = {}
+
+    def of(self, column: int) -> list[list[str]]:
+        """Whom each row names in a column, and what matches nobody."""
+        if column not in self._read:
+            cells = [row.cell(column) for row in self.layout.sample]
+            self._read[column] = [
+                [name for name in answer if name in self.roster.names or not is_nobody(name)]
+                for answer in self.roster.named_in(cells)
             ]
-    return answers
+        return self._read[column]
+
+    def hits(self, column: int) -> int:
+        """How many rows name someone else who has a row."""
+        return sum(
+            any(name in self.roster.names and name != row.cell(self.person) for name in answer)
+            for row, answer in zip(self.layout.sample, self.of(column), strict=True)
+        )
+
+    def naming(self, share: float) -> list[int]:
+        """The columns in which at least this share of the answers name someone who has a row."""
+        others = (at for at in range(self.width) if at != self.person)
+        return [at for at in others if self.hits(at) >= share * sum(map(bool, self.of(at))) > 0]
+
+    def lists_people(self, column: int) -> bool:
+        """Whether some cell of the column lists several people."""
+        most = max(map(len, self.of(column)), default=0)
+        if most == 2 and self.layout.width > 2 and all(map(is_number, self.layout.values(column))):
+            return column in self.headed  # 7,5 may be a weight.
+        return most > 1
+
+    @cached_property
+    def headed(self) -> list[int]:
+        """The columns headed as nominations, but for counts and ranks beside names."""
+        return [
+            at
+            for at, heading in enumerate(self.layout.header or [])
+            if at != self.person
+            and headings.names_choices(heading)
+            and (self.numbered or not self.layout.is_numeric(at))
+        ]
+
+    @cached_property
+    def runs(self) -> list[list[int]]:
+        """The groups of columns that are headed alike."""
+        if not self.layout.header:
+            return []
+        groups = by_question(self.layout.heading_rows, range(self.width))
+        return [group for group in groups if len(group) > 1 and self.person not in group]
+
+
+def likely_answers(layout: Layout) -> Answers:
+    """The reading whose people the other columns name most often."""
+    if not (header := layout.header):
+        return Answers(layout, 0)
+    groups = by_question(layout.heading_rows, range(len(header)))
+    in_series = {at for group in groups if len(group) > 1 and header[group[1]] for at in group}
+
+    def fitness(answers: Answers) -> tuple[bool, bool, bool, int, bool]:
+        column = answers.person
+        nominates = column in in_series or headings.names_choices(header[column])
+        distinct = 4 * len(answers.roster.names) > 3 * len(answers.people) or column == 0
+        filled = 2 * len(answers.people) > len(layout.sample)
+        named = sum(answers.hits(at) for at in range(answers.width) if at != column)
+        dates = layout.holds_dates(column)
+        return (
+            not nominates,
+            not dates,
+            distinct and filled,
+            named,
+            headings.names_nodes(header[column]),
+        )
+
+    columns = range(min(len(header), _MOST_NAME_COLUMN))
+    return max((Answers(layout, at) for at in columns), key=fitness)
 
 
 def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bool:
@@ -39,39 +108,35 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
     header = layout.header or []
     if columns is not None:
         person, choice = (layout.column("columns", each) for each in columns)
-        return _lists_people(layout, choice, person) or (
-            bool(header) and person == person_column(layout) and looks_like_survey(layout, None)
+        return Answers(layout, person).lists_people(choice) or (
+            bool(header)
+            and person == likely_answers(layout).person
+            and looks_like_survey(layout, None)
         )
     if headings.edge_ends(header):
         return False
-    person = person_column(layout)
-    people, numbered = set(layout.values(person)), layout.is_numeric(person)
-    one_row_each = len(people) == len(layout.sample)
-    _refuse_grid(layout)
+    answers = likely_answers(layout)
+    person, numbered, one_row_each = answers.person, answers.numbered, answers.one_row_each
     # If few answered, or the table is longer than its sample, few nominees have a row here.
     few = not numbered and (one_row_each or len(layout.sample) >= HEAD_ROWS - 20)
-    choices = _columns_naming(layout, person, 0.01 if few else 0.5)
+    choices = answers.naming(0.01 if few else 0.5)
     ends = headings.numbered_ends(header)
     if ends and (len(choices) < 2 or person in ends or numbered):
         return False
-    headed, weighted = _headed_choices(layout, person), headings.weight_columns(header)
-    if len(headed) > 1 or any(_lists_people(layout, at, person) for at in choices):
+    headed, weighted = answers.headed, headings.weight_columns(header)
+    if len(headed) > 1 or any(map(answers.lists_people, choices)):
         return True
-    if headed and one_row_each and not weighted:
-        unanswered = len(layout.values(headed[0])) < len(people)
-        if unanswered or headings.plain(header[headed[0]]) != "friend":
-            return True
-    runs = [run for run in headings.series(header) if person not in run]
+    if header and one_row_each and not weighted and _asks_one_choice(answers, choices):
+        return True
     if not numbered:
         named = [at for at in choices if not all(map(is_number, layout.values(at)))]
-        from_a_form = one_row_each and not weighted and layout.holds_dates(0)
-        return len(named) > (not from_a_form) or any({*run} & {*choices} for run in runs)
+        return len(named) > 1 or any({*run} & {*choices} for run in answers.runs)
     if header and not header[person]:  # The row numbers that R and pandas write.
         return False
-    if any({*run} <= {*choices} for run in runs):
+    if any({*run} <= {*choices} for run in answers.runs):
         return True
     # Weights can pass for people who are numbered.
-    unclear = max(choices, default=0) > 1 and not weighted if header else _names_two(layout, people)
+    unclear = max(choices, default=0) > 1 and not weighted if header else _names_two(answers)
     if one_row_each and unclear:
         raise InputError(
             "each row may be an edge with its weight, or a person with their nominations; "
@@ -80,105 +145,73 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
     return False
 
 
-def person_column(layout: Layout) -> int:
-    """The column whose values the other columns name most often."""
-    if not layout.header:
-        return 0
-    header = layout.header
-    in_series = {at for run in headings.series(header) for at in run}
-    everything = [layout.values(at) for at in range(layout.width)]
-
-    def fitness(column: int) -> tuple[bool, bool, bool, int, bool]:
-        people = set(everything[column])
-        named = sum(
-            not people.isdisjoint(answer)
-            for cells in everything
-            if cells != everything[column]
-            for answer in nominees(cells, people)
-        )
-        nominates = column in in_series or headings.names_choices(header[column])
-        distinct = 4 * len(people) > 3 * len(layout.sample) or column == 0
-        dates = layout.holds_dates(column)
-        return not nominates, not dates, distinct, named, headings.names_nodes(header[column])
-
-    return max(range(min(layout.width, _MOST_NAME_COLUMN)), key=fitness)
-
-
-def choice_columns(layout: Layout, person: int, width: int) -> list[int]:
+def choice_columns(answers: Answers) -> list[int]:
     """The columns that name people. They must all answer one question."""
+    layout, headed = answers.layout, answers.headed
     if not layout.header:
-        return list(range(1, width))
-    _refuse_grid(layout)
-    header, numbered = layout.header, layout.is_numeric(person)
-    naming, headed = _columns_naming(layout, person, 0.01), _headed_choices(layout, person)
-    runs = [run for run in headings.series(header) if {*run} & {*(naming or headed)}]
-    in_series = {at for run in runs for at in run} - {person}
-    if numbered:  # Ages can pass for people, but a class has few different ones.
-        likely = _columns_naming(layout, person, 0.5)
+        return list(range(1, answers.width))
+    naming = answers.naming(0.01)
+    runs = [run for run in answers.runs if {*run} & {*(naming or headed)}]
+    if answers.numbered:  # Ages can pass for people, but a class has few different ones.
+        likely = answers.naming(0.5)
         likely = [at for at in likely if not runs or len({*layout.values(at)}) > _MOST_AGES]
         naming = [at for at in naming if at in headed or at in likely]
-    questions = defaultdict(list)
-    for at in sorted({*naming, *in_series} or headed):
-        questions[headings.question(header[at])].append(at)
-    choices = max(questions.values(), key=len, default=[])
+    found = sorted({*naming, *(at for run in runs for at in run)} or headed)
+    questions = by_question(layout.heading_rows, found)
+    if len(questions) == 1 and not _answered_as_one(answers, found):
+        questions = [[at] for at in found]
+    choices = max(questions, key=len, default=[])
     if len(questions) > 1:
+        columns = [at + 1 for at in (answers.person, *choices)]
         raise InputError(
-            f"{layout.named(sorted(at for each in questions.values() for at in each))} may answer "
-            "different questions, such as likes and dislikes; choose the names and then the "
-            f"nominations. For {layout.named(choices)}, set {as_options(person, choices)}"
+            f"{layout.named(found)} may answer different questions, such as likes and dislikes; "
+            "choose the names and then all the columns of one question. For "
+            f"{layout.named(choices)}, set `format: survey` and `columns: {columns}`"
         )
     return choices
 
 
-def as_options(person: int, choices: list[int]) -> str:
-    """The options that read these columns as a survey."""
-    return f"`format: survey` and `columns: {[at + 1 for at in (person, *choices)]}`"
+def _asks_one_choice(answers: Answers, choices: list[int]) -> bool:
+    """Whether a table with a row for each person is a survey, though few columns name people."""
+    layout, person = answers.layout, answers.person
+    header = layout.header or []
+    if headed := answers.headed:
+        if headings.plain(header[headed[0]]) != "friend":
+            return True
+    elif not (choices and choices[0] < len(header)) or (answers.numbered and layout.width > 2):
+        return False
+    column = (headed or choices)[0]
+    pairs = {(row.cell(person), row.cell(column)) for row in layout.sample}
+    # An edge list has no blank ends, and an undirected one lists no pair both ways.
+    if any(
+        not target or (source != target and (target, source) in pairs) for source, target in pairs
+    ):
+        return True
+    asked = headings.names_nodes(header[person]) and len(header[column].split()) > 1
+    return not answers.numbered and (asked or layout.holds_dates(0))
 
 
-def _names_two(layout: Layout, people: set[str]) -> bool:
-    rows = [set(row.cells) for row in layout.sample]
-    return layout.width == 3 and all(len(row) == 3 and row <= people for row in rows)
+def _answered_as_one(answers: Answers, columns: list[int]) -> bool:
+    """Whether columns that are headed alike are also filled in as the slots of one question."""
+    read = [answers.of(at) for at in columns]
+    if sum(3 * sum(len(each) > 1 for each in column) > len(column) for column in read) > 1:
+        return False
+    if set(columns) <= set(answers.headed):
+        return True
+    known, least = answers.roster.names, max(2, len(read[0]) / 4)
+    rows = (
+        [name for each in row for name in each if name in known] for row in zip(*read, strict=True)
+    )
+    twice = sum(len(set(names)) < len(names) for names in rows)
+    # Whoever leaves one slot empty leaves the next one empty too.
+    after_gaps = (
+        sum(bool(late and not early) for early, late in zip(*pair, strict=True))
+        for pair in pairwise(read)
+    )
+    return twice < least and max(after_gaps, default=0) < least
 
 
-def _lists_people(layout: Layout, column: int, person: int) -> bool:
-    """Whether some cell of the column lists several people."""
-    cells = layout.values(column)
-    most = max(map(len, nominees(cells, set(layout.values(person)))), default=0)
-    if most == 2 and layout.width > 2 and all(map(is_number, cells)):  # 7,5 may be a weight.
-        return column in _headed_choices(layout, person)
-    return most > 1
-
-
-def _columns_naming(layout: Layout, person: int, share: float) -> list[int]:
-    """The columns in which at least this share of the answers name someone who has a row."""
-    names, found = layout.values(person), []
-    people = set(names)
-    for at in range(layout.width):
-        cells = [cell for cell in layout.values(at) if cell in people or cell.lower() not in NOBODY]
-        naming = sum(not people.isdisjoint(answer) for answer in nominees(cells, people))
-        if cells != names and naming >= share * len(cells) > 0:
-            found.append(at)
-    return found
-
-
-def _headed_choices(layout: Layout, person: int) -> list[int]:
-    """The columns headed as nominations, but for counts and ranks beside names."""
-    return [
-        at
-        for at, heading in enumerate(layout.header or [])
-        if at != person
-        and headings.names_choices(heading)
-        and (layout.is_numeric(person) or not layout.is_numeric(at))
-    ]
-
-
-def _refuse_grid(layout: Layout) -> None:
-    """Refuse a form's grid, whose headings are such as `Your friends [Ann]`."""
-    asked_about = {each.rpartition("[")[2][:-1] for each in layout.header or [] if "[" in each}
-    for at in range(min(layout.width, _MOST_NAME_COLUMN)):
-        if not layout.is_numeric(at) and len(asked_about.intersection(layout.values(at))) > 1:
-            raise InputError(
-                f"this is a grid with a column for each person in {layout.named([at])}; to make "
-                "it a matrix, keep that column and one question's, head each with only the "
-                "person's name, and mark each tie with 1"
-            )
+def _names_two(answers: Answers) -> bool:
+    rows = [set(row.cells) for row in answers.layout.sample]
+    people = answers.roster.names.keys()
+    return answers.layout.width == 3 and all(len(row) == 3 and row <= people for row in rows)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import closing
 from functools import lru_cache
@@ -13,9 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import range_boundaries
 
 from benchbench import InputError, did_you_mean
-from benchbench_plugins.readers._files import unpacking_limit
+from benchbench_plugins.readers._files import check_unpacked
 from benchbench_plugins.readers.tables._table import Table
 
 MOST_CELLS = 20_000_000
@@ -26,10 +28,7 @@ _LONGEST_CELL = 32_767
 def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
     """The named sheet; else the only one with a table, or the one called `usual`."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > (limit := unpacking_limit(path)):
-            raise InputError(f"it unpacks to more than {limit:,} bytes; save the sheet as CSV")
+        check_unpacked(path)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
             return _read(path.read_bytes(), sheet, usual)
     except InputError:
@@ -45,22 +44,47 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
     def opened(values: bool) -> Any:
         return closing(openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=values))
 
+    with zipfile.ZipFile(BytesIO(content)) as archive:
+        if b"purl.oclc.org/ooxml" in b"".join(
+            map(archive.read, {"xl/workbook.xml"} & {*archive.namelist()})
+        ):
+            raise InputError(
+                "this is a Strict Open XML workbook, which is not read; "
+                "save it as an ordinary Excel Workbook (.xlsx)"
+            )
     with opened(values=False) as book:
         title, titles = _choose(book, sheet, usual), [each.title for each in book.worksheets]
         rows, formulas = [], set[str]()
         for line, cells in _rows(book[title]):
             rows.append((line, list(map(_text, cells))))
             formulas.update(cell.coordinate for cell in cells if cell.data_type == "f")
+        # A sheet that is read as a stream does not offer its merged cells.
+        with book[title]._get_source() as source:
+            merged = re.findall(rb'mergeCell +ref="([A-Z]+\d+:[A-Z]+\d+)"', source.read())
     if formulas:
         with opened(values=True) as book:
             rows = [
                 (line, [_computed(cell, formulas) for cell in cells])
                 for line, cells in _rows(book[title])
             ]
+    _fill_down(rows, [range_boundaries(each.decode()) for each in merged])
     table = Table(rows)
     if len(titles) > 1:  # A title may be a person's name.
         table.notices.append(f"Read sheet {titles.index(title) + 1}; `sheet` chooses another.")
     return table
+
+
+def _fill_down(rows: list[tuple[int, list[str]]], merged: list[Any]) -> None:
+    """Give each row the value of a cell that is merged down over it."""
+    lines, filled = [line for line, _ in rows], 0
+    for column, top, _, bottom in merged:
+        covered = rows[bisect_left(lines, top) : bisect_right(lines, bottom)]
+        if (filled := filled + len(covered)) > MOST_CELLS:
+            raise InputError(f"over {MOST_CELLS:,} cells are merged; save the sheet as CSV")
+        if covered and covered[0][0] == top and column <= len(covered[0][1]):
+            for _, cells in (row for row in covered[1:] if any(row[1])):
+                cells += [""] * (column - len(cells))
+                cells[column - 1] = covered[0][1][column - 1]
 
 
 def _choose(book: Any, sheet: str | int | None, usual: str) -> str:

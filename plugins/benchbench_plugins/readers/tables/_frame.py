@@ -1,0 +1,108 @@
+"""A pandas DataFrame as a table, or as the matrix that it is."""
+
+import unicodedata
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from benchbench import GraphData, InputError
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._table import Block, Table
+
+_BLOCK_ROWS = 10_000
+_MOST_EDGE_COLUMNS = 3
+
+
+class FrameTable(Table):
+    """The headings on line 1 and the rows below. An index that only counts rows is left out."""
+
+    def __init__(self, frame: Any) -> None:
+        super().__init__()
+        index = frame.index
+        labelled = any(index.names) or index.dtype.kind not in "iu"
+        levels = [index.get_level_values(at) for at in range(index.nlevels * labelled)]
+        self._columns = [*levels, *(values.array for _, values in frame.items())]
+        self._header = _texts([*(level.name for level in levels), *frame.columns])
+        self._size = len(frame)
+        self.header: int | bool = 1 if labelled or not _is_counted(frame.columns) else False
+        """The value for the option `header`."""
+
+    def place(self, line: int) -> str:
+        return f"the row at position {line - 2}" if line > 1 else "the headings"
+
+    def last_line(self) -> int:
+        return self._size + 1
+
+    def blocks(self, after: int, width: int) -> Iterator[Block]:
+        if self._margin or width != len(self._columns) or after > 1:
+            yield from super().blocks(after, width)
+            return
+        for block in self._blocks():
+            if all(block.columns[0]):
+                yield block
+            else:
+                rows = [
+                    row for row in zip(block.lines, *block.columns, strict=True) if any(row[1:])
+                ]
+                yield from self._padded(
+                    Table((row[0], list(row[1:])) for row in rows).rows(), width
+                )
+
+    def _blocks(self) -> Iterator[Block]:
+        for start in range(0, self._size, _BLOCK_ROWS):
+            columns = [_texts(each[start : start + _BLOCK_ROWS].tolist()) for each in self._columns]
+            yield Block(range(start + 2, start + 2 + len(columns[0])), columns)
+
+    def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
+        rows = (
+            (line, cells)
+            for block in self._blocks()
+            for line, *cells in zip(block.lines, *block.columns, strict=True)
+        )
+        return chain([(1, self._header)] if self.header else [], rows)
+
+
+def as_matrix(
+    frame: Any, kind: str, directed: bool | None, two_mode: bool | None
+) -> GraphData | None:
+    """The graph of a frame of numbers whose labels show that it is a matrix; else None."""
+    if kind not in ("table", "matrix") or any(each.kind not in "biuf" for each in frame.dtypes):
+        return None
+    rows, columns = _texts(frame.index), _texts(frame.columns)
+    kinds = _texts([frame.index.name, frame.columns.name])
+    square = len(set(rows)) == len(rows) and sorted(rows) == sorted(columns)
+    apart = two_mode and (kind == "matrix" or square or all(kinds))
+    if not (square or apart) or frame.isna().any(axis=None):
+        return None
+    if kind == "table" and len(rows) <= _MOST_EDGE_COLUMNS and _is_counted(frame.columns):
+        raise InputError("the frame may be a matrix or its edges; set `format` to matrix or edges")
+    different = all(kinds) and kinds[0] != kinds[1]
+    if two_mode is None and different and rows[0].isdecimal() and not headings.edge_ends(kinds):
+        raise InputError(
+            f"{kinds[0]} {rows[0]} and {kinds[1]} {rows[0]} may be one node or two; "
+            "set `two_mode` to true if they are two, or to false"
+        )
+    values, column = frame.to_numpy(float), {name: at for at, name in enumerate(columns)}
+    if apart:
+        data = GraphData.from_matrix(values, rows, columns, directed)
+        data.kinds = (kinds[0], kinds[1]) if different else data.kinds
+    else:
+        data = GraphData.from_matrix(values[:, [*map(column.get, rows)]], rows, None, directed)
+    data.notices.insert(0, "Read as a matrix.")
+    return data
+
+
+def _is_counted(labels: Any) -> bool:
+    return list(labels) == list(range(len(labels)))
+
+
+def _texts(values: Any) -> list[str]:
+    return [str(value) if type(value) is int else _text(value) for value in values]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", value).strip()
+    if isinstance(value, float):
+        return "" if value != value else str(value).removesuffix(".0")
+    return "" if value is None or repr(value) in ("<NA>", "NaT") else str(value)

@@ -1,0 +1,153 @@
+"""Delimited text as a table."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from benchbench import InputError
+from benchbench_plugins.readers._files import words
+from benchbench_plugins.readers._numbers import is_number
+from benchbench_plugins.readers.tables import _punctuation as punctuation
+from benchbench_plugins.readers.tables._table import SPACES, Block, Table, tidy_rows
+
+_CHUNK = 1 << 16
+
+
+class TextTable(Table):
+    """Delimited text, which is split only as it is read."""
+
+    unit = "line"
+
+    def __init__(self, text: str, delimiter: str | None) -> None:
+        super().__init__()
+        text = punctuation.without_dictionaries(text)
+        if for_excel := re.match(r"sep=([;,|\t])(?=\n)", text):
+            text, delimiter = text[for_excel.end() :], delimiter or for_excel[1]
+        self.quoted = bool(re.match(r'(#.*\n)*"[^"\n]*"([,;\t ]"[^"\n]*")*\n', text[:_CHUNK]))
+        if self.quoted and re.search(r'\n.*(")|\n[\d.]+[,;\t ]', text[:_CHUNK]):
+            text = punctuation.without_bare_na(text)
+        if delimiter is None:
+            text, delimiter = self._without_punctuation(text)
+        start = _top_end(text, r"[#%] .*")
+        sample = [line for line in text[start : start + _CHUNK].split("\n")[:100] if line.strip()]
+        uncommented = [line for line in sample if line.lstrip()[0] not in "#%"]
+        self.delimiter = delimiter or _delimiter_of(uncommented or sample)
+        self._text = self._without_comments(text)
+
+    def last_line(self) -> int:
+        tail = self._text[-_CHUNK:]
+        return self._text.count("\n") - tail.count("\n", len(tail.rstrip())) + 1
+
+    def split(self, line: str) -> list[str]:
+        """The cells of one line."""
+        return [cell.strip() for _, cells in self._parsed([line], 0) for cell in cells]
+
+    def blocks(self, after: int, width: int) -> Iterator[Block]:
+        if self._margin or self._text.find('"', self._offset(after)) >= 0:
+            yield from super().blocks(after, width)
+            return
+        for chunk in self.chunks(after):
+            lines = range(after + 1, after + 1 + chunk.count("\n"))
+            if columns := self._full_columns(chunk, len(lines), width):
+                yield Block(lines, columns)
+            else:
+                yield from self._padded(tidy_rows(self._parsed(chunk.split("\n"), after), 0), width)
+            after += len(lines)
+
+    def chunks(self, after: int) -> Iterator[str]:
+        """The text below a line, in pieces of whole lines."""
+        start = self._offset(after)
+        while start < len(self._text):
+            end = self._text.find("\n", start + _CHUNK) + 1 or len(self._text)
+            yield self._text[start:end]
+            start = end
+
+    def _without_punctuation(self, text: str) -> tuple[str, str | None]:
+        """The text with only its cells, and the delimiter if that settles it."""
+        plain = punctuation.without_last_marks(punctuation.without_brackets(text))
+        if linked := punctuation.as_columns(plain):
+            plain, self.directed = linked
+        if plain is not text:
+            self.notices.append("The punctuation that the lines share is no part of the names.")
+        return plain, "\t" if linked else None
+
+    def _offset(self, after: int) -> int:
+        start = 0
+        for _ in range(after):
+            start = self._text.index("\n", start) + 1
+        return start
+
+    def _full_columns(self, chunk: str, count: int, width: int) -> list[list[str]] | None:
+        """Split many lines in one call, if each has `width` cells and starts with a filled one."""
+        # Text holds no NUL, so one can stand as a cell for each line's end.
+        marked = chunk.replace("\n", f"{self.delimiter}\0{self.delimiter}")
+        cells = marked.split() if self.delimiter == SPACES else marked.split(self.delimiter)[:-1]
+        if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\0") != count:
+            return None
+        columns = [cells[column :: width + 1] for column in range(width)]
+        if self.delimiter == SPACES:
+            return columns
+        columns = [list(map(str.strip, column)) for column in columns]
+        return columns if all(columns[0]) else None
+
+    def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
+        return self._parsed((line for each in self.chunks(0) for line in each[:-1].split("\n")), 0)
+
+    def _parsed(self, lines: Iterable[str], after: int) -> Iterator[tuple[int, list[str]]]:
+        if self.delimiter == SPACES:
+            yield from enumerate(map(words, lines), after + 1)
+            return
+        ended = (line.rstrip(" ") + "\n" for line in lines)
+        rows = csv.reader(ended, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        line = after + 1
+        try:
+            for cells in rows:
+                yield line, cells
+                line = after + rows.line_num + 1
+        except csv.Error:
+            raise InputError(
+                f"line {line} has a quote that does not close at the end of its cell, or a very "
+                'long cell; close the quote, and write a quote inside a cell as ""'
+            ) from None
+
+    def _without_comments(self, text: str) -> str:
+        """Blank the comments. A name may start with # or %, so most need a space after it."""
+        marks_in_names = re.search(r"(?m)^(?![#%]+\s)\S+[ \t]+[#%]\w", text[:_CHUNK])
+        spaced = self.delimiter == SPACES and not marks_in_names
+        comment = r"[ \t]*[#%].*" if spaced else r" *[#%]+(?: .*)?$"
+        end = _top_end(text, comment)
+        self.comments = [line.strip() for line in text[:end].split("\n") if line.strip()]
+        if not end and "#" not in text and "%" not in text:
+            return text
+        text = "\n" * text.count("\n", 0, end) + text[end:]
+        if "#" in text or "%" in text:
+            text, count = re.subn(f"(?m)^{comment}", "", text)
+            if count:
+                self.notices.append(f"Lines skipped as comments among the rows: {count:,}.")
+            if self.delimiter == SPACES:
+                text = re.sub(r'(?m)[ \t]# [^"\n]*$', "", text)
+        return text
+
+
+def _top_end(text: str, comment: str) -> int:
+    """Where the blank lines and comments at the top end."""
+    top = re.match(rf"(?m)(?:(?:{comment}|[ \t]*)\n)*", text)
+    return top.end() if top else 0
+
+
+def _delimiter_of(lines: list[str]) -> str:
+    """The delimiter that splits the most lines. Spaces come last, as names may hold them."""
+    splits = dict.fromkeys("\t;,|", 0)
+    for line in lines:
+        for delimiter in splits:
+            with suppress(csv.Error):
+                cells = next(csv.reader([line.strip(" ")], delimiter=delimiter))
+                first = cells[0].split()
+                # Neither "1 2<tab>3" nor "a b 0,5" has a name with a space in it.
+                spaced = len(first) > 1 and all(map(is_number, first))
+                decimal = delimiter == "," and re.fullmatch(r"([^\s,]+\s+){2}\d+,\d+", line)
+                splits[delimiter] += len(cells) > 1 and not spaced and not decimal
+    best = max(splits, key=splits.__getitem__)
+    by_spaces = sum(len(line.split()) > 1 for line in lines)
+    return best if 2 * splits[best] >= max(by_spaces, 1) else SPACES
