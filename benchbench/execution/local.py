@@ -7,7 +7,6 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -53,9 +52,14 @@ class LocalPool:
         self._threads.shutdown()
 
     def keep_installed(self) -> None:
-        """End the workers that have run the user's own code, which may be edited by next time."""
+        """End the workers that hold the user's own code, which may be edited, or a large graph."""
         for slot in self._slots:
             slot.keep_installed()
+
+    def resettle(self) -> None:
+        """Give the workers this process's present folder and environment."""
+        for slot in self._slots:
+            slot.resettle()
 
     def _run(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Outcome:
         slot = self._idle.get()
@@ -71,8 +75,7 @@ _kept: dict[object, tuple[LocalPool, threading.Timer]] = {}
 @contextmanager
 def lasting_pool(workers: int | None) -> Iterator[LocalPool]:
     """A pool whose workers wait a while for the next call, which then need not start any."""
-    # A worker has the folder and the environment that this process had when it started it.
-    setting = os.getpid(), workers, Path.cwd(), frozenset(os.environ.items()), installation()
+    setting = os.getpid(), workers, installation()
     pool, timer = _kept.pop(setting, (None, None))
     if timer:
         timer.cancel()
@@ -80,6 +83,7 @@ def lasting_pool(workers: int | None) -> Iterator[LocalPool]:
         _end(other)
     pool = pool or LocalPool(workers)
     try:
+        pool.resettle()
         yield pool
     except BaseException:
         pool.close()

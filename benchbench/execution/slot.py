@@ -1,6 +1,7 @@
 """Runs one job at a time in worker processes, and turns a worker's death into a failed trial."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from benchbench.execution.jobs import Job, Outcome
@@ -19,6 +20,7 @@ from benchbench.planning.shipment import Shipment
 from benchbench.store.records import Status
 
 _WORKERS_KEPT = 3
+_LARGEST_KEPT = 100_000
 
 
 class SlotClosed(Exception):
@@ -32,7 +34,7 @@ class _Host:
     worker: Worker = field(default_factory=Worker)
     algorithms: set[str] = field(default_factory=set)
     graph: str = ""
-    installed: bool = False
+    lasting: bool = False
 
 
 class Slot:
@@ -73,7 +75,8 @@ class Slot:
                 return replace(alone, finished=[trial])
             return _failed(job, trial, failure)
         host.algorithms.add(shipment.fingerprint)
-        host.graph, host.installed = graph.digest, shipment.installed
+        host.graph, host.lasting = graph.digest, shipment.installed
+        host.lasting &= max(graph.n_nodes, graph.n_edges) <= _LARGEST_KEPT
         return outcome
 
     def close(self) -> None:
@@ -83,9 +86,15 @@ class Slot:
             host.worker.close()
 
     def keep_installed(self) -> None:
-        """End the workers that hold anything but installed plugins."""
-        for home in [home for home, host in self._hosts.items() if not host.installed]:
+        """End the workers that hold anything but installed plugins and a small graph."""
+        for home in [home for home, host in self._hosts.items() if not host.lasting]:
             self._hosts.pop(home).worker.close()
+
+    def resettle(self) -> None:
+        """Bring the workers' folder and environment up to date."""
+        for host in self._hosts.values():
+            with suppress(CallFailed):  # A dead one is replaced when it is needed.
+                host.worker.resettle()
 
     def _host(self, home: str) -> _Host:
         host = self._hosts.get(home)

@@ -72,7 +72,7 @@ class Worker:
         self._process = _start(
             "worker",
             self._folder,
-            env=os.environ | _ENVIRONMENT | {MARK: self._folder, "TMPDIR": self._folder},
+            env=self._environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
         )
@@ -123,6 +123,10 @@ class Worker:
                 notify(*content)
             self._enforce(kind == "gone", memory)
 
+    def resettle(self) -> None:
+        """Give it the folder and the environment that a new worker would have."""
+        self.call(_settle, Path.cwd(), self._environment())
+
     def close(self) -> None:
         """Kill the worker and all that it started. Any thread may call this, at any time."""
         with self._closing:
@@ -136,6 +140,9 @@ class Worker:
                     with suppress(OSError):
                         process.stdin.close()
         self._listener.join(timeout=0.2)
+
+    def _environment(self) -> dict[str, str]:
+        return os.environ | _ENVIRONMENT | {MARK: self._folder, "TMPDIR": self._folder}
 
     def _enforce(self, gone: bool, memory: int | None) -> None:
         failure: type[CallFailed]
@@ -168,6 +175,12 @@ class Worker:
         with self._process.stderr as output:
             while piece := output.read1(1 << 16):
                 self.output = (self.output + piece)[-_OUTPUT_KEPT:]
+
+
+def _settle(folder: Path, environment: dict[str, str]) -> None:
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
 
 
 def _start(module: str, *args: object, **options: Any) -> Any:

@@ -1,1 +1,1 @@
-"""Graphs, partitions and modularity: the values that every other part passes around."""
+"""Graphs and partitions: the values that every other part passes around."""

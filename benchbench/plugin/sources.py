@@ -103,7 +103,7 @@ def installed_sources() -> list[Source]:
 
 def installation() -> tuple[object, ...]:
     """Changes when a package is installed or removed, since that alters a folder on the path."""
-    busy = ("", str(Path.cwd()))  # Results are written there.
+    busy = ("", str(Path.cwd()), *_folders)  # Results and caches are written there.
     folders = [Path(entry) for entry in sys.path if entry not in busy and Path(entry).is_dir()]
     return tuple((folder, folder.stat().st_mtime_ns) for folder in folders)
 

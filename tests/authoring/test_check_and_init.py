@@ -25,7 +25,7 @@ def test_the_starter_runs_as_it_is(bench, monkeypatch):
     plugin.write_text(plugin.read_text().replace('edge["weight"]', "1"))
     tested = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
     assert "mine: declares weights" in tested.stdout
-    assert "1 failed, 5 passed, 6 skipped" in tested.stdout
+    assert "1 failed, 5 passed, 9 skipped" in tested.stdout
 
 
 def test_init_overwrites_nothing(bench, write):

@@ -14,6 +14,7 @@ from benchbench.testing import contract_tests
 from benchbench.testing.contract import CHECKS
 from benchbench.testing.subject import Broken, Subject
 from benchbench_plugins.algorithms.louvain import louvain
+from benchbench_plugins.objectives.modularity import modularity as modularity_objective
 from support import ROOT
 
 # In a worker, because networkx's Louvain can hang. The rest run here, which is quicker.
@@ -31,7 +32,7 @@ def faults(plugin, **arguments):
     for name, check in CHECKS.items():
         try:
             with suppress(Skip):
-                check(Subject(plugin, arguments, 60))
+                check(Subject(plugin, arguments, 60, modularity_objective))
         except Broken as fault:
             found[name] = str(fault)
     return found
@@ -178,4 +179,4 @@ def test_declining_a_graph_is_no_fault():
 
     assert faults(choosy) == {}
     with pytest.raises(Skip, match="declines the graph: needs a connected graph"):
-        CHECKS["components"](Subject(choosy, {}, 60))
+        CHECKS["components"](Subject(choosy, {}, 60, modularity_objective))

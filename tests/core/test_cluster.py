@@ -106,13 +106,15 @@ def test_other_versions_are_refused_and_a_killed_run_leaves_nothing(cluster, log
 
 
 def test_a_plugin_travels_to_a_machine_that_lacks_its_files(log):
-    from benchbench.execution.unpacking import unpack
+    from benchbench.execution.unpacking import unpack_plugin
     from benchbench.plugin.registry import Registry
 
-    packed = shipment.pack("roaming", Registry.discover())
+    packed = shipment.pack(benchbench.Algorithm, "roaming", Registry.discover())
     Path("plugins").rename("elsewhere")
 
     def groups_found():
-        return len(set(unpack(packed)(benchbench.Graph.from_edges(99, [0], [1]), 0, os.devnull)))
+        return len(
+            set(unpack_plugin(packed)(benchbench.Graph.from_edges(99, [0], [1]), 0, os.devnull))
+        )
 
     assert benchbench.isolated(groups_found, timeout=60) == 3

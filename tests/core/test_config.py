@@ -92,7 +92,7 @@ def test_lists_sweep_and_show_in_labels(workdir):
         ],
         resolution=[1, 2],
     )
-    assert [(each.network.label, each.resolution) for each in plan.problems] == [
+    assert [(each.network.label, each.objective.resolution) for each in plan.problems] == [
         (f"ring_of_cliques[cliques={n}]", resolution) for n in (4, 5) for resolution in (1, 2)
     ]
     expected = ["walktrap[steps=2]", "walktrap[steps=4]", "fast_greedy[k=truth]", "Walks[k=truth]"]

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchbench import Graph, Modularity, canonical, modularity
+from benchbench import Graph, canonical, modularity, modularity_sum
 from benchbench.planning.orders import Orders
 from benchbench.plugin.answers import NotAPartition, to_labels
 from support import graph_of, plain_modularity, random_graph
@@ -40,8 +40,8 @@ def test_modularity_equals_its_definition_igraph_and_networkx(resolution):
     ],
 )
 def test_known_values_are_exact(edges, directed, labels, q):
-    scorer = Modularity(graph_of(edges, directed))
-    assert Fraction(int(scorer.numerators(np.array([labels]))[0]), scorer.denominator) == q
+    scorer = modularity_sum(graph_of(edges, directed))
+    assert int(scorer.sums(np.array([labels]))[0]) * scorer.unit == q
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1e-12, 3, 1e18, 1e300])

@@ -14,7 +14,7 @@ from benchbench import Result, algorithm
 def test_the_optimum_as_json_is_stored_and_reused_by_a_run(bench):
     first = bench("optimum", "karate", "--json")
     found = json.loads(first.out)
-    assert list(found) == ["q", "upper_bound", "proven", "seconds", "communities"]
+    assert list(found)[:5] == ["q", "upper_bound", "proven", "seconds", "communities"]
     assert (round(found["q"], 6), found["upper_bound"], found["proven"]) == (
         0.41979,
         found["q"],

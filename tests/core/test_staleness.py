@@ -1,6 +1,8 @@
 """No change to what a plugin runs or reads may leave an old answer in a report."""
 
 import importlib
+import shutil
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -104,3 +106,40 @@ def test_a_module_that_seeds_on_import_changes_no_trial(write):
         write(f"plugins/{name}.py", stripes("random.randrange(1, 30)", name, "", ", seed", inside))
     plain, seeding = groups_found("plain", "seeding", seeds=3)
     assert plain == seeding
+
+
+@pytest.mark.parametrize(
+    ("parameters", "groups"),
+    [
+        (', size=Path("data/n.txt")', "int(size.read_text())"),
+        (', size: Path = "data/n.txt"', "int(Path(size).read_text())"),
+        (', data: Path = Path("data")', 'int((data / "n.txt").read_text())'),
+    ],
+    ids=["default", "text for a path", "folder"],
+)
+def test_data_behind_a_parameter_left_at_its_default(write, parameters, groups):
+    write("plugins/stripes.py", stripes(groups, parameters=parameters))
+    for count in (2, 5):
+        write("data/n.txt", str(count))
+        assert groups_found("stripes") == [count]
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="no C compiler")
+@pytest.mark.parametrize("library", ["plugins/libsize.so", "build/libsize.so"])
+def test_a_rebuilt_shared_library(write, library):
+    call = f"ctypes.CDLL(str(Path({library!r}).resolve())).size()"
+    write("plugins/stripes.py", stripes(call, top="import ctypes"))
+    Path("build").mkdir()
+    for groups in (2, 5):
+        source = write("size.c", f"int size(void) {{ return {groups}; }}")
+        subprocess.run(["cc", "-shared", "-o", library, source], check=True)
+        assert groups_found("stripes") == [groups]
+
+
+def test_an_algorithm_that_skipped_is_asked_again(write):
+    skip = "if not Path('there').exists(): raise Skip('needs a package')"
+    write("plugins/stripes.py", stripes(2, top="from benchbench import Skip", inside=skip))
+    first = benchbench.run("karate", algorithms=["stripes"], orders=1, **QUICK)
+    assert first.summary.skipped[0] == "needs a package"
+    write("there", "")
+    assert groups_found("stripes") == [2]

@@ -221,32 +221,39 @@ def test_a_folder_with_no_store_is_named(workdir):
         pass
 
 
-def test_anonymizing_lasts_and_leaves_no_name_behind(calls, bench, write):
-    def nodes():
-        return Path("out/nodes.csv").read_text()
+@pytest.mark.parametrize(
+    ("code", "locks", "advice"),
+    [
+        (sqlite3.SQLITE_IOERR_LOCK, True, "cannot lock files"),
+        (sqlite3.SQLITE_BUSY, False, "cannot lock files"),
+        (sqlite3.SQLITE_BUSY, True, "another run"),
+    ],
+)
+def test_a_file_system_without_locks_is_named(workdir, monkeypatch, code, locks, advice):
+    class Refusing(sqlite3.Connection):
+        def executescript(self, script):
+            error = sqlite3.OperationalError("no lock")
+            error.sqlite_errorcode = code
+            raise error
 
-    graph = write("class.txt", "Ann Bo\nBo Cy\nCy Di\nDi Ed\nEd Cy\nEd Flo")
-    calls(graph)
-    bench("report", "out", "--anonymize")
-    hidden = nodes()
-    bench("report", "out")
-    assert (nodes(), "Ann" in hidden) == (hidden, False)
-    calls(graph, fresh=True, anonymize=True)
-    assert nodes() == hidden
+    def connect(path, plain=sqlite3.connect, **options):
+        refuses = not locks or Path(path).parent.name == "out"
+        return plain(path, factory=Refusing if refuses else sqlite3.Connection, **options)
 
-    write("out/class.groups.graphml", "edited, and about Ann")
-    finished = bench("run", "barbell", *OPTIONS, "--output=out", "--anonymize")
-    assert (finished.status, "class.groups.graphml" in finished.err) == (1, True)
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    with pytest.raises(benchbench.InputError, match=advice), open_store(workdir / "out", "create"):
+        pass
 
 
-def test_a_stored_sample_of_format_1_opens_whole(bench):
-    shutil.copytree(Path(__file__).parent / "stores/format-1", "out")
-    assert bench("verify", "out").out.startswith("verified")
-    results = benchbench.rebuild("out")
-    columns = ["algorithm", "trials", "failed", "hits", "distinct_partitions"]
-    assert results.summary[columns].values.tolist() == [
-        ["louvain_ordered[levels=1]", 2, 0, 1, 2],
-        ["fails_on_seed_1", 4, 2, 0, 1],
-    ]
-    assert results.summary.q_reference[0] == 190 / 576
-    assert results.nodes.node.tolist() == [f"S{number}" for number in range(1, 9)]
+def test_cpu_time_leaves_out_waiting_and_reused_trials_are_counted(calls, monkeypatch):
+    def series():
+        keys = {"algorithms": ["first"], "seeds": seeds, "orders": 1}
+        return benchbench.run("karate", **QUICK | keys).problems[0].scored.series[0]
+
+    monkeypatch.setenv("PAUSE", "0.2")
+    seeds = 1
+    assert series().reused == 0
+    seeds = 2
+    both = series()
+    assert (both.reused, len(both.machines)) == (1, 1)
+    assert (both.cpu_seconds < both.seconds - 0.15).all() and (both.cpu_seconds > 0).all()
