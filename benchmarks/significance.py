@@ -82,9 +82,7 @@ def judged():
 
 def significant():
     for case, (make, objective) in TESTED.items():
-        seconds, share = best_time(
-            partial(chance.share_significant, make, GRAPHS, 19, objective), 1
-        )
+        seconds, share = best_time(partial(chance.share_significant, make, GRAPHS, objective), 1)
         yield Row(case, seconds / GRAPHS, note=f"{share:.1%} significant")
 
 

@@ -214,6 +214,8 @@ class ProblemResults:
                 pooled = find_consensus(graph, runs, [start.labels for start in starts])
             in_best = stability(runs, self.best)
         each = own.values()
+        if truth is not None:  # No algorithm can place a node that has no edge.
+            truth = np.where(np.isin(np.arange(graph.n_nodes), graph.isolated), -1, truth)
         columns = {
             "algorithm": np.repeat(np.array(list(ensembles), object), graph.n_nodes),
             "node": self.network.names * len(each),
@@ -221,7 +223,7 @@ class ProblemResults:
             "stability": np.ravel([consensus.stability for consensus in each]),
             "alone": np.ravel([ensemble.alone for ensemble in ensembles.values()]),
             "misplaced": np.nan
-            if truth is None
+            if truth is None or truth.max() < 0
             else np.ravel([against_truth.misplaced(runs, truth) for runs in ensembles.values()]),
         }
         return _ByNode(pooled, pd.DataFrame(self._place | columns), in_best)

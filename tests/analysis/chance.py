@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from benchbench import Graph, canonical
-from benchbench.analysis.groups.verdict import Verdict
+from benchbench.analysis.groups.verdict import Significance, Verdict
 from benchbench.analysis.scored import ChanceTrials
 from benchbench.variants.effort import effort
 from benchbench.variants.resampling import kept_nodes
@@ -167,11 +167,19 @@ def chance_trials(objective, rewirings, resamples=20, seed=0):
     return ChanceTrials(search(objective)[1], np.array(values), resampled)
 
 
-def share_significant(make, graphs, rewirings=19, objective=modularity):
+def is_significant(objective, seed):
+    """Whether p ≤ 0.05 against 19 rewirings, which the first to do as well rules out."""
+    graph, rng = objective.graph, np.random.default_rng(seed)
+    search = partial(searched, restarts=effort(graph, 1, None).restarts, rng=rng)
+    observed = search(objective)[1]
+    values = (search(objective.on(rewired(graph, draw)))[1] for draw in range(19))
+    return not any(Significance(observed, np.array([value])).as_high for value in values)
+
+
+def share_significant(make, graphs, objective=modularity):
     """The share of so many seeded graphs that get p ≤ 0.05."""
     rng = np.random.default_rng(2)
-    tests = (chance_trials(objective.on(make(rng)), rewirings, 0, seed) for seed in range(graphs))
-    return np.mean([Verdict(None, test, 1).significance.p_value <= 0.05 for test in tests])
+    return np.mean([is_significant(objective.on(make(rng)), seed) for seed in range(graphs)])
 
 
 def verdicts(make, graphs, rewirings=19, objective=modularity):

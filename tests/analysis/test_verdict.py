@@ -22,8 +22,8 @@ from support import graph_of
     ],
 )
 def test_classes_without_groups_are_seldom_significant(name):
-    # A true 5% gives more than 6 of 50 once in a hundred times.
-    assert chance.share_significant(chance.NULLS[name], graphs=50) <= 6 / 50
+    # A true 5% gives more than 11 of 100 less than once in a hundred times.
+    assert chance.share_significant(chance.NULLS[name], graphs=100) <= 0.11
 
 
 def test_classes_with_groups_are_significant():

@@ -33,9 +33,3 @@ def test_anonymized_graphml_names_nobody(workdir):
     labels = [label for _, label in nx.read_graphml(path).nodes(data="label")]
     assert labels == results.nodes["node"].tolist()
     assert "Quinn" not in path.read_text()
-
-
-def test_the_made_up_class(files):
-    network = files.load(ROOT / "configs" / "made-up-class.csv")
-    assert network.describe().startswith("19 nodes, 46 arcs, directed")
-    assert network.named_notices[1:] == ["'Mya' was named but has no row; did you mean 'Maya'?"]

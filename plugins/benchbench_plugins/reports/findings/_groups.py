@@ -22,8 +22,8 @@ _VERDICTS = {
         "dropped."
     ),
     "unclear": (
-        "The groups are unclear: they beat rewired graphs but change when nodes are dropped, as do "
-        "those of mere noise in a graph built from similarities."
+        "The groups are unclear: they beat rewired graphs, as even noise can, but change when "
+        "nodes are dropped."
     ),
     "chance": "The groups may be chance.",
 }

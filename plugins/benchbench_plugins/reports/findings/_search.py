@@ -100,6 +100,9 @@ def hits(problem: ProblemResults) -> Iterator[str]:
         seekers = [row for row in rows if row.series.seeks]
         featured = seekers[:1] or [min(rows, key=lambda row: row.gap_mean)]
     if hits_tell(problem):
+        leader = max(rows, key=lambda row: row.hit_rate, default=None)
+        if leader and leader not in featured and featured[0].hit_rate < leader.hit_rate < 1:
+            featured = [*featured, leader]
         yield from (_record(problem, row) for row in featured)
     elif rows:
         yield from _nearest(problem, rows, featured)

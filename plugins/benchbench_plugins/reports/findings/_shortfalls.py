@@ -27,11 +27,12 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
     def on(count: int) -> str:
         return f" on {count:,} of {len(problems):,} problems" if len(problems) > 1 else ""
 
+    skipping: dict[str, list[str]] = {}
     ignoring: dict[str, list[str]] = {}
     for label, runs in by_label.items():
         yield from _failures(label, runs)
         if reasons := [series.skipped for series in runs if series.skipped]:
-            yield f"{label} was skipped{on(len(reasons))}: {_brief(reasons[0])}."
+            skipping.setdefault(f"{on(len(reasons))}: {_brief(reasons[0])}", []).append(label)
         unused = [s.ignored for s in runs if s.ignored and not (s.skipped or s.baseline)]
         by_count: dict[int, list[str]] = {}
         for feature, count in Counter(part for ignored in unused for part in ignored).items():
@@ -39,6 +40,8 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
                 by_count.setdefault(count, []).append(feature)
         for count, features in by_count.items():
             ignoring.setdefault(listed(features) + on(count), []).append(label)
+    for why, labels in skipping.items():
+        yield f"{listed(labels, most=20)} {'were each' if labels[1:] else 'was'} skipped{why}."
     for what, labels in ignoring.items():
         yield f"{listed(labels, most=20)} ignored {what}."
     yield from (elsewhere := list(_other_aims(problems)))

@@ -148,10 +148,17 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
     for name, measure in measures.items():
         grid = wide[measure.column].loc[algorithms, cases].to_numpy(float)
         # Against the very largest, a baseline's gap would leave every other cell blank.
-        top = np.quantile(np.nan_to_num(grid), 0.9) or np.nanmax(grid, initial=0) or 1
+        own_units = measure.column == "gap_mean" and not results.one_unit
+        known, along = np.nan_to_num(grid), 0 if own_units else None
+        top = np.quantile(known, 0.9, axis=along)
+        top = np.where(top > 0, top, known.max(axis=along))
+        shades = (known / np.where(top > 0, top, 1)).clip(0, 1)
         shaded = [
-            [cell._replace(shade=np.clip((cell.value or 0) / top, 0, 1)) for cell in column]
-            for column in (cells(values, measure.spell) for values in grid)
+            [
+                cell._replace(shade=shade)
+                for cell, shade in zip(cells(values, measure.spell), row, strict=True)
+            ]
+            for values, row in zip(grid, shades.tolist(), strict=True)
         ]
         # The first heading ends in a space, so that no user's label can be the same.
         if len(cases) <= len(algorithms):
