@@ -17,13 +17,15 @@ def settings(name):
     return yaml.safe_load((ROOT / "configs" / f"{name}.yaml").read_text())
 
 
-def summary(name, **changes):
+def results(name, **changes):
     """Run a config, with some keys changed to keep it short."""
-    table = benchbench.run(
-        **settings(name) | changes, significance=False, workers=1, quiet=True
-    ).summary
-    assert not table.failed.any()
-    return table
+    found = benchbench.run(**settings(name) | changes, significance=False, workers=1, quiet=True)
+    assert not found.failed
+    return found
+
+
+def summary(name, **changes):
+    return results(name, **changes).summary
 
 
 def ring(n):
@@ -87,3 +89,28 @@ def test_lfr_groups_fade_as_mixing_grows():
     clear, faint = table.query("algorithm == 'louvain'").itertuples()
     assert (clear.accuracy_mean, clear.instability) == (1, 0)
     assert faint.accuracy_mean < 0.2 and faint.instability == 1
+
+
+def test_the_map_equation_sees_past_the_resolution_limit():
+    karate, *_, cliques = settings("objectives")["graphs"]
+    quick = {"algorithms": ["leiden", "infomap"], "seeds": 2, "orders": 2}
+    overview = results("objectives", graphs=[karate, cliques], **quick).overview
+    assert overview.objective.tolist() == 2 * settings("objectives")["objective"]
+    assert overview.proven.tolist() == 2 * [True, True, False, False]
+    assert overview.communities.tolist()[:7] == [4, 6, 3, 1, 15, 15, 30]
+    assert overview.ami_reference[6] == 1
+
+
+def test_signed_groups_survive_a_few_wrong_signs():
+    [family] = settings("signed")["graphs"]
+    ends = family | {"noise": [0.1, 0.3], "seed": 1}
+    overview = results("signed", graphs=[ends], seeds=2, orders=1).overview
+    assert overview.proven.all()
+    assert (overview.q_truth == overview.q_reference).tolist() == [True, True, False, False]
+    assert overview.ami_reference[2:].max() < 0.5
+
+
+def test_the_southern_women_have_their_published_optimum():
+    overview = results("two_mode", seeds=2, orders=2).overview
+    assert overview.proven.all() and overview.communities.tolist() == [4, 3]
+    assert round(overview.q_reference[0], 6) == 0.345537

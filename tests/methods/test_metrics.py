@@ -242,3 +242,11 @@ def test_on_a_signed_graph_only_positive_edges_hold_a_group_together():
     labels = np.array([[0, 0, 1, 1], [0, 0, 0, 0], [0, 1, 1, 2]])
     assert disconnected(labels, graph).tolist() == [0, 1, 1]
     assert np.isnan([coverage(labels, graph), conductance(labels, graph)]).all()
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e300])
+def test_structure_ignores_the_unit_of_the_weights(unit):
+    graph, labels = graph_of("ab:2 bc cd:3 dd"), np.array([[0, 0, 1, 1], [0, 1, 1, 2]])
+    scaled = Graph.from_edges(4, graph.sources, graph.targets, graph.weights * unit)
+    for score in (coverage, conductance, disconnected):
+        assert score(labels, scaled) == pytest.approx(score(labels, graph))
