@@ -74,5 +74,7 @@ def _as_keys(entry: Any, registry: Registry, folder: Path) -> dict[str, Any]:
 
 def _from_here(value: Any, folder: Path) -> Any:
     """A file named on the command line is relative to the user, not to the config."""
+    if isinstance(value, list):
+        return [_from_here(item, folder) for item in value]
     elsewhere = folder != Path() and isinstance(value, str) and Path(value).is_file()
     return str(Path(value).resolve()) if elsewhere else value
