@@ -1,6 +1,5 @@
 from . import limits as limits
 from .analysis.columns import Measure as Measure
-from .analysis.groups.verdict import Significance as Significance
 from .analysis.results import ProblemResults as ProblemResults
 from .analysis.results import Results as Results
 from .analysis.scored import ChanceTrials as ChanceTrials

@@ -199,6 +199,15 @@ class ProblemResults:
         names = pd.Index(self.network.names, name="node")
         return pd.Series(self.scored.labels(rows[:1])[0] + 1, names, name=wanted)
 
+    def labels(self, partition_id: str | None = None) -> pd.Series:
+        """`partition`, on the nodes' own index where the graph came from Python."""
+        groups, index = self.partition(partition_id), self.network.index
+        if isinstance(index, pd.Index):
+            groups = groups.set_axis(index)
+        elif index is not None:
+            groups = groups.set_axis(pd.Index(index, name="node", tupleize_cols=False))
+        return groups.rename(partition_id or "best")
+
     @cached_property
     def _by_node(self) -> _ByNode:
         # One pass for all three, so that the ensembles are read once and need not be kept.

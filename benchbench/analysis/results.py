@@ -14,6 +14,7 @@ from benchbench.analysis.across.objectives import closeness
 from benchbench.analysis.across.rankings import Ranking, rank
 from benchbench.analysis.anonymize import anonymized
 from benchbench.analysis.columns import Measure as Measure
+from benchbench.analysis.place import PLACE, place_of
 from benchbench.analysis.problem import ProblemResults as ProblemResults
 from benchbench.analysis.runs import landscape
 from benchbench.analysis.runs.summary import all_machines, restart_curves
@@ -176,6 +177,26 @@ class Results:
     @property
     def _scored(self) -> list[ScoredProblem]:
         return [problem.scored for problem in self.problems]
+
+    def labels(
+        self,
+        graph: str | None = None,
+        objective: str | None = None,
+        resolution: float | None = None,
+    ) -> pd.Series:
+        """Each node's group in the best partition. Of several problems, the arguments pick one."""
+        wanted = dict(zip(PLACE, (graph, objective, resolution), strict=True))
+        places = [place_of(scored) for scored in self._scored]
+        chosen = [
+            problem
+            for problem, place in zip(self.problems, places, strict=True)
+            if all(value in (None, place[key]) for key, value in wanted.items())
+        ]
+        if len(chosen) == 1:
+            return chosen[0].labels()
+        table = pd.DataFrame(places).dropna(axis=1, how="all")
+        choices = "; ".join(f"{key} from {table[key].dropna().unique().tolist()}" for key in table)
+        raise InputError(f"labels: {len(chosen)} problems match, not one; choose {choices}")
 
     def partition(self, identifier: str) -> pd.Series:
         """Each node's group, by name, in the partition with this id."""

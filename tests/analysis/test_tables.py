@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, network, problem, results, said
 
-from benchbench import Graph
+from benchbench import Graph, InputError
 from support import graph_of
 
 MIXED = {
@@ -136,6 +136,24 @@ def test_each_group_of_the_best_partition_has_a_row():
         [1, 3, 1, np.nan, "t1", 2 / 3], nan_ok=True
     )
     assert found.groups.iloc[1][["main_truth", "main_truth_share"]].isna().all()
+
+
+@pytest.mark.parametrize(
+    "index",
+    [None, list(range(10, 16)), [(n, n) for n in range(6)], pd.Index(list("uvwxyz"), name="cell")],
+)
+def test_labels_are_on_the_users_own_index(index):
+    labels = results(problem({"a": [HALVES]}, network(index=index))).labels()
+    assert (labels.name, labels.tolist()) == ("best", [1, 1, 1, 2, 2, 2])
+    assert labels.index.tolist() == list("abcdef" if index is None else index)
+    assert labels.index.names == [getattr(index, "name", "node")]
+
+
+def test_labels_of_one_problem_among_several():
+    found = results(problem({"a": [HALVES]}), problem({"a": [PAIRS]}, resolution=2.0))
+    assert found.labels(resolution=2).max() == 3
+    with pytest.raises(InputError, match=r"2 problems match.*resolution from \[1.0, 2.0\]"):
+        found.labels("g")
 
 
 def test_groups_against_true_groups():

@@ -1,10 +1,13 @@
 """Which clock a report reads, and whose times are no fair comparison with the rest."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from benchbench import ProblemResults
+if TYPE_CHECKING:
+    from benchbench import ProblemResults
 
 MARK = "~"
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from benchbench import Significance, counted
+from benchbench import counted
 from benchbench_plugins.reports.findings._search import hits_tell, is_heuristic, repeats_tell
 from benchbench_plugins.reports.wording import (
     fixed,
@@ -21,7 +21,7 @@ from benchbench_plugins.reports.wording import (
 if TYPE_CHECKING:
     from benchbench import Results
 
-LEVEL = Significance.LEVEL
+LEVEL = 0.05
 
 
 def _titles(results: Results, rows: Any) -> str:
@@ -149,8 +149,8 @@ def verdicts(results: Results) -> Iterator[str]:
     if len(judged):
         yield (
             f"The groups are distinct on {(judged['verdict'] == 'distinct').sum():,} of "
-            f"{counted(len(judged), 'problem')} tested: they beat rewired graphs (p ≤ {LEVEL}, "
-            "each on its own) and survive dropping nodes."
+            f"{counted(len(judged), 'problem')} tested: they beat rewired graphs, and are "
+            "still there when nodes are dropped."
         )
     for word, phrase in (("unclear", "are unclear"), ("chance", "may be chance")):
         if len(rows := judged[judged["verdict"] == word]):
