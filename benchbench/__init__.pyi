@@ -38,6 +38,7 @@ from .plugin.hooks import Defaults as Defaults
 from .plugin.hooks import hookimpl as hookimpl
 from .plugin.kinds import Algorithm as Algorithm
 from .plugin.progress import progress as progress
+from .plugin.registry import built_in as built_in
 from .problems import terms as terms
 from .problems.modularity import modularity_sum as modularity_sum
 from .problems.modularity import modularity_terms as modularity_terms

@@ -32,6 +32,8 @@ class Clock:
         self.shared: Any = [0.0, 0.0, 0.0]
         self._began = self._paused = self._paused_at = self._allowance = 0.0
         self._pauses = 0
+        self.meter: Any = None
+        """A `MemoryMeter`, which pauses with the clock."""
         self._cpu = 0.0
         """The processor's time at which the trial would have begun, had it never paused."""
 
@@ -55,12 +57,16 @@ class Clock:
         if self._pauses == 1:
             self._paused_at, self._allowance = time.perf_counter(), allowance
             self._cpu -= _processor_time()
+            if self.meter:
+                self.meter.pause()
             self.shared[DEADLINE] += max(allowance - self._paused, 0)
 
     def resume(self) -> None:
         """Undo one `pause`."""
         self._pauses -= 1
         if self._pauses == 0:
+            if self.meter:
+                self.meter.resume()
             self._cpu += _processor_time()
             self._paused += time.perf_counter() - self._paused_at
             self.shared[DEADLINE] -= max(self._allowance - self._paused, 0)

@@ -157,6 +157,7 @@ def _series(grid: Grid, store: Store, ids: Ints, rank: Ints) -> Series:
     records = [
         (record, count) for record, count in zip(grid.records, trials_of, strict=True) if count
     ]
+    peaks = [each.peak_bytes for each in grid.records if each.peak_bytes is not None]
     last_run = store.run
     return Series(
         label=plan.label,
@@ -181,6 +182,8 @@ def _series(grid: Grid, store: Store, ids: Ints, rank: Ints) -> Series:
         shown=plan.shown,
         seeks=plan.seeks,
         fixed=plan.fixed,
+        budget=plan.budget,
+        peak_bytes=max(peaks, default=np.nan),
         optimises=plan.optimises,
         machines=frozenset(
             record.machine for record, _ in records if record.status is Status.OK and not plan.fixed

@@ -53,6 +53,10 @@ class Series:
     """The label is `stem` with these settings."""
     seeks: bool = False
     """Whether it is a heuristic that optimises the problem as posed."""
+    budget: float | None = None
+    """The config's budget that it had as its time limit."""
+    peak_bytes: float = np.nan
+    """The most memory that one of its first trials added to its worker's."""
     fixed: bool = False
     """Whether it is a partition that the user gave, which counts as one trial."""
     optimises: str = ""

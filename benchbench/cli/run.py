@@ -42,6 +42,11 @@ def command(
     significance: Annotated[
         int | None, Option(metavar="N", help="Rewirings to test the groups against; 0 for none.")
     ] = None,
+    budget: Annotated[
+        list[float] | None, Option(metavar="S", help="Compare at equal CPU time. Repeatable.")
+    ] = None,
+    rank_by: Annotated[str | None, Option(metavar="COLUMN", help="Default: the gap.")] = None,
+    focus: Annotated[str | None, Option(metavar="NAME", help="The algorithm to lead with.")] = None,
     plugins: Plugins = None,
     anonymize: Anonymize = None,
     fresh: Annotated[bool, Option("--fresh", help="Reuse no stored trial.")] = False,
@@ -65,6 +70,9 @@ def command(
         "timeout": timeout,
         "memory": memory,
         "significance": significance,
+        "budget": budget,
+        "rank_by": rank_by,
+        "focus": focus,
         "plugins": plugins,
         "anonymize": anonymize,
     }

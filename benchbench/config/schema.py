@@ -98,6 +98,11 @@ class Config(_Section):
     significance: Annotated[int, Field(ge=0, le=100_000)] | Literal[False] | None = Field(
         None, description="a number of rewirings up to 100,000, or false"
     )
+    budget: Annotated[Several[Positive], BeforeValidator(_listed)] | None = Field(
+        None, description="CPU seconds above 0, or a list of different ones"
+    )
+    rank_by: str | None = Field(None, description="a metric, or a column of summary.csv")
+    focus: str | None = Field(None, description="the name or label of one of the algorithms")
     anonymize: bool = Field(False, description="true or false")
     plugins: Annotated[list[Any], BeforeValidator(_listed)] = Field(
         [], description="a list of files or folders"

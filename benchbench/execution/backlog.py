@@ -60,7 +60,9 @@ class Backlog:
         size = min(self._size, max(self.remaining // slots, 1)) if self.cleared else 1
         if size < len(trials):
             self._waiting.appendleft((trials[size:], one_by_one))
-        return self._job(trials[:size], self.plan.timeout, one_by_one=one_by_one), trials[:size]
+        metered = not (self.cleared or self.plan.variant)
+        job = self._job(trials[:size], self.plan.timeout, one_by_one=one_by_one, metered=metered)
+        return job, trials[:size]
 
     def settle(self, job: Job, trials: Ints, outcome: Outcome) -> None:
         """Take note of how a job ended."""

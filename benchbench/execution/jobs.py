@@ -34,6 +34,8 @@ class Job:
     restarts: int = 1
     one_by_one: bool = False
     """Whether to give a batch form one trial at a time."""
+    metered: bool = False
+    """Whether to measure memory, which takes a millisecond a trial."""
     explain: bool = False
     """Whether the steps of the one trial are wanted, in place of its partition."""
 

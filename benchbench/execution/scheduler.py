@@ -172,7 +172,8 @@ class Scheduler:
 
     def _seconds_left(self, slots: int) -> float | None:
         """Algorithms differ a thousandfold, so each one's trials count at its own latest pace."""
-        if not self._pace:
+        solving = any(each.plan.exact and each.running for each in self._active)
+        if solving or not self._pace:  # There is no telling when a proof will end.
             return None
         usual = sum(self._pace.values()) / len(self._pace)
         return (

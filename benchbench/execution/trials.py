@@ -5,6 +5,7 @@ import math
 import os
 import time
 import traceback
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from benchbench.clock import Spent, clock
 from benchbench.errors import InputError, Skip, describe
 from benchbench.execution.calling import Caller
 from benchbench.execution.jobs import Job, Outcome
+from benchbench.execution.memory import metered
 from benchbench.execution.unpacking import Unpacked, stray_files, unpack
 from benchbench.execution.variants import search_variant
 from benchbench.graphs.graph import Graph, Ints
@@ -64,6 +66,7 @@ class _Trials:
         self._orders = job.orders.permutations(rows)[order_of]
         self._folder = Path.cwd()
         self._details: dict[str, Any] = {}
+        self._peaks: list[int] = []
 
     def run(self) -> Outcome:
         job, count = self._job, len(self._job.seeds)
@@ -91,7 +94,8 @@ class _Trials:
         hand_in = time.perf_counter() + _SECONDS_PER_JOB
         for trial in range(len(job.seeds)):
             try:
-                labels, spent = self._attempt(trial)
+                with metered(self._peaks) if job.metered else nullcontext():
+                    labels, spent = self._attempt(trial)
                 if spent.seconds > job.timeout:
                     raise _TooSlow
             except BaseException as error:
@@ -146,7 +150,7 @@ class _Trials:
         }
 
     def _outcome(self, trials: Ints, labels: Ints, spent: Any) -> Outcome:
-        job, details = self._job, dict(self._details)
+        job, details = self._job, self._details | {"peak_bytes": max(self._peaks, default=None)}
         restored = self._caller.restored(labels, self._orders[trials])
         ids, partitions = encode_partitions(self._caller.objective.graph, restored)
         if job.variant:

@@ -1,7 +1,7 @@
 """Expands the entries of `algorithms`, and fits each algorithm to a problem."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +27,23 @@ class Choice:
     """As the config has them."""
     values: dict[str, Any]
     """As the function takes them, but for `k`."""
+    budget: float | None = None
+    """The config's budget that it has as its time limit."""
 
     @property
     def label(self) -> str:
         """Its name in every output."""
         return label_of(self.stem, self.shown)
+
+    def within(self, budgets: list[float]) -> list["Choice"]:
+        """Itself under each budget, if it takes a time limit and the config sets it none."""
+        if not (budgets and self.algorithm.takes("time_limit")) or "time_limit" in self.parameters:
+            return [self]
+        limits = ({"time_limit": int(each) if each.is_integer() else each} for each in budgets)
+        return [
+            replace(self, shown=self.shown | limit, parameters=self.parameters | limit, budget=each)
+            for each, limit in zip(budgets, limits, strict=True)
+        ]
 
     def reason_to_skip(self, network: Network, objective: Objective) -> str:
         """Why it cannot run on this problem; empty if it can."""

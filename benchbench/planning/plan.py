@@ -50,6 +50,8 @@ class SeriesPlan:
     optimises: str = ""
     patient: bool = True
     """False for a solver that may stop early, since the user set it no limit."""
+    budget: float | None = None
+    """The config's budget that it has as its time limit."""
     fixed: bool = False
     """Whether it stands for a partition that the user gave, and so runs nothing."""
     variant: Variant = ""

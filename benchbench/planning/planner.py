@@ -11,7 +11,7 @@ from benchbench import limits
 from benchbench.config.recording import jsonable
 from benchbench.config.request import Request
 from benchbench.config.schema import Config, OptimumSettings
-from benchbench.errors import InputError, at
+from benchbench.errors import InputError, at, did_you_mean
 from benchbench.graphs.network import Network
 from benchbench.loading.load import load_network
 from benchbench.loading.source import GraphSource
@@ -20,9 +20,11 @@ from benchbench.planning.graph_entries import UNNAMED, graph_sources
 from benchbench.planning.objective_entries import Aim, aims_of
 from benchbench.planning.plan import Plan
 from benchbench.planning.series import Calls, SeriesPlanner
+from benchbench.plugin.kinds import Algorithm
 from benchbench.plugin.labels import label_of
 from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
+from benchbench.plugin.sources import is_built_in
 from benchbench.problems.objective import Objective
 
 Purpose = Literal["run", "optimum", "score"]
@@ -63,6 +65,7 @@ def make_plan(request: Request, registry: Registry, purpose: Purpose = "run") ->
     record = jsonable(dict(config) | {"name": name} | config.model_dump(include={"optimum"}))
     if request.graph_options:
         record["graphs"] = [_as_entry(entry.source) for entry in entries]
+    record["focus"] = _focus(choices, request, registry)
     goals = [problem.objective for problem in problems]
     if not config.objective and len({goal.name for goal in goals}) == 1:
         record["objective"] = [goals[0].name]
@@ -91,6 +94,20 @@ def _refuse_too_much(
     with at(request.file):
         limits.SERIES.check(n_problems * len(choices))
         limits.TRIALS.check(n_problems * each)
+
+
+def _focus(choices: list[Choice], request: Request, registry: Registry) -> str | None:
+    """The label that the findings lead with: as asked, or else the user's own algorithm's."""
+    wanted = request.config.focus
+    for choice in choices:
+        source = registry.source_of(registry.get(Algorithm, choice.algorithm.name))
+        named = wanted in (choice.label, choice.stem, choice.algorithm.name)
+        if named or (wanted is None and not (is_built_in(source) or choice.algorithm.baseline)):
+            return choice.label
+    if wanted is not None:
+        fix = did_you_mean(wanted, (choice.label for choice in choices))
+        raise InputError(f"{request.place('focus')}: {wanted!r} is not among the algorithms; {fix}")
+    return None
 
 
 def _loaded(entry: _Entry, registry: Registry) -> Network:
@@ -167,7 +184,10 @@ def _choices(entries: Iterable[Any], request: Request, registry: Registry) -> li
     found: dict[str, Choice] = {}
     for index, entry in enumerate(entries):
         with at(request.place("algorithms", index)):
-            for choice in algorithm_choices(entry, registry, request.folder):
+            listed = algorithm_choices(entry, registry, request.folder)
+            for choice in (
+                one for each in listed for one in each.within(request.config.budget or [])
+            ):
                 if found.setdefault(choice.label, choice) is not choice:
                     raise InputError(f"{choice.label} is listed twice; remove one")
             limits.SWEEP.check(len(found))

@@ -122,6 +122,7 @@ class SeriesPlanner:
             seeks=algorithm.seeks(problem.objective)
             and not (ignored or algorithm.exact or algorithm.baseline),
             optimises=algorithm.optimises,
+            budget=choice.budget,
             patient=self._is_patient(choice) or not algorithm.takes("patient"),
         )
         self.calls[plan] = call

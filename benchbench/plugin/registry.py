@@ -5,13 +5,14 @@ import traceback
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import pluggy
 
+from benchbench.clock import clock
 from benchbench.errors import InputError, describe, did_you_mean
 from benchbench.graphs.graph import Graph
 from benchbench.plugin import hooks
@@ -174,6 +175,13 @@ class Registry:
 def _installed_registry(_installation: object) -> Registry:
     """Kept for the next call in a loop."""
     return Registry(installed_sources())
+
+
+@cache
+def built_in(name: str) -> Algorithm:
+    """A built-in algorithm for a plugin to call, as in `built_in("leiden")(graph, seed)`."""
+    with clock.paused():
+        return Registry(filter(is_built_in, installed_sources())).get(Algorithm, name)
 
 
 class _Hooks:

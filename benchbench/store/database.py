@@ -27,7 +27,7 @@ _ARRAYS |= {"cpu_seconds": "<f8", "values": "<f8"}
 _COLUMNS = (
     *("status", "seeds", "orders", "partitions", "seconds", "timeout", "memory", "message", "log"),
     *("upper_bound", "proven", "certificate", "cpu_seconds", "values", "machine", "run"),
-    "patient",
+    *("patient", "peak_bytes"),
 )
 _NAMED = ", ".join(f'"{column}"' for column in _COLUMNS)
 
@@ -36,7 +36,8 @@ CREATE TABLE blocks (
     series TEXT NOT NULL, status INTEGER, seeds BLOB, orders BLOB, partitions BLOB, seconds BLOB,
     timeout REAL, memory INTEGER, message TEXT, log TEXT,
     upper_bound REAL, proven INTEGER, certificate BLOB,
-    cpu_seconds BLOB, "values" BLOB, machine TEXT, run INTEGER, patient INTEGER
+    cpu_seconds BLOB, "values" BLOB, machine TEXT, run INTEGER, patient INTEGER,
+    peak_bytes INTEGER
 );
 CREATE INDEX blocks_by_series ON blocks (series);
 CREATE TABLE partitions (id INTEGER PRIMARY KEY, labels BLOB NOT NULL);

@@ -23,7 +23,13 @@ def migrate(connection: sqlite3.Connection, version: int) -> None:
 
 def _from_1(connection: sqlite3.Connection) -> None:
     """Format 1 knew only modularity and wall time, and kept the test against chance as a note."""
-    for column in ("cpu_seconds BLOB", '"values" BLOB', "machine TEXT DEFAULT ''", "run INTEGER"):
+    for column in (
+        "cpu_seconds BLOB",
+        '"values" BLOB',
+        "machine TEXT DEFAULT ''",
+        "run INTEGER",
+        "peak_bytes INTEGER",
+    ):
         connection.execute(f"ALTER TABLE blocks ADD COLUMN {column}")
     connection.execute("ALTER TABLE blocks ADD COLUMN patient INTEGER DEFAULT 1")
     connection.execute("UPDATE blocks SET run = 1")
@@ -45,7 +51,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
                 seeks = series["name"] in _OPTIMISERS_IN_1 and not series["ignored"]
                 series |= _label_in_parts(series)
                 series |= {"seeks": seeks, "optimises": "", "variant": "", "restarts": 1}
-                series |= {"patient": True, "fixed": False}
+                series |= {"patient": True, "fixed": False, "budget": None}
             asked = plan["config"]["significance"]
             wanted = f" {network['graph']['digest']} {resolution!r} {int(asked) if asked else ''}"
             found = [test for test in tests if wanted in test and asked != 0 and key == "plan run"]
@@ -104,6 +110,12 @@ def _rewirings(
         **dict.fromkeys(("exact", "baseline", "certifies", "explains", "seeks", "fixed"), False),
         **dict.fromkeys(("skipped", "stem", "optimises"), ""),
         **{"label": "rewirings", "name": "louvain", "parameters": {}, "shown": {}, "key": key},
-        **{"seeds": list(range(count)), "orders": 1, "timeout": 60.0, "memory": None},
+        **{
+            "seeds": list(range(count)),
+            "orders": 1,
+            "timeout": 60.0,
+            "memory": None,
+            "budget": None,
+        },
         **{"ignored": [], "variant": "rewired", "restarts": 1, "patient": True},
     }

@@ -1,5 +1,6 @@
 """Saves a plan with its graphs, so that reports and proofs need nothing but the store."""
 
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import numpy as np
@@ -28,8 +29,9 @@ _OBJECTIVE = (
 _SERIES = (
     *("label", "stem", "shown", "name", "parameters", "key", "timeout", "memory", "exact"),
     *("baseline", "certifies", "explains", "ignored", "skipped", "seeks", "optimises", "variant"),
-    *("restarts", "patient", "fixed"),
+    *("restarts", "patient", "fixed", "budget"),
 )
+_EARLIER = "earlier plans"
 _EDGE_TYPES = ("<i4", "<i4", "<f8")
 
 
@@ -59,14 +61,40 @@ def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
             for problem in plan.problems
         ],
     }
+    if purpose == "run" and (last := store.note("plan run")) and _supersedes(record, last):
+        earlier = store.note(_EARLIER) or 0
+        store.put_note(f"plan earlier {earlier}", last)
+        store.put_note(_EARLIER, earlier + 1)
     store.put_note(f"plan {purpose}", record)
 
 
 def load_plan(store: Store, purpose: Purpose) -> Plan | None:
     """The plan that `save_plan` kept, if any."""
     record = store.note(f"plan {purpose}")
-    if record is None:
-        return None
+    return None if record is None else _plan(store, record)
+
+
+def earlier_plans(store: Store) -> Iterator[Plan]:
+    """The runs with trials that the next run did not share, as of an old version; latest first."""
+    for number in reversed(range(store.note(_EARLIER) or 0)):
+        yield _plan(store, store.note(f"plan earlier {number}"))
+
+
+def _supersedes(record: dict[str, Any], last: dict[str, Any]) -> bool:
+    def keys(plan: dict[str, Any]) -> dict[object, str]:
+        return {
+            (problem["network"], repr(problem["objective"]["parameters"]), series["label"]): series[
+                "key"
+            ]
+            for problem in plan["problems"]
+            for series in problem["series"]
+        }
+
+    now = keys(record)
+    return any(now.get(place) != key for place, key in keys(last).items())
+
+
+def _plan(store: Store, record: dict[str, Any]) -> Plan:
     networks = {each["label"]: _network(store, each) for each in record["networks"]}
     shared: dict[Orders, Orders] = {}
 
