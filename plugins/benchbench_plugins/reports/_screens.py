@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchbench import ProblemResults, Results
 from benchbench_plugins.reports import _board, _timing
@@ -18,7 +18,6 @@ from benchbench_plugins.reports.wording import (
     quality,
     small,
     symbol,
-    target,
     title_of,
     titles,
 )
@@ -28,6 +27,13 @@ _MOST_CASES = 24
 _MOST_ROWS = 60
 _ACROSS_PROBLEMS = ("objectives", "ranking", "sweep")
 _RELATION_MARKS = {"equals": "=", "ties": "=", "merges": "<", "subdivides": ">", "crosses": "x"}
+
+
+class _Figure(NamedTuple):
+    column: str
+    heading: str
+    spell: Callable[[float], str]
+    meaning: str = ""
 
 
 def sections(results: Results) -> Iterator[str]:
@@ -155,48 +161,39 @@ def _algorithms(results: Results) -> Iterator[str]:
     rows = results.families[results.families["algorithm"] != results.BEST]
     if not len(rows):
         return
-    whole, two, three = (
-        partial(percent, decimals=0),
+    whole, best = partial(percent, decimals=0), f"the best {symbol(results)}"
+    hits = _Figure("hit_rate", "hits", whole, f"Hits: trials that reach {best}")
+    gap = _Figure("gap_mean", "gap", small, f"Gap: the mean distance from {best}")
+    differ = _Figure(
+        "instability", "differ", whole, "Instability: the chance that two runs disagree"
+    )
+    alike = _Figure(
+        "similarity",
+        "alike",
         partial(fixed, decimals=2),
-        partial(fixed, decimals=3),
+        "Alike: the adjusted Rand index of two runs",
     )
-    best = target(results.overview["proven"].all(), symbol(results))
-    hits, repeats = (
-        [tell(each) for each in results.problems] for tell in (hits_tell, repeats_tell)
-    )
-    grids: list[tuple[bool, str, str, Callable[[float], str]]] = [
-        (any(hits), "hit_rate", f"Hits: trials that reach {best}", whole),
-        (not all(hits), "gap_mean", f"Gap: the mean distance from {best}", small),
-        (any(repeats), "instability", "Instability: the chance that two runs disagree", whole),
-        (not all(repeats), "similarity", "Alike: the adjusted Rand index of two runs", two),
-        *(
-            (True, m.mean, f"{m.title} with the true groups", three)
-            for m in results.truth_measures[:1]
-        ),
+    truths = [
+        _Figure(
+            each.mean, each.title, partial(fixed, decimals=3), f"{each.title} with the true groups"
+        )
+        for each in results.truth_measures[:2]
     ]
+    search = hits if all(map(hits_tell, results.problems)) else gap
+    repeats = differ if all(map(repeats_tell, results.problems)) else alike
     cases = [case.replace(" at resolution ", " γ=") for case in titles(results, rows)]
     if rows["graph"].nunique() == 1:
         cases = [case.removeprefix(f"{rows['graph'].iloc[0]} under ") for case in cases]
     if len(set(cases)) <= _MOST_CASES:
-        for wanted, name, heading, spell in grids:
-            if wanted and rows[name].notna().any():
-                yield f"{paragraph(heading)}\n{_grid(rows.assign(case=cases), name, spell)}"
-    measures: list[tuple[bool, str, str, Callable[[float], str]]] = [
-        (all(hits), "hit_rate", "hits", whole),
-        (results.one_unit, "gap_mean", "gap", small),
-        (all(repeats), "instability", "differ", whole),
-        (not all(repeats), "similarity", "alike", two),
-        *((True, m.mean, m.title, three) for m in results.truth_measures[:2]),
-        (True, f"{_timing.clock(rows)}_mean", "time", duration),
-    ]
-    yield _means(
-        results, rows, {head: (name, spell) for shown, name, head, spell in measures if shown}
-    )
+        for each in (search, repeats, *truths[:1]):
+            if rows[each.column].notna().any():
+                yield f"{paragraph(each.meaning)}\n{_grid(rows.assign(case=cases), each)}"
+    time = _Figure(f"{_timing.clock(rows)}_mean", "time", duration)
+    searches = [hits] * (search is hits) + [gap] * results.one_unit
+    yield _means(results, rows, [*searches, repeats, *truths, time])
 
 
-def _means(
-    results: Results, rows: Any, measures: dict[str, tuple[str, Callable[[float], str]]]
-) -> str:
+def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
     # Gaps in different units cannot be added, but the places that they give can.
     places = rows.groupby(titles(results, rows))["gap_mean"].rank(pct=True)
     grouped = rows.assign(order=rows["gap_mean"] if results.one_unit else places).groupby(
@@ -207,8 +204,8 @@ def _means(
         "mean over problems": labels,
         "problems": [f"{count:,}" for count in grouped["instances"].sum()[labels]],
     }
-    for heading, (name, spell) in measures.items():
-        columns[heading] = list(map(spell, grouped[name].mean()[labels]))
+    for each in figures:
+        columns[each.heading] = list(map(each.spell, grouped[each.column].mean()[labels]))
     apart = _timing.timed_apart(results.problems)
     columns["time"] = [
         _timing.MARK * (label in apart) + time
@@ -217,12 +214,14 @@ def _means(
     return table(columns)
 
 
-def _grid(rows: Any, measure: str, spell: Callable[[float], str]) -> str:
+def _grid(rows: Any, figure: _Figure) -> str:
     """Algorithms against cases, whichever way round takes fewer lines."""
-    wide = rows.pivot(index="algorithm", columns="case", values=measure)
+    wide = rows.pivot(index="algorithm", columns="case", values=figure.column)
     wide = wide.loc[rows["algorithm"].unique(), rows["case"].unique()].dropna(how="all")
     layouts = (
-        table({"": side.index.tolist()} | {name: list(map(spell, side[name])) for name in side})
+        table(
+            {"": side.index.tolist()} | {name: list(map(figure.spell, side[name])) for name in side}
+        )
         for side in (wide, wide.T)
     )
     return min(layouts, key=lambda text: text.count("\n"))

@@ -44,8 +44,8 @@ def closest(results: Results) -> Iterator[str]:
         yield f"{lead} {listed(wins)} of {counted(graphs.ngroups, 'graph')}{ties}."
     if unproven := rows["contender"][~rows["proven"]].unique().tolist():
         yield (
-            f"For {listed(unproven)} that is{' at times' * (graphs.ngroups > 1)} only the best "
-            "known, so a better search could change this."
+            f"Under {listed(unproven)} the best is {'not always' if graphs.ngroups > 1 else 'not'} "
+            "proven, so a better search could change this."
         )
     unsought = (
         problem.objective.label

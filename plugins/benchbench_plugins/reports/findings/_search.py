@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _MOST_FEATURED = 4
 _MOST_SIZES = 6
-_NEARLY_ALWAYS = 0.9
+_NEARLY_ALWAYS, _SEVERAL = 0.9, 4
 
 
 def is_heuristic(series: Series) -> bool:
@@ -50,8 +50,9 @@ def hits_tell(problem: ProblemResults) -> bool:
 
 def repeats_tell(problem: ProblemResults) -> bool:
     """Whether any run of the pool is repeated often enough for instability to discriminate."""
-    pool = problem.summary["algorithm"].isin([series.label for series in problem.pool])
-    return not problem.summary["instability"][pool].min() >= _NEARLY_ALWAYS
+    rows = problem.summary
+    pool = rows[rows["algorithm"].isin([series.label for series in problem.pool])]
+    return not (pool["instability"].min() >= _NEARLY_ALWAYS and pool["trials"].sum() >= _SEVERAL)
 
 
 def sizes_of(labels: Any) -> str:
