@@ -145,7 +145,7 @@ def test_a_stored_flow_unpacks_into_the_same_trees():
         60, np.r_[n, n], np.r_[(n + 1) % 60, n * n % 60], np.r_[n, n] % 7 + 0.1
     )
     router = _router.Router(cpm.on(with_signs(graph, 0), resolution=0.2).pair_sum, n // 10)
-    for plan in [(1.5, 10.0, 0.5), (0.7, 200.0, 0.01), (0.3, 50.0, 0.1)]:
+    for plan in [(1.5, 10.0, 0.5, 9.0), (0.7, 200.0, 0.01, 999.0), (0.3, 50.0, 0.1, 20.0)]:
         list(router.route(_router.Pass(*plan)))
     assert (router.flow, zlib.crc32(router.loads.astype("<f8").tobytes())) == (
         0.14416666666666578,
@@ -169,7 +169,7 @@ def forged(certificate, change):
     """A well-formed certificate of 50 nodes, after `change` has been at its arrays."""
     line, body = opened(certificate)
     count = int.from_bytes(body[:4], "little")
-    layout = [("labels", "<u4", 50), ("passes", "<f8", (count, 4))]
+    layout = [("labels", "<u4", 50), ("passes", "<f8", (count, 5))]
     if b"semidefinite" in line:
         layout = [(name, "<f8") for name in ("low", "high", "slack")] + [("cells", "<u2", 50)]
         layout += [(name, "<f4", 50) for name in ("weights", "scales", "prices")]
@@ -181,10 +181,10 @@ def forged(certificate, change):
 @pytest.mark.parametrize(
     ("method", "field", "factor", "fault"),
     [
-        (Flow, "passes", [1, 1, 1, 2], "out of range|more than"),
-        (Flow, "passes", [1, 1, 1, -1], "out of range"),
-        (Flow, "passes", [0, 1, 1, 1], "does not show"),
-        (Flow, "passes", [1, 1e9, 1, 1], "out of range"),
+        (Flow, "passes", [1, 1, 1, 1, 2], "out of range|more than"),
+        (Flow, "passes", [1, 1, 1, 1, -1], "out of range"),
+        (Flow, "passes", [0, 1, 1, 1, 1], "does not show"),
+        (Flow, "passes", [1, 1e9, 1, 1, 1], "out of range"),
         (Flow, "passes", math.nan, "out of range"),
         (Flow, "count", 10**6, "too short"),
         (Flow, "count", 0, "too long"),

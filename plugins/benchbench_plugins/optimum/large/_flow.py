@@ -12,7 +12,8 @@ from ._method import Method, written
 from ._router import Pass, Router
 from .checker import MOST_PASSES, MOST_TREES
 
-_FIRST_WORK = 1.5e8  # Links that the first pass may look at.
+_FIRST_WORK = 2e8  # Links and nodes that the first pass may look at.
+_FEWEST_TREES = 5000.0
 _MIXED = 8  # Passes that are weighed one by one. The older ones keep their proportions.
 
 
@@ -25,15 +26,16 @@ class Flow(Method):
 
     def turns(self) -> Iterator[None]:
         router = Router(self.pair_sum, self.labels)
-        if not router.mass.any():
+        yield
+        if not router.demand:
             return
-        capacities, first = np.maximum(router.gains, 0), self._first_trees(router)
+        capacities = np.maximum(router.gains, 0)
         # For each pass, or mixture of old ones: its loads, its flow, and the passes' parts in it.
         columns: list[tuple[Floats, float, Floats]] = []
         weights, work, grown, largest = np.zeros(0), 0, 0, 0
-        for number in range(MOST_PASSES):
-            self._plans.append(self._plan(number, first))
-            for trees in router.route(self._plans[-1]):
+        for number, plan in enumerate(self._plans_for(router)):
+            self._plans.append(plan)
+            for trees in router.route(plan):
                 sizes = np.diff(trees.ends, prepend=0)
                 work, grown = work + int(sizes.sum()), grown + len(sizes)
                 largest = max(largest, int(sizes.max(initial=0)))
@@ -47,26 +49,26 @@ class Flow(Method):
             loads, flows, parts = map(np.array, zip(*columns, strict=True))
             weights, gain = _best_mixture(loads, flows, capacities, np.r_[weights / 2, 0.5])
             bound = self._ceiling - gain + self.rounding(grown + largest**2 * flows.max() / 6)
+            # Coarse passes promise more than they keep, so the last one's gain counts too.
+            self.hope = max(self._ceiling - router.flow, bound - 5 * max(self.bound - bound, 0))
             if bound < self.bound:
                 self._keep(bound, (weights @ parts)[: number + 1])
-            self.hope = self._ceiling - router.flow
             self.note(work, self.bound)
 
-    def _first_trees(self, router: Router) -> float:
-        """As many as the work allows, where a tree covers about three groups."""
-        groups = self.labels[router.order]
-        links = sum(
-            np.bincount(groups[end], minlength=len(groups))
-            for end in (router.firsts, router.seconds)
-        )
-        each = min(3 * router.mass @ np.asarray(links)[groups], 2 * len(router.gains))
-        return float(min(_FIRST_WORK / each, len(groups) / 2))
-
-    def _plan(self, number: int, first: float) -> Pass:
+    def _plans_for(self, router: Router) -> Iterator[Pass]:
         """Coarse and quick passes settle the lengths; finer ones then waste less capacity."""
-        size = self.pair_sum.size
-        trees = min(first * (1.8 * 1.1**number if number else 1), float(MOST_TREES * size))
-        return Pass(min(1.5, 2.4 / math.sqrt(number + 1)), trees, min(size / trees / 40, 1.0))
+        size, whole = self.pair_sum.size, 2 * (len(router.gains) + self.pair_sum.size)
+        # The flow can fill the gap at most, so a tree covers about that share of the graph.
+        share = min(max((self._ceiling - self.found) / router.demand, 1 / size), 1)
+        affordable = _FIRST_WORK / (share * whole)
+        first = min(max(affordable, _FEWEST_TREES), size / 2)
+        for number in range(MOST_PASSES):
+            trees = min(first * (1.8 * 1.1**number if number else 1), float(MOST_TREES * size))
+            # Fewer trees would overload the links near their roots, so they are cut short instead.
+            nodes = size * _FIRST_WORK / (first * whole) * 1.1**number
+            nodes = nodes if first > 2.5 * affordable else float(whole)
+            pace = min(1.5, 2.4 / math.sqrt(number + 1))
+            yield Pass(pace, trees, min(size / trees / 40, 1.0), nodes)
 
     def _keep(self, bound: float, weights: Floats) -> None:
         passes = [(*plan, weight) for plan, weight in zip(self._plans, weights, strict=True)]

@@ -34,6 +34,8 @@ class Pass(NamedTuple):
     """A tree takes sources until it has one part in this many of all there is to send."""
     reach: float
     """How far from the root they may lie."""
+    nodes: float
+    """A tree stops spreading once it has met about so many."""
 
 
 class Trees(NamedTuple):
@@ -80,8 +82,9 @@ class Router:
             self._right[:, column] = right[order]
             mass += self._left[:, column] * math.fsum(right)
         mass[np.diff(self._friends.starts) == 0] = 0
-        self.mass = mass / (math.fsum(mass) or 1)
-        """Each node's part of all there is to send."""
+        self.demand = math.fsum(mass)
+        """All there is to send."""
+        self._mass = mass / (self.demand or 1)
         apart = labels[order[self.firsts]] != labels[order[self.seconds]]
         self._cleared = _BETWEEN * apart  # When each queue will be empty.
         self._now, self._passes = 0.0, 0
@@ -90,15 +93,15 @@ class Router:
 
     def route(self, plan: Pass) -> Iterator[Trees]:
         """Make a pass. Each batch of trees is overwritten by the next."""
-        size = len(self.mass)
-        visits = np.minimum(np.ceil(self.mass * plan.trees), WHOLE // 256).astype(np.int64)
+        size = len(self._mass)
+        visits = np.minimum(np.ceil(self._mass * plan.trees), WHOLE // 256).astype(np.int64)
         shares = WHOLE // np.maximum(visits, 1)
         roots = np.repeat(np.arange(size, dtype=np.uint32), visits)
         self._passes += 1
         roots = roots[np.argsort(_scattered(len(roots), self._passes), kind="stable")]
         self.loads, self.flow = np.zeros(len(self.gains)), 0.0
         out = Trees(np.empty(_BATCH, np.int64), *np.empty((3, _BATCH + size), np.uint32))
-        by_node = self._left, self._right, self.mass, visits, shares
+        by_node = self._left, self._right, self._mass, visits, shares
         by_pair = self.gains, self._cleared, self.loads
         while len(roots):
             used, count, self._now, flow = _grow(
@@ -152,7 +155,8 @@ def _grow(
         if not visits[root]:
             continue
         start = end
-        end += _nearest(friends, cleared, now, root, distance, came, queue, out.nodes[start:])
+        found = out.nodes[start:]
+        end += _nearest(friends, cleared, now, root, plan.nodes, distance, came, queue, found)
         nodes, parts = out.nodes[start:end], out.shares[start:end]
         parts[:], taken = 0, 0.0
         for row, node in enumerate(nodes):
@@ -203,6 +207,7 @@ def _nearest(
     cleared: Floats,
     now: float,
     root: int,
+    most: float,
     distance: NDArray[Any],
     came: Index,
     queue: Index,
@@ -225,6 +230,8 @@ def _nearest(
                 continue
             found[count] = node
             count += 1
+            if free > _LEVELS + most:
+                continue
             for arc in range(np.uint64(starts[node]), np.uint64(starts[node + 1])):
                 other = others[arc]
                 far = np.uint32(level + max(cleared[pairs[arc]] - now, 0.0) * _LEVELS)

@@ -22,8 +22,9 @@ Singles = NDArray[np.float32]
 
 _MOMENTUM, _DUAL_STEP = 0.9, 0.1
 _MOST_CELLS, _MOST_RANK = 1000, 256
-_MOST_ENTRIES = 2**25  # Of the vectors, past which their rank gives way.
+_STEP_WORK = 4e8  # Multiplications in a step, past which the vectors' rank gives way.
 _LANCZOS_STEPS = 80
+_TEST_WORK = 1e9  # Entries that the test of the spectrum may look at, past which its slack grows.
 
 
 class _Claim(NamedTuple):
@@ -56,7 +57,8 @@ class Semidefinite(Method):
         shares = self._weights / (self._weights.sum() or 1)
         crowding = max(float(np.sum(np.bincount(groups, shares) ** 2)), 1 / _MOST_RANK)
         penalty = 0.25 / crowding  # More diverges.
-        rank = 16 * math.ceil(min(24 + 6 / crowding, _MOST_RANK, _MOST_ENTRIES / size, size) / 16)
+        affordable = _STEP_WORK / (self._links.nnz + 12 * size)
+        rank = 16 * math.ceil(min(24 + 6 / crowding, _MOST_RANK, affordable, size) / 16)
         noise = self._random.standard_normal
         vectors: Singles = noise((size, rank), np.float32)
         vectors /= 2
@@ -69,7 +71,7 @@ class Semidefinite(Method):
         totals[totals == 0] = 1
         before, stacked = vectors.copy(), np.empty((size + len(core), rank), np.float32)
         duals, along = np.zeros((count, count), np.float32), np.empty(size)
-        due = 40
+        due = 30
         for step in itertools.count(1):
             yield
             measuring = step == due
@@ -88,7 +90,7 @@ class Semidefinite(Method):
             self.hope = self._constant + float(self._scales @ along) / 2
             if measuring:
                 yield from self._measure(step, self._scales * along, duals)
-                due += max(40, step // 4)
+                due += max(20, step // 4)
             else:
                 before, vectors = vectors, moved
 
@@ -96,11 +98,13 @@ class Semidefinite(Method):
         claim, self._claim = self._claim, None
         if claim is None:
             return
+        low, high = yield from self._extremes(claim.matrix, 3 * _LANCZOS_STEPS)
+        claim = claim._replace(low=low, high=high)
         error = claim.matrix.error(np.sqrt(self._scales))
         low, slack = self._margins(claim)
         slack = max(slack, _spectrum.least_slack(len(self._order), error, low, claim.high + slack))
         # Lanczos stops short of the top eigenvalue, at times by more than the first margin.
-        for margin in slack * np.array([2, 8, 32, 128]):
+        for margin in slack * np.array([1, 4, 16, 64]):
             for confirmed in _spectrum.confirm(
                 claim.matrix, error, low, claim.high + margin, slack
             ):
@@ -114,7 +118,7 @@ class Semidefinite(Method):
             return 0.0
         low, slack = self._margins(self._claim)
         steps = _spectrum.steps(len(self._order), low, self._claim.high, slack)
-        return 0.3 + 2 * steps * self._product_seconds
+        return 0.3 + 1.5 * (steps + _LANCZOS_STEPS) * self._product_seconds
 
     def _prepare(self) -> Iterator[None]:
         pair_sum, size = self.pair_sum, self.pair_sum.size
@@ -149,7 +153,7 @@ class Semidefinite(Method):
         sparse = shrink @ (self._links - diags_array(prices)) @ shrink
         matrix = Matrix(sparse.tocsr(), (shrink @ self._basis).tocsr(), core)
         yield
-        low, high = yield from self._extremes(matrix)
+        low, high = yield from self._extremes(matrix, _LANCZOS_STEPS)
         estimate = self._value(prices, high)
         if estimate < self.estimate:
             self._claim = _Claim(prices, rounded, matrix, low, high)
@@ -158,16 +162,16 @@ class Semidefinite(Method):
             self._product_seconds = time.monotonic() - began
         # The estimate jumps about while the vectors are far from settled.
         self.note(step, estimate)
-        self.stalled &= estimate - self.hope < (self.hope - self.found) / 4 or step > 1000
+        self.stalled &= estimate - self.hope < (self.hope - self.found) / 10 or step > 1000
 
-    def _extremes(self, matrix: Matrix) -> Generator[None, None, tuple[float, float]]:
+    def _extremes(self, matrix: Matrix, steps: int) -> Generator[None, None, tuple[float, float]]:
         """The lowest and highest eigenvalue as Lanczos's method sees them, which is from inside."""
         size = len(self._order)
         before, current = np.zeros(size), self._random.normal(size=size)
         current /= np.linalg.norm(current)
         diagonal: list[float] = []
         beside = [0.0]
-        while len(diagonal) < _LANCZOS_STEPS and (not diagonal or beside[-1] > 1e-8):
+        while len(diagonal) < steps and (not diagonal or beside[-1] > 1e-8):
             following = matrix @ current - beside[-1] * before
             diagonal.append(float(following @ current))
             following -= diagonal[-1] * current
@@ -181,7 +185,9 @@ class Semidefinite(Method):
         """A safe lower end for the spectrum, and a slack that is small beside the gap."""
         low = claim.low - (claim.high - claim.low) / 20 - 0.01
         gap = (self._value(claim.prices, claim.high) - self.found) * 2 / self._scales.sum()
-        return low, max(gap / 400, (claim.high - low) / 2e4)
+        steps = _TEST_WORK / (self._links.nnz + 10 * len(self._order) + self._core.size / 8)
+        affordable = (claim.high - low) * (6 / steps) ** 2
+        return low, max(gap / 400, (claim.high - low) / 2e4, min(affordable, gap / 10))
 
     def _value(self, prices: Floats, top: float) -> float:
         return float(self._constant + (prices.sum() + top * self._scales.sum()) / 2)

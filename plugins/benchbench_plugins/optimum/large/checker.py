@@ -82,11 +82,11 @@ def _flow(gains: Gains, reader: _Reader, pair_sum: PairSum) -> float:
     is then worth its load where that is more than its gain.
     """
     size, count = gains.size, int(reader.take("<u4", 1)[0])
-    labels, passes = reader.take("<u4", size), reader.take("<f8", 4 * count).reshape(count, 4)
+    labels, passes = reader.take("<u4", size), reader.take("<f8", 5 * count).reshape(count, 5)
     reader.finish()
-    in_range = (passes >= 0).all() and (passes <= [16, MOST_TREES * size, 1, 1]).all()
+    in_range = (passes >= 0).all() and (passes <= [16, MOST_TREES * size, 1, math.inf, 1]).all()
     _require(in_range and count <= MOST_PASSES, "a pass is out of range")
-    _require(math.fsum(passes[:, 3]) <= 1, "the passes send more than the pairs lose")
+    _require(math.fsum(passes[:, 4]) <= 1, "the passes send more than the pairs lose")
 
     bound, losses = gains.constant, []
     for times, left, right in gains.products:
