@@ -27,7 +27,7 @@ _ARRAYS |= {"cpu_seconds": "<f8", "values": "<f8"}
 _COLUMNS = (
     *("status", "seeds", "orders", "partitions", "seconds", "timeout", "memory", "message", "log"),
     *("upper_bound", "proven", "certificate", "cpu_seconds", "values", "machine", "run"),
-    *("patient", "peak_bytes"),
+    *("patient", "peak_bytes", "found"),
 )
 _NAMED = ", ".join(f'"{column}"' for column in _COLUMNS)
 
@@ -37,7 +37,7 @@ CREATE TABLE blocks (
     timeout REAL, memory INTEGER, message TEXT, log TEXT,
     upper_bound REAL, proven INTEGER, certificate BLOB,
     cpu_seconds BLOB, "values" BLOB, machine TEXT, run INTEGER, patient INTEGER,
-    peak_bytes INTEGER
+    peak_bytes INTEGER, found TEXT
 );
 CREATE INDEX blocks_by_series ON blocks (series);
 CREATE TABLE partitions (id INTEGER PRIMARY KEY, labels BLOB NOT NULL);

@@ -29,6 +29,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
         "machine TEXT DEFAULT ''",
         "run INTEGER",
         "peak_bytes INTEGER",
+        "found TEXT DEFAULT ''",
     ):
         connection.execute(f"ALTER TABLE blocks ADD COLUMN {column}")
     connection.execute("ALTER TABLE blocks ADD COLUMN patient INTEGER DEFAULT 1")

@@ -49,6 +49,8 @@ class Record:
     values: Floats | None = None
     """Of trials on variants of the graph, the objective's value there."""
     patient: bool = True
+    found: str = ""
+    """JSON: a solver's answer to a further question, such as for every optimum."""
     peak_bytes: int | None = None
     """The most memory that one of them added to its worker's, where that was measured."""
     machine: str = ""
