@@ -78,8 +78,9 @@ def _table(scores: list["Score"], goal: "Goal") -> Iterator[str]:
     for each in scores:
         beats = f"{round(each.beats * each.runs)}/{each.runs}" if each.runs else ""
         counts = each.groups, len(each.disconnected), len(each.moves)
-        figures = f"{each.q:z.6f}", _gap(each.gap), beats, *(f"{count:,}" for count in counts)
-        rows.append([each.name, *figures])
+        rows.append(
+            [each.name, f"{each.q:z.6f}", _gap(each.gap), beats, *map("{:,}".format, counts)]
+        )
     rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:

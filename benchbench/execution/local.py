@@ -79,8 +79,7 @@ def lasting_pool(workers: int | None) -> Iterator[LocalPool]:
     pool, timer = _kept.pop(setting, (None, None))
     if timer:
         timer.cancel()
-    for other in list(_kept):
-        _end(other)
+    _end_all()
     pool = pool or LocalPool(workers)
     try:
         pool.resettle()
@@ -104,4 +103,7 @@ def _end(setting: Any) -> None:
         pool.close()
 
 
-atexit.register(lambda: [_end(setting) for setting in list(_kept)])
+@atexit.register
+def _end_all() -> None:
+    for setting in list(_kept):
+        _end(setting)
