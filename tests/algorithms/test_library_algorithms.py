@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from benchbench import Graph, Result, canonical, modularity, modularity_sum
 from benchbench.plugin.answers import to_labels
 from benchbench_plugins.algorithms.baseline import random as random_groups
+from benchbench_plugins.algorithms.command import command
 from benchbench_plugins.algorithms.flow import infomap, label_propagation
 from benchbench_plugins.algorithms.hierarchical import fast_greedy, girvan_newman, walktrap
 from benchbench_plugins.algorithms.leading_eigenvector import leading_eigenvector
@@ -211,3 +212,9 @@ def test_random_scores_no_better_than_chance():
     scores = [modularity(KARATE, random_groups(KARATE, seed)) for seed in range(200)]
     assert -0.08 < np.mean(scores) < 0
     assert set(random_groups(KARATE, k=3)) == {0, 1, 2}
+
+
+def test_a_program_is_started_by_its_full_path_as_windows_needs(write):
+    program = write("folder/mine", "#!/bin/sh\ncase $0 in /*) echo a a b ;; *) exit 1 ;; esac\n")
+    program.chmod(0o755)
+    assert command(graph_of("ab bc"), ["./mine"], program.parent) == ["a", "a", "b"]
