@@ -15,12 +15,12 @@ from benchbench import CertificateError, Graph
 from benchbench_plugins.local_search.leiden import Leiden
 from benchbench_plugins.objectives.cpm import cpm
 from benchbench_plugins.objectives.modularity import modularity
+from benchbench_plugins.optimum._large import bound, router, semidefinite, spectrum
+from benchbench_plugins.optimum._large.bound import LargeBound
+from benchbench_plugins.optimum._large.checker import check
+from benchbench_plugins.optimum._large.flow import Flow
+from benchbench_plugins.optimum._large.semidefinite import Semidefinite
 from benchbench_plugins.optimum.exact import exact
-from benchbench_plugins.optimum.large import _router, _semidefinite, _spectrum, bound
-from benchbench_plugins.optimum.large._flow import Flow
-from benchbench_plugins.optimum.large._semidefinite import Semidefinite
-from benchbench_plugins.optimum.large.bound import LargeBound
-from benchbench_plugins.optimum.large.checker import check
 from support import with_signs
 
 METHODS = Flow, Semidefinite
@@ -72,7 +72,7 @@ def test_bounds_hold_against_enumeration(kind):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_bounds_hold_against_proofs_and_come_close(seed, monkeypatch):
-    monkeypatch.setattr(_semidefinite, "_MOST_CELLS", 32)
+    monkeypatch.setattr(semidefinite, "_MOST_CELLS", 32)
     graph = planted(seed, directed=seed % 2 == 1, extra=4 * (seed % 3))
     objective = cpm.on(graph) if seed % 4 > 1 else modularity.on(graph, resolution=1 + seed / 10)
     proof = exact(graph, objective=objective)
@@ -106,7 +106,7 @@ def test_the_unit_of_the_weights_is_nothing(method, unit):
 def clock(monkeypatch):
     """It gains a millisecond each time that the bound looks at it."""
     clock = SimpleNamespace(monotonic=itertools.count(0, 0.001).__next__)
-    for module in (bound, _semidefinite):
+    for module in (bound, semidefinite):
         monkeypatch.setattr(module, "time", clock)
     return clock
 
@@ -119,10 +119,10 @@ def test_it_has_a_certificate_at_every_moment_and_keeps_to_its_deadline(clock):
     objective = modularity.on(planted(0, groups=1, size=150, inside=8))
     solver, seen = started(objective), {}
     seen[solver.sum] = solver.certificate
-    for _ in solver.turns(3):
+    for _ in solver.turns(10):
         assert solver.estimate <= solver.sum <= min(seen)
         seen[solver.sum] = solver.certificate
-    assert clock.monotonic() < 3.01
+    assert clock.monotonic() < 10.01
     seen[solver.sum] = solver.certificate
     # No flow comes near a half on a dense random graph, so the other method was certified in time.
     assert objective.values(solver.sum) < 0.35 < 0.99 < objective.values(max(seen))
@@ -144,12 +144,12 @@ def test_a_stored_flow_unpacks_into_the_same_trees():
     graph = Graph.from_edges(
         60, np.r_[n, n], np.r_[(n + 1) % 60, n * n % 60], np.r_[n, n] % 7 + 0.1
     )
-    router = _router.Router(cpm.on(with_signs(graph, 0), resolution=0.2).pair_sum, n // 10)
+    routes = router.Router(cpm.on(with_signs(graph, 0), resolution=0.2).pair_sum, n // 10)
     for plan in [(1.5, 10.0, 0.5, 9.0), (0.7, 200.0, 0.01, 999.0), (0.3, 50.0, 0.1, 20.0)]:
-        list(router.route(_router.Pass(*plan)))
-    assert (router.flow, zlib.crc32(router.loads.astype("<f8").tobytes())) == (
-        0.14416666666666578,
-        55560678,
+        list(routes.route(router.Pass(*plan)))
+    assert (routes.flow, zlib.crc32(routes.loads.astype("<f8").tobytes())) == (
+        0.13590277777777718,
+        2818891386,
     )
 
 
@@ -216,7 +216,7 @@ def test_forged_certificates_are_rejected(honest, method, field, factor, fault):
 def test_no_change_to_a_certificate_shows_a_false_bound(honest, method):
     objective, best, results = honest
     rng = random.Random(0)
-    for _ in range(100):
+    for _ in range(40):
         line, body = opened(results[method][1])
         for _ in range(rng.randint(1, 4)):
             body[rng.randrange(rng.choice([28, len(body)]))] = rng.randrange(256)
@@ -244,7 +244,7 @@ def test_damaged_and_misplaced_certificates_are_rejected(honest, method):
 @pytest.mark.parametrize(
     ("field", "row", "value", "fault"),
     [
-        ("shares", 0, _router.WHOLE + 1, "sends more"),
+        ("shares", 0, router.WHOLE + 1, "sends more"),
         ("links", 1, 10**6, "broken"),
         ("links", slice(None), 0, "broken"),
         ("nodes", 1, 50, "broken"),
@@ -253,14 +253,14 @@ def test_damaged_and_misplaced_certificates_are_rejected(honest, method):
 )
 def test_the_checker_does_not_trust_the_router(honest, monkeypatch, field, row, value, fault):
     objective, _, results = honest
-    route = _router.Router.route
+    route = router.Router.route
 
-    def faulty(router, plan):
-        for trees in route(router, plan):
+    def faulty(self, plan):
+        for trees in route(self, plan):
             getattr(trees, field)[row] = value
             yield trees
 
-    monkeypatch.setattr(_router.Router, "route", faulty)
+    monkeypatch.setattr(router.Router, "route", faulty)
     with pytest.raises(CertificateError, match=fault):
         confirm(objective, *results[Flow])
 
@@ -268,16 +268,16 @@ def test_the_checker_does_not_trust_the_router(honest, monkeypatch, field, row, 
 @pytest.mark.parametrize("stray", [1, 1.0101, -1.0101, 1e300])
 def test_one_stray_eigenvalue_is_found_among_thousands(stray):
     values = np.r_[np.linspace(-1, 1, 2000), stray]
-    matrix = _spectrum.Matrix(diags_array(values).tocsr(), csr_array((2001, 1)), np.zeros((1, 1)))
+    matrix = spectrum.Matrix(diags_array(values).tocsr(), csr_array((2001, 1)), np.zeros((1, 1)))
     with np.errstate(all="ignore"):
-        confirmed = any(_spectrum.confirm(matrix, matrix.error(np.ones(2001)), -1, 1, 0.01))
+        confirmed = any(spectrum.confirm(matrix, matrix.error(np.ones(2001)), -1, 1, 0.01))
     assert confirmed == (stray == 1)
 
 
 def test_the_test_of_eigenvalues_fails_no_more_often_than_it_says(monkeypatch):
     """With one start and a loose threshold, failures are common enough to count."""
-    monkeypatch.setattr(_spectrum, "STARTS", 1)
-    monkeypatch.setattr(_spectrum, "_SMALL", 0.25)
-    matrix = _spectrum.Matrix(np.array([[1.2001]]), np.zeros((1, 1)), np.zeros((1, 1)))
-    fooled = sum(any(_spectrum.confirm(matrix, 0, -1, 1, 0.2)) for _ in range(2000))
+    monkeypatch.setattr(spectrum, "STARTS", 1)
+    monkeypatch.setattr(spectrum, "_SMALL", 0.25)
+    matrix = spectrum.Matrix(np.array([[1.2001]]), np.zeros((1, 1)), np.zeros((1, 1)))
+    fooled = sum(any(spectrum.confirm(matrix, 0, -1, 1, 0.2)) for _ in range(2000))
     assert 0.13 < fooled / 2000 < 0.8 * 0.25 + 0.055

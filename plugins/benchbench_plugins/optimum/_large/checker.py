@@ -15,9 +15,9 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from benchbench import CertificateError, Floats, Graph, Ints, PairSum, Terms, kernel
 
-from ._gains import EPSILON, Gains
-from ._router import WHOLE, Pass, Router, Trees
-from ._spectrum import FINEST, Matrix, confirm
+from .gains import EPSILON, Gains
+from .router import WHOLE, Pass, Router, Trees
+from .spectrum import FINEST, Matrix, confirm
 
 HEADER = b"benchbench large bound "
 MOST_PASSES, MOST_CELLS = 200, 4096

@@ -9,9 +9,9 @@ import numpy as np
 from benchbench import Graph, Ints, PairSum, canonical, modularity_sum
 from benchbench_plugins.local_search.leiden import Leiden
 
-from ._flow import Flow
-from ._method import Method
-from ._semidefinite import Semidefinite
+from .flow import Flow
+from .method import Method
+from .semidefinite import Semidefinite
 
 _TURN = 0.05
 
@@ -30,6 +30,7 @@ class LargeBound:
         self._magnitude, labels = pair_sum.magnitude, canonical(labels)
         self._methods = Flow(pair_sum, labels), Semidefinite(pair_sum, labels)
         self._running = {method: method.turns() for method in self._methods}
+        self._stretch = 1.0  # How much longer work takes for the caller's own between turns.
 
     @property
     def sum(self) -> float:
@@ -53,22 +54,25 @@ class LargeBound:
 
     def turns(self, deadline: float, patient: bool = True) -> Iterator[None]:
         """Work until `time.monotonic()` is `deadline`, or without patience until it has stalled."""
-        paused = time.monotonic()
+        began = resumed = time.monotonic()
+        worked = 0.0
         for _ in self._steps(deadline, patient):
-            if time.monotonic() >= deadline:
+            if (now := time.monotonic()) >= deadline:
                 return
-            if time.monotonic() > paused + _TURN:
+            if now > resumed + _TURN:
                 yield
-                paused = time.monotonic()
+                worked, resumed = worked + now - resumed, time.monotonic()
+                self._stretch = (resumed - began) / worked
 
     def _steps(self, deadline: float, patient: bool) -> Iterator[None]:
-        yield
+        yield  # So that nothing starts past the deadline.
         certified = 0.0
         while self._running and (patient or not self.stalled):
             leader, began = self._leader, time.monotonic()
             needed = leader.seconds_to_certify
             # Certify in time for the deadline, and now and then for the sake of an interruption.
-            if needed and (began + needed > deadline or leader.spent > 2 * certified + 4 * needed):
+            late = began + needed * self._stretch > deadline
+            if needed and (late or leader.spent > 2 * certified + 4 * needed):
                 yield from leader.certify()
                 certified = leader.spent
                 continue

@@ -13,10 +13,10 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from benchbench import Floats, Ints, PairSum, kernel
 
-from . import _spectrum
-from ._cells import cells_of
-from ._method import Method, written
-from ._spectrum import Matrix
+from . import spectrum
+from .cells import cells_of
+from .method import Method, written
+from .spectrum import Matrix
 
 Singles = NDArray[np.float32]
 
@@ -102,12 +102,10 @@ class Semidefinite(Method):
         claim = claim._replace(low=low, high=high)
         error = claim.matrix.error(np.sqrt(self._scales))
         low, slack = self._margins(claim)
-        slack = max(slack, _spectrum.least_slack(len(self._order), error, low, claim.high + slack))
+        slack = max(slack, spectrum.least_slack(len(self._order), error, low, claim.high + slack))
         # Lanczos stops short of the top eigenvalue, at times by more than the first margin.
         for margin in slack * np.array([1, 4, 16, 64]):
-            for confirmed in _spectrum.confirm(
-                claim.matrix, error, low, claim.high + margin, slack
-            ):
+            for confirmed in spectrum.confirm(claim.matrix, error, low, claim.high + margin, slack):
                 if confirmed:
                     return self._keep(claim, low - slack, claim.high + margin + slack, slack)
                 yield
@@ -117,7 +115,7 @@ class Semidefinite(Method):
         if self._claim is None:
             return 0.0
         low, slack = self._margins(self._claim)
-        steps = _spectrum.steps(len(self._order), low, self._claim.high, slack)
+        steps = spectrum.steps(len(self._order), low, self._claim.high, slack)
         return 0.3 + 1.5 * (steps + _LANCZOS_STEPS) * self._product_seconds
 
     def _prepare(self) -> Iterator[None]:
@@ -158,7 +156,7 @@ class Semidefinite(Method):
         if estimate < self.estimate:
             self._claim = _Claim(prices, rounded, matrix, low, high)
             began = time.monotonic()
-            matrix @ np.ones((len(prices), _spectrum.STARTS))
+            matrix @ np.ones((len(prices), spectrum.STARTS))
             self._product_seconds = time.monotonic() - began
         # The estimate jumps about while the vectors are far from settled.
         self.note(step, estimate)

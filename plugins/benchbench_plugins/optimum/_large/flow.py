@@ -8,9 +8,9 @@ from scipy.optimize import minimize
 
 from benchbench import Floats, Ints, PairSum
 
-from ._method import Method, written
-from ._router import Pass, Router
 from .checker import MOST_PASSES, MOST_TREES
+from .method import Method, written
+from .router import Pass, Router
 
 _FIRST_WORK = 2e8  # Links and nodes that the first pass may look at.
 _FEWEST_TREES = 5000.0
