@@ -86,6 +86,13 @@ class Objective:
         """The same objective, at the same resolution, on another graph."""
         return replace(self, graph=graph)
 
+    def at(self, resolution: float | Fraction) -> "Objective":
+        """The same objective, on the same graph, at another resolution."""
+        goal = replace(self.goal, resolution=float(resolution))
+        return replace(
+            self, goal=goal, arguments=self.arguments | {"resolution": decimal(resolution)}
+        )
+
     @cached_property
     def terms(self) -> Terms | None:
         """Its pair sum as its author wrote it, if it has one."""
