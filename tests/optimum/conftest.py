@@ -18,9 +18,9 @@ def no_local_search(monkeypatch):
 @pytest.fixture
 def splits(monkeypatch):
     """Branch after every round, and list the branches that were split."""
-    split, branches = [], Relaxation.branches
+    split, children = [], Relaxation.children
     monkeypatch.setattr(_search.Patience, "is_spent", lambda *_: True)
-    monkeypatch.setattr(Relaxation, "branches", lambda self: split.append(self) or branches(self))
+    monkeypatch.setattr(Relaxation, "children", lambda self: split.append(self) or children(self))
     return split
 
 

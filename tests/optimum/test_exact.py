@@ -148,9 +148,8 @@ def test_interval_holds_the_optimum_whenever_it_is_stopped(request, fixture):
     for limit in itertools.accumulate(itertools.count()):
         result = exact(graph, time_limit=limit)
         assert modularity(graph, result.labels) <= optimum <= result.upper_bound
-        exact.check_certificate(
-            graph, 1, result.labels, result.certificate, bound=result.upper_bound
-        )
+        claim = result.labels, result.certificate
+        exact.check_certificate(graph, 1, *claim, bound=result.upper_bound)
         bounds.append(result.upper_bound)
         if result.proven:
             break

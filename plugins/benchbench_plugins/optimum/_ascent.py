@@ -44,13 +44,10 @@ class Program:
         _add_loads(self._start, self._columns, self._values, self.duals, loads)
         return loads
 
-    def set_steps(self, steps: Floats, weight: float) -> None:
-        """Set each column's step, before `ascend`. A step of 0 holds a column where it is.
-
-        A violated row of held columns shows an empty branch, which a dual of `weight` closes.
-        """
+    def set_steps(self, steps: Floats) -> None:
+        """Set each column's step, before `ascend`. A step of 0 holds a column where it is."""
         self._pushes = np.empty(self.nonzeros, np.float32)
-        self._rates = np.full(len(self.duals), weight)
+        self._rates = np.zeros(len(self.duals))
         _weigh(self._start, self._columns, self._values, steps, self._pushes, self._rates)
 
     def ascend(self, targets: Floats, centre: Floats, sweeps: int, follow: float) -> None:

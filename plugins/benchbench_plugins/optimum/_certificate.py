@@ -24,8 +24,13 @@ class Multipliers(NamedTuple):
     factor: Floats
 
 
-def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[bytes, Multipliers]:
-    """A leaf's record, and the multipliers as it has them after rounding to whole numbers."""
+def write_leaf(
+    path: Path, multipliers: Multipliers, names: Ints, size: int, scale: float
+) -> tuple[bytes, Multipliers]:
+    """A leaf's record, and the multipliers as it has them after rounding to whole numbers.
+
+    Their node i is node `names[i]` of the part's `size`.
+    """
     rows, factor = multipliers.rows.active(), multipliers.factor
     squares = np.repeat(rows.duals, rows.sizes) * rows.numbers * rows.numbers
     diagonal = np.bincount(rows.nodes, squares, len(factor)) + (factor**2).sum(axis=1)
@@ -33,14 +38,16 @@ def write_leaf(path: Path, multipliers: Multipliers, scale: float) -> tuple[byte
     bits = min(100, 60 - math.frexp(diagonal.max() / scale)[1])
     grid = scale * 2.0**-bits
     duals, roots = np.rint(rows.duals / grid), np.rint(factor / math.sqrt(grid))
+    columns = np.zeros((factor.shape[1], size))
+    columns[:, names] = roots.T
     record = _arrays(
         (path, "<u2"),
         ([bits], "<i2"),
         (rows.sizes, "u1"),
-        (rows.nodes, "<u2"),
+        (names[rows.nodes], "<u2"),
         (rows.numbers, "i1"),
         (duals, "<i8"),
-        (roots.T, "<i4"),
+        (columns, "<i4"),
     )
     return record, Multipliers(rows._replace(duals=duals * grid), roots * math.sqrt(grid))
 

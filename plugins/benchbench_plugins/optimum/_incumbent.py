@@ -61,7 +61,7 @@ class Incumbent:
         labels[loose] = free[: loose.sum()]
         self.polish(labels)
 
-    def round(self, together: np.ndarray) -> None:
+    def round(self, together: np.ndarray, merged: Ints) -> None:
         """Search from a relaxed point: each node joins the first pivot that it is close to."""
         size = len(together)
         labels = np.full(size, -1)
@@ -69,4 +69,4 @@ class Incumbent:
         for pivot in self._random.permutation(size).tolist():
             if labels[pivot] < 0:
                 labels[(together[pivot] > threshold) & (labels < 0)] = labels[pivot] = pivot
-        self.polish(labels)
+        self.polish(labels[merged])

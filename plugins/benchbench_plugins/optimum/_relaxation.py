@@ -10,14 +10,14 @@ import numpy as np
 from benchbench import Floats, Ints
 
 from ._ascent import Program
-from ._certificate import Multipliers, Path
+from ._branch import Branch, renumbered
+from ._certificate import Multipliers, write_leaf
 from ._gains import Gains
 from ._rows import Rows
 from ._separation import Effort, add_violated
 
 _TRIANGLE_ROUNDS, _SMALL_ROW_ROUNDS = 8, 30
 """Larger rows in the first rounds only swell the program. Large graphs wait longer still."""
-_SWEEPS = 20
 _OVERSHOOT = 1.3
 """The proximal centre moves a little past each answer, which saves about a fifth of the rounds."""
 _MOST_NONZEROS = 20_000_000
@@ -50,25 +50,18 @@ class Relaxation:
     BRANCH_PATIENCE = Patience(window=2, least_share=0.05)
     _UNLINKED_PRIORITY = 1e-3
     """How a pair with no positive gain ranks as one to split on."""
+    _SWEEPS, _STEP, _FLOOR = 20, 0.8, 0.1
 
     def __init__(self, gains: Gains) -> None:
-        self._weight, self._size = gains.weight, gains.size
-        self._gains = gains.matrix().ravel()
-        self._positive = np.flatnonzero(np.triu(self._gains.reshape(self._size, -1) > 0))
-        self._strengths = gains.strengths
+        self.branch, self._weight = Branch.whole(gains), gains.weight
         self._random = np.random.default_rng(0)
-        self.path: Path = ()
-        self._held, self._sides = np.zeros(0, np.int64), np.zeros(0)
-        self._rows = Rows.none()
-        self._cells, self._x = self._positive, np.ones(len(self._positive))
-        self._rounds = 0
-        self._nonzeros = 0
-        self.bound = float(self._gains[self._positive].sum())
-        """The lowest that any round has given, here or in a branch above."""
-        self.multipliers = Multipliers(self._rows, np.zeros((self._size, 0)))
-        """What proves `bound`."""
-        self.latest = self.bound
-        """The last round's bound."""
+        self._rows, table = Rows.none(), self.branch.table
+        self._cells, self._x = table.positive, np.ones(len(table.positive))
+        self._rounds = self._nonzeros = 0
+        self.bound = self.latest = float(table.gains[table.positive].sum())
+        """The lowest that any round has given, here or in a branch above, and the last round's."""
+        self._proof = self.branch, Multipliers(self._rows, np.zeros((gains.size, 0)))
+        """Where `bound` was reached, and by what."""
 
     @property
     def work(self) -> int:
@@ -81,19 +74,19 @@ class Relaxation:
 
     def matrix(self) -> np.ndarray:
         """The relaxed point, as a symmetric matrix with a diagonal of ones."""
-        x = np.eye(self._size, dtype=np.float32)
-        i, j = np.divmod(self._cells, self._size)
+        x = np.eye(self.branch.size, dtype=np.float32)
+        i, j = np.divmod(self._cells, self.branch.size)
         x[i, j] = x[j, i] = self._x
         return x
 
     def tighten(self) -> Iterator[None]:
         """One round: renew the rows, then improve the duals. It yields between its stages."""
         self._rounds += 1
-        rows = self._rows.active()
+        rows, size, strengths = self._rows.active(), self.branch.size, self.branch.strengths
         if self._nonzeros < _MOST_NONZEROS:
-            i, j = np.divmod(self._cells[self._x > 0.05], self._size)
-            odds = np.tile(np.sqrt(self._strengths[i] * self._strengths[j]), 2)
-            pairs = np.concatenate([i * self._size + j, j * self._size + i])
+            i, j = np.divmod(self._cells[self._x > 0.05], size)
+            odds = np.tile(np.sqrt(strengths[i] * strengths[j]), 2)
+            pairs = np.concatenate([i * size + j, j * size + i])
             x = self.matrix()
             yield
             rows = add_violated(rows, x, pairs, odds, self._effort(), self._random)
@@ -101,79 +94,87 @@ class Relaxation:
         yield
         yield from self._improve(rows)
 
-    def bound_from(self, multipliers: Multipliers) -> float:
-        """The bound that any multipliers give in this branch."""
-        rows, factor = multipliers
-        if factor.size:
-            return self._bound(self._program_on_all_pairs(rows), factor)
-        return self._bound(Program(rows, self._size, np.r_[self._positive, self._held]), factor)
+    def leaf(self, scale: float, unless_below: float = -math.inf) -> tuple[bytes, float]:
+        """The record that proves `bound`, and what it proves once rounded, if that matters."""
+        branch, multipliers = self._proof
+        names = branch.lowest, len(branch.merged)
+        record, rounded = write_leaf(self.branch.path, multipliers, *names, scale)
+        if self.bound < unless_below:
+            return record, self.bound
+        bound = branch.bound(rounded)
+        if branch is not self.branch:
+            branch.rest()
+        return record, bound
 
-    def branches(self) -> list[Self]:
-        """Split on an undecided pair of strong nodes; no branches if every pair is held."""
-        i, j = np.divmod(self._cells, self._size)
-        doubt = np.minimum(self._x, 1 - self._x) + 1e-6
-        score = doubt * self._strengths[i] * self._strengths[j]
-        score *= np.where(self._gains[self._cells] > 0, 1, self._UNLINKED_PRIORITY)
-        score[np.isin(self._cells, self._held)] = -1
-        best = int(score.argmax())
-        if score[best] < 0:
+    def children(self) -> list[Self]:
+        """Split on an undecided pair; no children if every pair is held."""
+        branch = self.branch
+        scores = self._scores()
+        scores[np.isin(self._cells, branch.apart)] = -1
+        if scores.max(initial=-1) < 0:
             return []
-        children = [copy.copy(self), copy.copy(self)]
-        for side, child in enumerate(children):
-            child.path = (*self.path, (int(i[best]), int(j[best]), side))
-            child._held = np.append(self._held, self._cells[best])
-            child._sides = np.append(self._sides, side)
-            child._x = self._x.copy()
-            child._x[best] = side
-        return children
+        i, j = divmod(int(self._cells[scores.argmax()]), branch.size)
+        apart, together = copy.copy(self), copy.copy(self)
+        apart.branch = branch.with_apart(i, j)
+        together.branch, numbers = branch.with_together(i, j)
+        together._merge(numbers, branch.strengths / together.branch.strengths[numbers])
+        branch.rest()
+        return [apart, together]
+
+    def _scores(self) -> Floats:
+        """Pairs in doubt rank high if they are strong, with all that is close to them."""
+        branch, x = self.branch, self._x
+        i, j = np.divmod(self._cells, branch.size)
+        masses = branch.strengths.copy()
+        for one, other in ((i, j), (j, i)):
+            masses += np.bincount(one, x**4 * branch.strengths[other], branch.size)
+        # Putting a pair together decides more than putting it apart, so doubt peaks above a half.
+        scores = (x**1.3 * (1 - x) + 1e-6) * masses[i] * masses[j]
+        return scores * np.where(branch.table.gains[self._cells] > 0, 1, self._UNLINKED_PRIORITY)
+
+    def _merge(self, numbers: Ints, shares: Floats) -> None:
+        """Carry the rows over to the merged nodes, and the point as a mean by their `shares`."""
+        i, j = np.divmod(self._cells, len(numbers))
+        kept = numbers[i] != numbers[j]
+        self._cells, which = np.unique(renumbered(self._cells[kept], numbers), return_inverse=True)
+        self._x = np.bincount(which, (self._x * shares[i] * shares[j])[kept]).astype(np.float64)
+        self._rows = self._rows.renumbered(numbers)
 
     def _effort(self) -> Effort:
-        least = 0.01 if self.path else max(0.05 * 0.9**self._rounds, 0.002)
+        at_root = not self.branch.path
+        least = max(0.05 * 0.9**self._rounds, 0.002) if at_root else 0.01
         if self._rounds <= _TRIANGLE_ROUNDS:
             return Effort(least, pair_walks=40, pair_steps=1)
-        if self._rounds <= max(_SMALL_ROW_ROUNDS, self._size // 10) and not self.path:
+        if self._rounds <= max(_SMALL_ROW_ROUNDS, self.branch.size // 10) and at_root:
             return Effort(least, pair_walks=40, pair_steps=2, row_walks=5, row_steps=1)
         return Effort(least, pair_walks=10, pair_steps=4, row_walks=30, row_steps=5, uphill=0.35)
 
     def _improve(self, rows: Rows) -> Iterator[None]:
-        support = self._x > 1e-4
-        wanted = np.concatenate([self._cells[support], self._positive, self._held])
-        program = Program(rows, self._size, wanted)
+        branch, support = self.branch, self._x > 1e-4
+        wanted = np.concatenate([self._cells[support], branch.table.positive, branch.apart])
+        program = Program(rows, branch.size, wanted)
         yield
         centre = np.zeros(len(program.cells))
         centre[program.column_of[self._cells[support]]] = self._x[support]
-        gains = self._gains[program.cells]
-        steps = self._steps(program.cells, gains)
-        steps[program.column_of[self._held]] = 0
-        program.set_steps(steps, self._weight)
+        gains = branch.table.gains[program.cells]
+        steps, held = self._steps(program.cells, gains), program.column_of[branch.apart]
+        steps[held] = centre[held] = 0
+        program.set_steps(steps)
         targets = centre + steps * (gains - program.loads())
         for _ in range(4):
-            program.ascend(targets, centre, _SWEEPS // 4, _OVERSHOOT)
+            program.ascend(targets, centre, self._SWEEPS // 4, _OVERSHOOT)
             yield
-        self._keep(rows, program, centre, np.zeros((self._size, 0)))
+        self._keep(Multipliers(rows, np.zeros((branch.size, 0))), program, centre)
 
     def _steps(self, cells: Ints, gains: Floats) -> Floats:
         """Steps that let each pair's gain carry it about once across [0, 1]."""
-        i, j = np.divmod(cells, self._size)
-        usual = self._strengths[i] * self._strengths[j] * self._weight
-        sizes = np.maximum(np.maximum(gains / 3, -gains), 0.1 * usual)
-        return np.asarray(0.8 / np.maximum(sizes, 1e-9 * sizes.max()))
+        i, j = np.divmod(cells, self.branch.size)
+        usual = self.branch.strengths[i] * self.branch.strengths[j] * self._weight
+        sizes = np.maximum(np.maximum(gains / 3, -gains), self._FLOOR * usual)
+        return np.asarray(self._STEP / np.maximum(sizes, 1e-9 * sizes.max(initial=0)))
 
-    def _keep(self, rows: Rows, program: Program, x: Floats, factor: Floats) -> None:
-        self._rows, self._cells, self._x = rows, program.cells, x.clip(0, 1)
-        self._nonzeros, self.latest = program.nonzeros, self._bound(program, factor)
+    def _keep(self, multipliers: Multipliers, program: Program, x: Floats) -> None:
+        self._rows, self._cells, self._x = multipliers.rows, program.cells, x.clip(0, 1)
+        self._nonzeros, self.latest = program.nonzeros, self.branch.bound(multipliers, program)
         if self.latest < self.bound:
-            self.bound, self.multipliers = self.latest, Multipliers(rows, factor)
-
-    def _program_on_all_pairs(self, rows: Rows) -> Program:
-        return Program(rows, self._size, np.arange(self._size**2))
-
-    def _bound(self, program: Program, factor: Floats) -> float:
-        """Valid for any factor and any duals that are not negative; `_checker` says why."""
-        reduced = self._gains[program.cells] - program.loads()
-        if factor.size:
-            reduced += (factor @ factor.T).ravel()[program.cells]
-        taken = np.maximum(reduced, 0)
-        held = program.column_of[self._held]
-        taken[held] = reduced[held] * self._sides
-        return float(program.paid() + taken.sum() + (factor**2).sum() / 2)
+            self.bound, self._proof = self.latest, (self.branch, multipliers)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchbench import Floats, Ints
+from benchbench import Floats, Ints, kernel
 
 
 class Rows(NamedTuple):
@@ -39,6 +39,11 @@ class Rows(NamedTuple):
         sizes[kept].cumsum(out=start[1:])
         return Rows(start, self.nodes[entries], self.numbers[entries], self.duals[kept])
 
+    def renumbered(self, numbers: Ints) -> "Rows":
+        """The active rows on nodes with new numbers, of which some may be the same."""
+        rows = self.active()
+        return rows.first(_renumber(*rows, numbers))
+
     def with_room(self, rows: int, entries: int) -> "Rows":
         """A copy with zeros for this many more rows and entries."""
         extras = zip(self, (rows, entries, entries, rows), strict=True)
@@ -52,3 +57,26 @@ class Rows(NamedTuple):
         end = self.start[count]
         entries = self.nodes[:end].copy(), self.numbers[:end].copy()
         return Rows(self.start[: count + 1].copy(), *entries, self.duals[:count].copy())
+
+
+@kernel()
+def _renumber(start: Ints, nodes: Ints, numbers: Ints, duals: Floats, new: Ints) -> int:
+    """Rewrite the rows in place, and count them. One that shrinks below a triangle is dropped."""
+    total, members = np.zeros(len(new), np.int64), np.zeros(256, np.int64)
+    count = last = 0
+    for row in range(len(duals)):
+        first, last = last, start[row + 1]
+        for place in range(first, last):
+            members[place - first] = new[nodes[place]]
+            total[new[nodes[place]]] += numbers[place]
+        end = at = start[count]
+        for sign in (-1, 1):
+            for node in members[: last - first]:
+                if total[node] * sign > 0:
+                    nodes[end], numbers[end], total[node] = node, total[node], 0
+                    end += 1
+        triangle = end - at == 3 and numbers[at] == -1
+        if end - at > 3 or (triangle and numbers[at + 1] == 1 and numbers[at + 2] == 1):
+            start[count + 1], duals[count] = end, duals[row]
+            count += 1
+    return count

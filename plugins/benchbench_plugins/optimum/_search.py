@@ -1,11 +1,12 @@
 """Branch and bound over one component."""
 
 import heapq
+import math
 from collections.abc import Generator, Iterator
 
 from benchbench import Ints
 
-from ._certificate import Path, write_leaf
+from ._certificate import Path
 from ._gains import Gains
 from ._incumbent import Incumbent
 from ._relaxation import Patience, Relaxation
@@ -13,8 +14,10 @@ from ._relaxation import Patience, Relaxation
 _FIRST_ROUNDS = Patience(window=10, least_share=0.05, most=30)
 _CONE_GAP = 0.002
 """After the first rounds, a gap above this share of the weight calls for the semidefinite bound."""
-_CONE_SIZES = range(90, 1501)
-"""Below, branching is quicker. Above, one eigendecomposition takes too long."""
+_SMALL, _TRIAL_BRANCHES = 90, 10
+"""On fewer nodes branching is often quicker, so it is tried until so many branches are open."""
+_MOST_CONE_NODES = 1500
+"""Above, one eigendecomposition takes too long."""
 _ROUNDING = 1e-8
 """Far more than rounding a leaf's multipliers adds to its bound, per node and unit of weight."""
 _MOST_OPEN_BYTES = 2**27
@@ -56,38 +59,52 @@ class Search:
         """The records of all the branches, open ones too, and the bound that they prove."""
         branches = [entry[2] for entry in sorted(self._open)]
         bound, leaves = self._closed, self._leaves.copy()
+        rounding = _ROUNDING * self._gains.size * self._gains.weight
         for branch in [self._branch, *branches] if self._branch else branches:
-            record, rounded = write_leaf(branch.path, branch.multipliers, self._scale)
-            leaves.append((branch.path, record))
-            if branch.bound + _ROUNDING * self._gains.size * self._gains.weight > bound:
-                bound = max(bound, branch.bound_from(rounded))
+            record, proven = branch.leaf(self._scale, unless_below=bound - rounding)
+            leaves.append((branch.branch.path, record))
+            bound = max(bound, proven)
         return [record for _, record in sorted(leaves)], bound
 
     def run(self) -> Iterator[None]:
         """Search in short turns until the optimum is proven, or the proof is too large to keep."""
-        branch = self._branch
-        if branch is None or self._close(branch):
+        root, size = self._branch, self._gains.size
+        if root is None or self._close(root):
             return
-        for _ in range(2 + min(self._gains.size // 16, 8)):
+        for _ in range(2 + min(size // 16, 8)):
             self._best.restart()
             yield
-        closed = yield from self._tighten(branch, _FIRST_ROUNDS)
-        if not closed and self._needs_cone(branch):
-            from ._semidefinite import Semidefinite  # Easy graphs are spared the import of scipy.
+        if (yield from self._tighten(root, _FIRST_ROUNDS)):
+            return
+        if not self._needs_cone(root):
+            most = _TRIAL_BRANCHES if size < _SMALL else math.inf
+            closed = yield from self._tighten(root, root.ROOT_PATIENCE)
+            if closed or (yield from self._explore(root, most)):
+                return
+        from ._semidefinite import Semidefinite  # Easy graphs are spared the import of scipy.
 
-            branch = Semidefinite(branch, self._best.labels)
-        closed = closed or (yield from self._tighten(branch, branch.ROOT_PATIENCE))
+        self._open, self._leaves, self._closed, self._proof_bytes = [], [], 0.0, 0
+        cone = Semidefinite(root, self._best.labels)
+        if not (yield from self._tighten(cone, cone.ROOT_PATIENCE)):
+            yield from self._explore(cone.or_linear(), math.inf)
+
+    def _needs_cone(self, root: Relaxation) -> bool:
+        gap = root.bound - self._best.value
+        fits = _SMALL <= self._gains.size <= _MOST_CONE_NODES
+        return fits and gap > _CONE_GAP * self._gains.weight
+
+    def _explore(self, branch: Relaxation, most: float) -> Generator[None, None, bool]:
+        """Branch from the root. False if that was given up, with over `most` branches open."""
+        closed = False
         while (self._open or not closed) and self._proof_bytes <= MOST_PROOF_BYTES:
+            if len(self._open) > most:
+                return False
             if not closed:
-                for child in branch.branches() or [branch]:
-                    heapq.heappush(self._open, (-child.bound, child.path, child))
+                for child in branch.children() or [branch]:
+                    heapq.heappush(self._open, (-child.bound, child.branch.path, child))
             branch = self._next_branch()
             closed = yield from self._tighten(branch, branch.BRANCH_PATIENCE)
-
-    def _needs_cone(self, branch: Relaxation) -> bool:
-        gap = branch.bound - self._best.value
-        fits = self._gains.size in _CONE_SIZES
-        return fits and gap > _CONE_GAP * self._gains.weight
+        return True
 
     def _next_branch(self) -> Relaxation:
         """The branch with the highest bound, which narrows the gap; the deepest, to save memory."""
@@ -119,8 +136,8 @@ class Search:
         yield
         x = branch.matrix()
         for _ in range(1 + min(branch.work // (100 * (len(self._gains.links) or 1)), 50)):
-            self._best.round(x)
-            if not branch.path:
+            self._best.round(x, branch.branch.merged)
+            if not branch.branch.path:
                 self._best.shake()
             yield
 
@@ -129,11 +146,11 @@ class Search:
         limit = self._best.value + self._allowance
         if branch.bound >= limit:
             return False
-        record, rounded = write_leaf(branch.path, branch.multipliers, self._scale)
-        bound = branch.bound_from(rounded)
+        record, bound = branch.leaf(self._scale)
         if not bound < limit:
             return False
-        self._leaves.append((branch.path, record))
+        branch.branch.rest()
+        self._leaves.append((branch.branch.path, record))
         self._proof_bytes += len(record)
         self._branch, self._closed = None, max(self._closed, bound)
         return True

@@ -7,40 +7,46 @@ eigendecomposition. Its multiplier is `factor @ factor.T`, so the bound is valid
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import eigh
+from scipy.linalg.lapack import ssyevd
 
 from benchbench import Floats, Ints
 
+from ._ascent import Program
+from ._certificate import Multipliers
 from ._relaxation import Patience, Relaxation
 from ._rows import Rows
 from ._separation import Effort
 
-_ITERATIONS, _SWEEPS = 8, 2
+_ITERATIONS, _CONE_SWEEPS = 8, 2
 """Per round, and per iteration."""
-_STEP, _OVERSHOOT = 0.1, 1.6
+_OVERSHOOT = 1.6
 _LEAN = 1e-3
+_IDLE = 0.002
+"""The share of the weight below which the cone's part of the bound does not pay for itself."""
 
 
-class Semidefinite(Relaxation):
+class Dense(Relaxation):
+    """The linear relaxation, tuned for a hard graph, in which most pairs are in doubt."""
+
+    BRANCH_PATIENCE = Patience(window=2, least_share=0.08)
+    _UNLINKED_PRIORITY = 1.0
+    _SWEEPS, _STEP, _FLOOR = 28, 1.6, 1.0
+
+    def __init__(self, before: Relaxation) -> None:
+        vars(self).update(vars(before))
+
+
+class Semidefinite(Dense):
     """Works on `x[i, j] * scale[i] * scale[j]`, in which all pairs take the same step."""
 
     ROOT_PATIENCE = Patience(window=30, least_share=0.012)
-    BRANCH_PATIENCE = Patience(window=5, least_share=0.04)
-    _UNLINKED_PRIORITY = 1.0
 
     def __init__(self, linear: Relaxation, labels: Ints) -> None:
         """Go on from a linear relaxation, with the cone's side at the best partition."""
-        vars(self).update(vars(linear))
-        size, strengths = self._size, self._strengths
+        super().__init__(linear)
         self._rounds = 0
-        self._scale = np.maximum(strengths * size, 0.01) ** 0.4
-        self._step = _STEP * size**2 / self._weight
-        # Matrices are kept as their pairs i < j, followed by their diagonal.
-        pairs = np.flatnonzero(np.triu(np.ones((size, size), bool), 1))
-        self._packed = np.r_[pairs, np.arange(size) * (size + 1)]
-        self._scales = np.outer(self._scale, self._scale).ravel()[self._packed]
-        self._cone: Floats = np.equal.outer(labels, labels).ravel()[self._packed] * self._scales
-        self._factor: Floats = np.zeros((size, 0))
+        self._cone = np.equal.outer(labels, labels).astype(np.float32)
+        self._factor: Floats = np.zeros((len(labels), 0))
 
     @property
     def work(self) -> int:
@@ -50,22 +56,40 @@ class Semidefinite(Relaxation):
     def n_bytes(self) -> int:
         return super().n_bytes + self._cone.nbytes + self._factor.nbytes
 
+    def or_linear(self) -> Relaxation:
+        """Without the cone if the rows have come to do its work, which is then twice as quick."""
+        if (self._factor**2).sum() > _IDLE * self._weight:
+            return self
+        return Dense(self)
+
     def _effort(self) -> Effort:
         least = max(0.1 * 0.9**self._rounds, 0.005)
         return Effort(least, pair_walks=20, pair_steps=6, row_walks=40, row_steps=8, uphill=0.4)
 
+    def _merge(self, numbers: Ints, shares: Floats) -> None:
+        super()._merge(numbers, shares)
+        sums = (numbers == np.arange(self.branch.size)[:, None]).astype(np.float32)
+        means = sums * shares.astype(np.float32)
+        self._cone, self._factor = means @ self._cone @ means.T, sums @ self._factor
+
     def _improve(self, rows: Rows) -> Iterator[None]:
-        size, scales, cone = self._size, self._scales, self._cone
-        program = self._program_on_all_pairs(rows)
-        n_pairs, held = len(program.cells), program.column_of[self._held]
-        steps = self._step / scales[:n_pairs] ** 2
+        branch, size, nodes = self.branch, self.branch.size, self.branch.root.size
+        program = Program(rows, size, np.arange(size**2))
+        n_pairs, held = len(program.cells), program.column_of[branch.apart]
+        scale = np.maximum(branch.strengths * nodes, 0.01) ** 0.4
+        step = min(max(40 / nodes, 0.1), 0.6) * nodes**2 / self._weight
+        # Matrices are kept as their pairs i < j, followed by their diagonal.
+        packed = np.concatenate([program.cells, np.arange(size) * (size + 1)])
+        scales = np.outer(scale, scale).ravel()[packed]
+        cone = self._cone.ravel()[packed] * scales
+        steps = step / scales[:n_pairs] ** 2
         steps[held] = 0
-        program.set_steps(steps, self._weight)
-        unit = self._scale[:, None] / np.sqrt(self._step)
+        program.set_steps(steps)
+        unit = scale[:, None] / np.sqrt(step)
         root = (self._factor / unit).astype(np.float32)
-        push = (root @ root.T).ravel()[self._packed]
-        drift = steps * (self._gains[program.cells] - program.loads())
-        if np.minimum(self._x, 1 - self._x).max() < 0.01:
+        push = (root @ root.T).ravel()[packed]
+        drift = steps * (branch.table.gains[program.cells] - program.loads())
+        if np.minimum(self._x, 1 - self._x).max(initial=0) < 0.01:
             # At a partition, lean against it. The duals then hold it with a margin on every pair,
             # which absorbs the rounding of the factor and lets the bound come all the way down.
             drift += np.where(cone[:n_pairs] > scales[:n_pairs] / 2, -_LEAN, _LEAN) * (steps > 0)
@@ -73,22 +97,24 @@ class Semidefinite(Relaxation):
         for _ in range(_ITERATIONS):
             yield
             centre = (cone + push)[:n_pairs] / scales[:n_pairs]
-            centre[held] = self._sides
+            centre[held] = 0
             targets = centre + drift
-            program.ascend(targets, centre, _SWEEPS, 0.0)
+            program.ascend(targets, centre, _CONE_SWEEPS, 0.0)
             drift = targets - centre
             targets.clip(0, 1, out=x[:n_pairs])
             point = cone + _OVERSHOOT * (x * scales - cone) - push
-            matrix[self._packed] = point
+            matrix[packed] = point
             root = _negative_part(matrix.reshape(size, size))
-            push = (root @ root.T).ravel()[self._packed]
+            push = (root @ root.T).ravel()[packed]
             cone = point + push
-        self._cone, self._factor = cone, root * unit
-        self._keep(rows, program, x[:n_pairs], self._factor)
+        matrix[packed] = cone / scales
+        upper = matrix.reshape(size, size)
+        self._cone, self._factor = upper + np.triu(upper, 1).T, root * unit
+        self._keep(Multipliers(rows, self._factor), program, x[:n_pairs])
 
 
 def _negative_part(upper: np.ndarray) -> Floats:
     """The factor whose square, added to a symmetric matrix, lifts its eigenvalues to 0."""
-    values, vectors = eigh(upper.T, driver="evd", check_finite=False)
+    values, vectors, _ = ssyevd(upper.T, lower=1)
     count = values.searchsorted(0)
     return np.asarray(vectors[:, :count] * np.sqrt(-values[:count]))

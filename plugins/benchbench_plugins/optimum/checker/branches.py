@@ -52,16 +52,24 @@ def _bound(reader: Reader, path: Array, gains: Gains, scale: Fraction) -> Fracti
     diagonal = duals.astype(float) @ rows.power(2) + (factor.astype(float) ** 2).sum(axis=0)
     require(diagonal.max() < 2.0**62, "a leaf's multipliers are out of range")
     added = (rows.T @ rows.multiply(duals[:, None])).toarray() + factor.T @ factor
-    # Twice the constant term. A pair left out below has a gain of at most 0.
-    constant = sum(added.diagonal().tolist()) - duals.astype(object) @ rows.sum(1).astype(object)
-    free = np.triu(gains.may_gain | (added > 0), 1)
-    free[i, j] = False
-    chosen = np.zeros((n, n), bool)
-    chosen[i, j] = together
+    # The nodes that the branch puts together become one.
+    merged, added = np.arange(n), added.astype(object)
+    for pair in path[together == 1, :2]:
+        keep, drop = np.sort(merged[pair])
+        if keep != drop:
+            merged[merged == drop] = keep
+            added[keep] += added[drop]
+            added[:, keep] += added[:, drop]
+    kept, merged = np.unique(merged, return_inverse=True)
+    if (merged[i] == merged[j])[together == 0].any():
+        return Fraction(0)  # It holds no partition, and single nodes are worth this much anyway.
+    fixed = gains.value(merged)
+    if len(kept) < n:
+        gains, added = gains.merged(merged), added[np.ix_(kept, kept)]
+    free = gains.may_gain | (added > 0)  # A pair left out has a gain of at most 0.
+    free[merged[i], merged[j]] = free[merged[j], merged[i]] = False
+    pairs = np.nonzero(np.triu(free, 1))
     per_dual, per_gain = (scale / Fraction(2) ** bits).as_integer_ratio()
-    open_gains, chosen_gains = (
-        gains.of(*np.nonzero(pairs)) * per_gain + added[pairs].astype(object) * per_dual
-        for pairs in (free, chosen)
-    )
-    total = np.maximum(open_gains, 0).sum() + chosen_gains.sum()
-    return Fraction(2 * total + constant * per_dual, 2 * per_gain)
+    total = np.maximum(gains.of(*pairs) * per_gain + added[pairs] * per_dual, 0).sum()
+    twice_constant = added.trace() - duals.astype(object) @ rows.sum(1).astype(object)
+    return Fraction(fixed) + Fraction(2 * total + twice_constant * per_dual, 2 * per_gain)
