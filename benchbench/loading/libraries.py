@@ -128,5 +128,5 @@ def _keys_in_frame(frame: Any, names: Sequence[object]) -> Any:
         if len(found) < len(wanted):
             with suppress(TypeError):  # A column of lists.
                 named = {text_of(value): value for value in values.unique().tolist()}
-                found = {name: named[name] for name in wanted.intersection(named)} | found
+                found = {name: named[name] for name in named if name in wanted} | found
     return [found[name] for name in names] if len(found) == len(wanted) else None

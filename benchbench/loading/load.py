@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from benchbench.errors import InputError, at
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.network import Network
@@ -106,7 +104,7 @@ def _network(
     source: GraphSource, data: GraphData, groups: list[str] | None, options: dict[str, Any]
 ) -> Network:
     graph = build_graph(data, options.get("directed"), options.get("repeats"))
-    names, nodes = list(map(str, data.names)), np.arange(graph.n_nodes)
+    names, nodes = list(map(str, data.names)), graph.given
     if options.get("largest_component"):
         whole = graph
         graph, nodes = largest_component(whole)

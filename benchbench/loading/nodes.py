@@ -120,8 +120,8 @@ def as_in_graph(table: NodeTable, data: GraphData) -> NodeTable:
         headed = [kind for kind in data.kinds if spelling(kind) == spelling(table.heading)]
         if headed:
             names = [name if name in nodes else f"{headed[0]} {name}" for name in names]
-        for node, name in zip(data.names, bare, strict=True):
-            candidates[spelling(name)].append(str(node))
+        for node, name in zip(map(str, data.names), bare, strict=True):
+            candidates[spelling(name)].append(node)
     respelt = {}
     for name in (each for each in dict.fromkeys(names) if each not in nodes):
         found = candidates.get(spelling(name), [])

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -99,7 +99,7 @@ def _from_python(truth: Any, data: GraphData) -> NodeTable:
     if hasattr(truth, "columns"):
         columns = {str(key): list(values) for key, values in truth.items()}
         return NodeTable(list(map(text_of, truth.index)), columns)
-    if not isinstance(truth, Iterable):
+    if not hasattr(truth, "__iter__"):
         raise InputError(f"{truth!r} holds no groups; give a node attribute, a file or a list")
     named = hasattr(truth, "items")
     pairs = list(truth.items() if named else enumerate(truth, 1))

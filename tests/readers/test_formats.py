@@ -271,6 +271,11 @@ def test_round_trip(files, name, seed, names):
             "26 nodes, 88 arcs",
         ),
         ("nodelist2.dl", {}, "5 nodes, 5 arcs"),
+        (
+            "pbmc700.h5ad",
+            {"truth": "bulk_labels"},
+            "700 nodes, 4,996 edges, undirected, weighted, 10",
+        ),
     ],
 )
 def test_public_files(files, name, options, described):

@@ -73,7 +73,7 @@ def tgf(path: Path, encoding: str | None = None) -> GraphData:
     """yEd's Trivial Graph Format: nodes and their labels, a line with #, then arcs."""
     lines = content_lines(read_text(path, encoding), "")
     position: dict[str, int] = {}
-    names, listing, labels = [], Listing(), []
+    names, listing, labels = list[str](), Listing(), []
     for line, content in lines:
         if content == "#":
             break

@@ -12,6 +12,7 @@ from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout
 from benchbench_plugins.readers.tables._table import HEAD_ROWS, Table
 
+_WRAPPING = re.compile(r"^\w*[=<(\[{]|\W+$")
 _INTERACTION = re.compile(r"(.+?) \(([^()]+)\) (.+)")
 
 
@@ -37,7 +38,7 @@ def end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[in
     constant = len(values) > 2 and len(values[1]) == 1 and 4 < len(layout.sample) < HEAD_ROWS - 20
     if (
         len(values) > 2
-        and (header or len(values[0]) > 1)
+        and (header or len(values[0]) > 1 or layout.is_numeric(1) > layout.is_numeric(0))
         and (constant or not values[0] & values[1])
     ):
         pairs = [pair for pair in combinations(range(len(values)), 2) if pair != (0, 1)]
@@ -52,7 +53,7 @@ def end_columns(layout: Layout, columns: Sequence[str | int] | None) -> tuple[in
         if 4 * len(shared) >= len(values[a] | values[b]) and not weights:
             raise InputError(
                 f"the first two columns hardly share a name, but {layout.named([a, b])} do; "
-                f"say which hold an edge's ends, as in `columns: [{a + 1}, {b + 1}]`, or set "
+                f"say which hold an edge's ends, as in {layout.as_option([a, b])}, or set "
                 "`format: survey` if each row is one person's answers"
             )
     if header and layout.holds_dates(0):
@@ -108,7 +109,7 @@ def refuse_other_tables(layout: Layout, ends: tuple[int, int]) -> None:
         )
     if header and (headings.edge_ends(header) or headings.numbered_ends(header)):
         return
-    bare = [set(map(spelling, side)) for side in (first, second)]
+    bare = [{spelling(_WRAPPING.sub("", name)) for name in side} for side in (first, second)]
     unclosed = [
         sum(name.count(a) != name.count(b) for name in first) for a, b in ("()", "[]", "{}")
     ]

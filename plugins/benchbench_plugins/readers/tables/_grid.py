@@ -71,7 +71,7 @@ def looks_like_matrix(table: Table, header: bool | int | None, two_mode: bool | 
         return _is_square_matrix((first, *body)[-size:], named)
     if width < 3 or not (distinct or (headless and not named)):
         return False
-    entries = _entries(body, range(int(named or not headless), width))
+    entries = _entries([first] * headless + body, range(int(named or not headless), width))
     if headings.weight_columns(first.cells) or (width == 3 and entries[:, -1].all()):
         return False
     if two_mode:
@@ -285,7 +285,7 @@ def _counts(labels: Sequence[object]) -> bool:
     return any(numbers == [str(at + start) for at in range(len(labels))] for start in (0, 1))
 
 
-def _has_row_names(layout: Layout) -> bool:
+def _has_row_names(layout: Layout, two_mode: bool | None) -> bool:
     down, across, width = [row.cells[0] for row in layout.sample], layout.header, layout.width
     distinct = len(set(down)) == len(down)
     if not all(map(is_entry, down)):
@@ -303,11 +303,11 @@ def _has_row_names(layout: Layout) -> bool:
                 )
             )
         )
-    return width == len(down) + 1 and distinct
+    return (len(down) > 2 and _counts(down)) if two_mode else width == len(down) + 1 and distinct
 
 
 def _by_position(layout: Layout, two_mode: bool | None) -> Grid:
-    rows, header, named = layout.sample, layout.header, _has_row_names(layout)
+    rows, header, named = layout.sample, layout.header, _has_row_names(layout, two_mode)
     if header and named and len(header) < layout.width and header[0]:
         layout.header = header = ["", *header]
     grid = Grid(layout, rows, list(range(named, layout.width)), [], key=0 if named else None)

@@ -93,16 +93,23 @@ class Layout:
     def column(self, option: str, wanted: str | int) -> int:
         """The column that an option names, by its heading or its number from 1."""
         header = self.header or []
-        for spell in (str, headings.plain):
+        for spell in (str,) if str(wanted).isdecimal() else (str, headings.plain):
             found = [
                 at for at, heading in enumerate(header) if spell(heading) == spell(str(wanted))
             ]
             if len(found) == 1:
                 return found[0]
-        if str(wanted).isdecimal() and 1 <= int(wanted) <= self.width:
-            return int(wanted) - 1
+        number = str(wanted).removeprefix("column ")
+        if number.isdecimal() and 1 <= int(number) <= self.width:
+            return int(number) - 1
         fix = did_you_mean(wanted, header) if header else f"give a number from 1 to {self.width}"
         raise InputError(f"{option}: {wanted!r} is not the name of one column; {fix}")
+
+    def as_option(self, columns: Iterable[int]) -> str:
+        """The option that chooses these columns, even where headings are numbers."""
+        numbers = (str(at + 1) for at in columns)
+        spelt = ("column " * (number in (self.header or [])) + number for number in numbers)
+        return f"`columns: [{', '.join(spelt)}]`"
 
     def named(self, columns: Iterable[int]) -> str:
         """Columns as errors name them. A heading may be a person's name, so notices use numbers."""
@@ -338,7 +345,12 @@ def _is_header(layout: Layout, row: Row) -> bool:
     in_series = headings.numbered_ends(cells) or any(
         run[0] and all(is_word(cells[at]) and cells[at] for at in run) for run in series(cells)
     )
-    if over_data or in_series or _is_survey_header(layout):
+    over_groups = len(layout.sample) > 5 and any(
+        len(values := set(layout.values(at))) in (1, 2) and cell not in values and is_word(cell)
+        for at, cell in enumerate(cells[:_MOST_COLUMNS_LOOKED_AT])
+        if len(cells) > 2
+    )
+    if over_data or over_groups or in_series or _is_survey_header(layout):
         return True
     if any(map(is_number, cells)):
         return False

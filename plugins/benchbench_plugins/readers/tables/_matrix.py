@@ -27,7 +27,7 @@ def read_matrix(
             "true if a larger number is a stronger tie"
         )
     half = len(matrix) > 2 and not (two_mode or directed) and _is_half(blank)
-    absent = blank.all(axis=1) if two_mode else (blank | np.eye(len(blank), dtype=bool)).all(axis=1)
+    absent = np.asarray((blank if two_mode else blank | np.eye(len(blank), dtype=bool)).all(axis=1))
     if half:
         matrix = np.triu(matrix, 1).T + np.tril(matrix, -1).T + matrix
     elif written_zeros or layout.table.delimiter == SPACES:

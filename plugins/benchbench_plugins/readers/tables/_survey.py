@@ -99,7 +99,7 @@ def _arcs(layout: Layout, choices: list[int], roster: Roster) -> tuple[GraphData
         data.notices.append("Cells that list several people were split.")
     if blanks:
         data.notices.append(f"Read as no nomination: {', '.join(map(repr, sorted(blanks)))}.")
-    respelt = [(cell, name) for cell in cells if (name := roster.find(cell)) and name != cell]
+    respelt = [(cell, roster.find(cell)) for cell in cells if roster.find(cell) not in (None, cell)]
     if respelt:
         shown = ", ".join(f"{cell!r} as {name!r}" for cell, name in respelt[:10])
         data.named_notices.append(f"Matched to a row: {shown}{', ...' * (len(respelt) > 10)}.")
@@ -125,7 +125,7 @@ def _people(layout: Layout, person: int, may_be_edges: bool) -> list[str]:
 
 
 def _described(strangers: Counter[str], roster: Roster) -> dict[str, str]:
-    described = {}
+    described: dict[str, str] = {}
     for name, times in strangers.most_common():
         near = roster.near(name) if len(described) < _MOST_HINTS else []
         hint = f"; did you mean {' or '.join(map(repr, near))}?" if near else ""

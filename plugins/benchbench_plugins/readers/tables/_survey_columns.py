@@ -140,7 +140,7 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
     if one_row_each and unclear:
         raise InputError(
             "each row may be an edge with its weight, or a person with their nominations; "
-            "set `format` to edges or survey"
+            "set `format` to edges or survey. A node table goes in `nodes`"
         )
     return False
 
@@ -162,11 +162,11 @@ def choice_columns(answers: Answers) -> list[int]:
         questions = [[at] for at in found]
     choices = max(questions, key=len, default=[])
     if len(questions) > 1:
-        columns = [at + 1 for at in (answers.person, *choices)]
+        option = layout.as_option([answers.person, *choices])
         raise InputError(
             f"{layout.named(found)} may answer different questions, such as likes and dislikes; "
             "choose the names and then all the columns of one question. For "
-            f"{layout.named(choices)}, set `format: survey` and `columns: {columns}`"
+            f"{layout.named(choices)}, set `format: survey` and {option}"
         )
     return choices
 

@@ -32,7 +32,7 @@ def sort_rows(
     named = {name for answer in answers for name in answer}
     numbered = 4 * sum(is_number(row.cell(person)) for row in rows) >= 3 * len(rows)
     counts = [str(len(layout.values(at)) - 1) for at in choices]
-    tied, idle = [], []
+    tied, idle = list[Row](), list[Row]()
     for row, answer in zip(rows, answers, strict=True):
         name = row.cell(person)
         if row.cells == layout.header:

@@ -1,0 +1,118 @@
+"""Matrices, typed into a sheet or computed."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+NAMES = ["Al", "Bo", "Cy", "Di", "Ed"]
+ARCS = "Al>Bo Al>Cy Bo>Al Bo>Ed Di>Al Di>Cy Di>Ed Ed>Di"
+
+
+def sheet(yes="1", no="0", own=None, start="{}", top=None, end="", cy=None):
+    """Cy chose nobody, and `cy` is that row's text. `start` and `end` are formats for each row."""
+    lines = [top or f",{','.join(NAMES)}"]
+    for at, name in enumerate(NAMES):
+        cells = [yes if f"{name}>{other}" in ARCS else no for other in NAMES]
+        cells[at] = no if own is None else own
+        row = f"{start.format(name, n=at + 1)},{','.join(cells)}{end.format(cells.count(yes))}"
+        lines.append(row if cy is None or name != "Cy" else cy)
+    return "".join(f"{line}\n" for line in lines)
+
+
+READ = {
+    **{
+        f"{yes} or {no!r}": sheet(yes, no)
+        for yes, no in zip(
+            ["✔️", "X", "●", "o", "ja", "Yes", "TRUE", "x", "1"],
+            ["", "", "", "", "", "No", "FALSE", "-", "."],
+            strict=True,
+        )
+    },
+    "crossed diagonal": sheet("✓", "", own="X"),
+    "shaded diagonal": sheet(own="///"),
+    "absent in one cell": sheet(cy="Cy,absent"),
+    "absent in each cell": sheet(cy="Cy" + ",krank" * 5),
+    "absent among ticks": sheet("x", "", cy="Cy,away,,,,"),
+    "blank row": sheet(cy="Cy,,,,,"),
+    "unknown row": sheet(cy="Cy" + ",?" * 5),
+    "no row": sheet(cy=""),
+    "totals below": sheet() + "Chosen,2,1,2,1,2\n",
+    "totals of ticks": sheet("x", "") + "Chosen,2,1,2,1,2\n",
+    "totals beside": sheet(top=",Al,Bo,Cy,Di,Ed,Gave", end=",{}"),
+    "totals both ways": sheet(top=",Al,Bo,Cy,Di,Ed,Sum", end=",{}") + "Sum,2,1,2,1,2,8\n",
+    "footnote": sheet() + "\n1 = chosen\n",
+    "sections": sheet().replace("\nAl", "\nBoys\nAl").replace("\nDi", "\nGirls\nDi"),
+    "attributes": sheet(start="{},f,1{n}", top="Name,Sex,Age,Al,Bo,Cy,Di,Ed"),
+    "numbered rows": sheet(start="{n},{}", top="No,Name,Al,Bo,Cy,Di,Ed"),
+    "numbered columns": sheet("x", "", start="{n},{}", top=",,1,2,3,4,5"),
+    "only numbered columns": sheet(top="Name,1,2,3,4,5"),
+    "columns from R": sheet(top=",V1,V2,V3,V4,V5"),
+    "title": "Class:,5b\n\n" + sheet(),
+    "heading above": ",Chosen,,,Also chosen,\n" + sheet(),
+    "a form's grid": sheet(
+        "Yes",
+        "",
+        start="2026-09-0{n},{}",
+        top="When,Who," + ",".join(f"Friends [{name}]" for name in NAMES),
+    ),
+}
+
+
+@pytest.mark.parametrize("how", READ)
+def test_layouts(files, how):
+    network = files.read(READ[how])
+    assert (files.spelt(network), sorted(network.names)) == (ARCS, NAMES)
+
+
+def test_other_columns_are_attributes(files):
+    assert files.read(READ["attributes"], truth="age").truth.tolist() == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (sheet("+", "").replace("Ed,,", "Ed,-,"), "both '\\+' and '-'"),
+        (sheet("✓", "✗"), "both '.' and '.'"),
+        (sheet("ja", "nein"), "'ja' is not a number"),
+        (sheet().replace("Di,1", "Di,NA"), "line 5 .* missing"),
+        (sheet() + "Flo,1,0,0,0,0\n", "line 7 is for 'Flo'"),
+        (sheet()[: sheet().index("\nEd")], "'Ed' .a column with no row"),
+        (sheet(top="Who," + ",".join(f"{q} [{n}]" for q in "AB" for n in NAMES)), "both for 'Al'"),
+    ],
+)
+def test_refusals(files, text, words):
+    assert re.search(words, files.refusal(text))
+
+
+@pytest.mark.parametrize("saved", [{}, {"float_format": "%.3f"}, {"sep": ";", "decimal": ","}])
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_correlations_are_undirected_signed_and_without_loops(files, saved, kind):
+    values = np.corrcoef(np.random.default_rng(1).normal(size=(30, 40)), dtype=kind)
+    assert not np.array_equal(values, values.T)
+    names = [f"r{at}" for at in range(30)]
+    frame = pd.DataFrame(values, names, names)
+    for network in (files.read(frame.to_csv(**saved)), files.load(frame), files.load(values)):
+        graph = network.graph
+        assert not graph.directed
+        assert graph.csr.toarray() == pytest.approx(values - np.eye(30), abs=1e-3)
+        assert "weight -" in network.negative_edge
+
+
+@pytest.mark.parametrize(
+    ("upper", "lower", "directed"),
+    [(0.123, 0.124, False), (0.123, 0.126, True), (0.5, 0.4, True), (10**7, 10**7 + 1, True)],
+)
+def test_only_rounding_is_forgiven(files, upper, lower, directed):
+    assert (
+        files.load(np.array([[0, upper, 1], [lower, 0, 1], [1, 1, 0]])).graph.directed == directed
+    )
+
+
+@pytest.mark.parametrize(
+    ("diagonal", "loops"), [([1, 1, 1], 0), ([9, 9, 9], 0), ([2, 2, 2], 3), ([1, 1, 0], 2)]
+)
+def test_only_a_similarity_matrix_loses_its_diagonal(files, diagonal, loops):
+    graph = files.load(np.diag(diagonal) + np.array([[0, 3, 1], [3, 0, 0], [1, 0, 0]])).graph
+    assert (graph.sources == graph.targets).sum() == loops
