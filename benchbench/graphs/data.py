@@ -115,7 +115,10 @@ class GraphData:
     def drop_diagonal(self) -> None:
         """Drop a matrix's diagonal if it says only that each node is like itself."""
         loops, weights = np.equal(self.sources, self.targets), self._weights()
-        if not 2 < loops.sum() == len(self.names) < len(loops):
+        if (
+            not 2 < loops.sum() < len(loops)
+            or loops.sum() != np.union1d(self.sources, self.targets).size
+        ):
             return
         if any(np.allclose(weights[loops], value, 1e-6, 0) for value in (1, weights.max())):
             self.keep_edges(np.flatnonzero(~loops))

@@ -47,6 +47,8 @@ def spelling(name: str) -> str:
     >>> [spelling(name) for name in ("Anne-Marie  O'Neil.", "2.0", "1e+05", "-1", "11, 2")]
     ['annemarieoneil', '2', '100000', '-1', '11, 2']
     """
+    if name.isascii() and name.isalnum():
+        return name.lower()
     text = plain_number(unicodedata.normalize("NFKC", name).casefold().strip())
     return _DIGITS_OR_SLIP.sub(r"\1", text)
 
@@ -63,7 +65,8 @@ def tidy_names(data: GraphData) -> None:
         data.names = list(map(str, data.names))
         return
     typed = list(data.names)
-    data.names = names = list(map(text_of, typed))
+    plain = {str} >= set(map(type, typed)) and "".join(typed).isascii()
+    data.names = names = list(map(str.strip if plain else text_of, typed))
     distinct = set(names)
     if "" in distinct:
         raise InputError(f"node {names.index('') + 1:,} has a blank name; name every node")

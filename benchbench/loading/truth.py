@@ -1,6 +1,7 @@
 """Gives each node its one true group, from an attribute, a file or a Python object."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from os import PathLike
@@ -16,7 +17,7 @@ from benchbench.loading.names import listed, plain_number, spelling, text_of
 from benchbench.loading.nodes import NodeFiles, as_in_graph, by_position, unshared
 from benchbench.phrases import counted
 
-_UNKNOWN = {"NA", "N/A", "n/a", "NaN", "nan", "null", "?", "-"}
+_UNKNOWN = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "?", "-"}
 _MEMBER = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
 
 
@@ -53,6 +54,8 @@ def groups_table(data: GraphData, given: Any, files: NodeFiles) -> NodeTable:
 def group_texts(names: list[str], values: Sequence[object]) -> list[str]:
     """The group beside each name, as text. Several beside one name are refused."""
     groups = _one_each(names, values)
+    if all(plain_number(group).isdecimal() for group in {*groups} - {"", *_UNKNOWN}):
+        groups = ["" if group in _UNKNOWN else group for group in groups]  # NA among numbers.
     _refuse_lists(names, groups)
     return groups
 
@@ -180,12 +183,17 @@ def _one_spelling(groups: list[str], data: GraphData) -> list[str]:
     """Groups that differ only in case, spacing or .0 are one, spelt as it most often is."""
     usual: dict[str, str] = {}
     spelt = {
-        group: usual.setdefault("".join(plain_number(group).casefold().split()), group)
-        for group, _ in Counter(groups).most_common()
+        group: usual.setdefault(_folded(group), group) for group, _ in Counter(groups).most_common()
     }
     if merged := [f"{group!r} as {kept!r}" for group, kept in spelt.items() if group != kept]:
         data.named_notices.append(f"True groups that are read as one: {', '.join(merged[:10])}.")
     return [spelt[group] for group in groups]
+
+
+def _folded(group: str) -> str:
+    """Other marks stay, as CD4+ and CD4- are two groups."""
+    text = plain_number(unicodedata.normalize("NFKC", group)).casefold()
+    return "".join(text.split()).removesuffix(".") or text
 
 
 def _refuse_lists(names: list[str], groups: list[str]) -> None:

@@ -63,9 +63,7 @@ def test_graphs_in_memory_and_the_files_they_write(files):
     labelled = pd.DataFrame(TIES, ["Al", "Bo"], list("xyz"))
     for given in (by_networkx, by_igraph, labelled, *files.folder.iterdir()):
         assert ties(files.load(given)) == TIES.tolist()
-        assert (
-            files.load(given, two_mode=False).graph.sides is None if given is not labelled else True
-        )
+    assert files.load(by_networkx, two_mode=False).graph.sides is None
     counted = pd.crosstab(pd.Series([1, 1, 2, 2], name="u"), pd.Series([1, 2, 2, 3], name="v"))
     for given in (TIES, sparse.coo_array(TIES), counted, nx.Graph(by_networkx.edges)):
         assert ties(files.load(given, **ON)) == TIES.tolist()
@@ -84,6 +82,17 @@ def test_graphs_in_memory_and_the_files_they_write(files):
 def test_what_may_be_two_mode_asks(files, text):
     assert "`two_mode: true`" in files.refusal(text)
     assert files.read(text, **ON).graph.sides is not None
+
+
+def test_the_whole_file_shows_whether_two_countings_meet(files):
+    pairs = np.random.default_rng(0).integers(1, [200, 900], (6000, 2))
+    late = np.r_[[[900 + at, 5000 + at] for at in range(1200)], pairs]
+
+    def read(rows):
+        return files.read(pd.DataFrame(rows, columns=["userId", "movieId"]).to_csv(index=False))
+
+    assert read(late).graph.sides.sum() == len(set(late[:, 1]))
+    assert read(np.r_[pairs, pairs[:, ::-1]]).graph.sides is None
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def read_text(path: Path, encoding: str | None) -> str:
 
 
 def _not_text(line: int, encoding: str | None, start: bytes) -> InputError:
-    if not encoding and re.search(rb"[\0-\x08]", start):
+    if not encoding and len(re.findall(rb"[\0-\x08]", start)) > 1:
         return InputError("this is a binary file of no format that is read; save it as CSV")
     return InputError(
         f"line {line} is not {encoding or 'UTF-8'} text; save the file as UTF-8, or set "

@@ -24,9 +24,9 @@ from benchbench_plugins.readers.tables._edge_ends import (
     is_two_mode,
     refuse_other_tables,
 )
+from benchbench_plugins.readers.tables._header import may_be_from_pandas
 from benchbench_plugins.readers.tables._layout import (
     Layout,
-    may_be_from_pandas,
     numbered,
     refuse_spreadsheet_errors,
 )
@@ -46,9 +46,6 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     guessed = asked.kind == "table" and asked.columns is None and not declared
     if guessed and not asked.two_mode:
         refuse_other_tables(layout, ends)
-    two_mode = stated.two_mode or asked.two_mode
-    if asked.two_mode is None and not two_mode and directed is not True:
-        two_mode = is_two_mode(layout, ends)
     kind = direction_column(layout, ends)
     weighed = weight_column(layout, ends, kind, asked.weight, stated)
     if guessed and weighed is None:
@@ -83,6 +80,9 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     if numbers.decimal == ",":
         data.notices.append("Commas in weights are decimal marks.")
     _without_decimals(data, layout, ends)
+    two_mode = stated.two_mode or asked.two_mode
+    if asked.two_mode is None and not two_mode and not directed:
+        two_mode = is_two_mode(layout, ends, data)
     if two_mode:
         _split_sides(data, [layout.header[at] for at in ends] if layout.header else [])
         if asked.two_mode is None:

@@ -19,7 +19,7 @@ _TARGETS_OF = {
 }
 _NODE = "node|vertex|id|name|person|pupil|student|actor|user|member|character|protein|gene|v|n"
 _NAMES = re.compile(f"(your|full)?({_NODE}|label|child|respondent)(id|name|s)?")
-_SIDE = re.compile(f"({_NODE})(id|name)?([12ab])(id|name)?")
+_SIDE = re.compile(f"({_NODE})(id|name)?([123ab])(id|name)?")
 _CHOICE = re.compile(r"friend|choice|nomin|^alter")
 _GROUPS = re.compile(
     r"(ground)?truth|(group|community|cluster)(id)?|membership|seuratclusters|modularityclass"

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from benchbench import InputError, NodeTable, spelling
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._layout import Layout, header_row
+from benchbench_plugins.readers.tables._header import header_row
+from benchbench_plugins.readers.tables._layout import Layout
 from benchbench_plugins.readers.tables._table import SPACES, Row, Table
 
 
@@ -34,9 +35,9 @@ def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
     top = header_row(table, None)
     width = max(len(row.cells) for row in rows)
     found = [known.among([row.cell(at) for row in rows]) for at in range(min(width, 50))]
-    if labels := _labels_alone(table, rows, known, found[0]):
+    if labels := _labels_alone(table, rows, known, found):
         return labels
-    if groups := _groups_listed(rows, top, known, found):
+    if groups := _groups_listed(rows, known, max(map(len, found))):
         return groups
     key = max(
         range(len(found)), key=lambda at: (len(found[at]), headings.names_nodes(top.cell(at)))
@@ -50,75 +51,60 @@ def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
 
 
 def _labels_alone(
-    table: Table, rows: list[Row], known: _Known, first: set[str]
+    table: Table, rows: list[Row], known: _Known, found: list[set[str]]
 ) -> NodeTable | None:
     """A group for each node, with no names: one to a line, all on one, or beside row numbers."""
     if len(rows) == 1 and len(rows[0].cells) == known.count > len(set(rows[0].cells)):
         return NodeTable(None, {"group": rows[0].cells}, ["Read a group for each node, in order."])
-    body = rows[-known.count :]
-    values = [row.cells[-1] for row in body]
+    headed = len(rows) == known.count + 1
+    heading, *values = (row.cells[-1] for row in rows)
     if all(len(row.cells) == 1 for row in rows):
-        if len(first) > len(rows) / 2 or len(set(values)) == len(values):
+        are_names = len(found[0]) > len(rows) / 2 and len(rows) - headed != known.count
+        if are_names or len({heading, *values}) == len(rows):
             return None
-    elif not (
-        len(rows) == known.count + 1
-        and not first
-        and (not rows[0].cells[0] or len(rows[0].cells) == 1)
-        and all(len(row.cells) == 2 and row.cells[0].isdecimal() for row in body)
-    ):
+        if all(map(is_number, values)):  # pandas heads a column with no name 0.
+            headed = not is_number(heading) or (headed and heading == "0")
+        else:
+            headed &= heading not in values
+    else:
+        indexed = all(len(row.cells) == 2 and row.cells[0].isdecimal() for row in rows[1:])
+        if not (headed and indexed and rows[0].cells[:-1] in ([], [""])) or any(found):
+            return None
+    below = f", below {table.place(rows[0].line)}" * headed
+    groups = [heading, *values][headed:]
+    return NodeTable(None, {"group": groups}, [f"Read a group for each node, in order{below}."])
+
+
+def _groups_listed(rows: list[Row], known: _Known, covered: int) -> NodeTable | None:
+    """The members of each group on a line, as SNAP has them, or in a column below its name.
+
+    A table with a row for each node has nearly all its names in one column, which has `covered`.
+    """
+    if 5 * covered >= 4 * known.count:
         return None
-    heading = rows[0].cells[-1]
-    numbers = all(map(is_number, values[1:]))
-    headed = (
-        not is_number(heading)
-        if numbers
-        else len(rows) == known.count + 1 and heading not in values
-    )
-    # pandas heads a column with no name 0.
-    headed |= len(rows) == known.count + 1 and (heading == "0" or len(rows[0].cells) == 2)
-    notice = (
-        f"Read a group for each node, in order{f', below {table.place(rows[0].line)}' * headed}."
-    )
-    return NodeTable(None, {"group": [row.cells[-1] for row in rows[headed:]]}, [notice])
-
-
-def _groups_listed(
-    rows: list[Row], top: Row, known: _Known, found: list[set[str]]
-) -> NodeTable | None:
-    """The members of each group on a line, as SNAP has them, or in a column below its name."""
-    # The lines above the first that names a node are a title or the header.
     listed = [[_members(cell, known) for cell in row.cells] for row in rows]
-    start = next(
-        (at for at, cells in enumerate(listed) if any(n in known for each in cells for n in each)),
-        len(rows),
-    )
-    head, rows, listed = rows[:start][-1:], rows[start:], listed[start:]
-    labelled = not any(name in known for cells in listed for name in cells[0])
-    if head and headings.names_groups(head[0].cells[0]) and len(head[0].cells) == 2:
-        labelled = len(head[0].cells) == 2 and not headings.names_groups(head[0].cells[1])
+    naming = (at for at, cells in enumerate(listed) if any(map(known.among, cells)))
+    start = next(naming, len(rows))
+    header = rows[start - 1].cells if start else []
+    rows, listed = rows[start:], listed[start:]
+    labelled = not any(known.among(cells[0]) for cells in listed)
+    if len(header) == 2 and headings.names_groups(header[0]):
+        labelled = not headings.names_groups(header[1])
     cells = [name for row in listed for each in row[labelled:] for name in each]
     members = known.among(cells)
-    seconds = [row.cell(1) for row in rows]
-    pairs = all(len(row) <= 2 and len(row[-1]) == 1 for row in listed)
-    if (
-        not members
-        or 5 * max(map(len, found)) >= 4 * len(members)
-        or 2 * sum(cell in members for cell in cells) <= len(cells)
-        or (
-            pairs
-            and 2 * len(set(seconds)) <= len(seconds) + 1
-            and len(rows) > 1
-            and len(set(seconds)) < len(seconds)
-        )
-        or (head and not labelled and any(map(headings.names_nodes, head[0].cells)))
-    ):
+    if 5 * covered >= 4 * len(members) or 2 * sum(cell in members for cell in cells) <= len(cells):
         return None
-    by_column = bool(head) and not labelled and len(head[0].cells) >= max(map(len, listed))
+    # Groups may be numbered as nodes are, but they repeat.
+    pairs = all(len(row) <= 2 and len(row[-1]) == 1 for row in listed)
+    repeats = len(rows) > 1 and 2 * len({row.cell(1) for row in rows}) <= len(rows) + 1
+    if (pairs and repeats) or (not labelled and any(map(headings.names_nodes, header))):
+        return None
+    by_column = not labelled and len(header) >= max(map(len, listed))
     names, groups = [], []
     for number, (row, each) in enumerate(zip(rows, listed, strict=True), 1):
         for at in range(labelled, len(each)):
             names += each[at]
-            group = head[0].cells[at] if by_column else row.cells[0] if labelled else str(number)
+            group = header[at] if by_column else row.cells[0] if labelled else str(number)
             groups += [group] * len(each[at])
     notice = f"Read each {'column' if by_column else 'line'} as the members of one group."
     return NodeTable(names, {"group": groups}, [notice])
@@ -138,14 +124,10 @@ def _by_rows(table: Table, rows: list[Row], top: Row, key: int, known: _Known) -
     headed = _is_header(top, key, rows, known)
     layout = Layout(table, top.cells, top.line) if headed else Layout(table, None, 0)
     rows = [row for row in rows if row.line > layout.after]
-    width = len(top.cells) if headed else min(len(row.cells) for row in rows)
-    if key == 0 and width == 2 and (table.delimiter == SPACES or not headed):
+    narrowest = min((len(row.cells) for row in rows), default=0)
+    if not headed and narrowest == 2 and all(all(map(is_number, row.cells)) for row in rows):
         # The LFR benchmark lists all of a node's groups after it, which the loader refuses.
-        rows = (
-            [Row(row.line, [row.cells[0], " ".join(row.cells[1:])]) for row in rows]
-            if any(len(row.cells) == 2 for row in rows)
-            else rows
-        )
+        rows = [Row(row.line, [row.cells[0], " ".join(row.cells[1:])]) for row in rows]
         layout.width = 2
     for row in rows:
         table.check_width(row, layout.width)

@@ -7,6 +7,7 @@ _NUMBER = r"[-+]?\d*\.?\d+(?:e[-+]?\d+)?"
 _LINK = re.compile(r"\s*(<?[-=–—]{1,2}>|<-{1,2}|--|[→←↔]|(?<=\s)[-–—](?=\s|$)|:(?=\s|$))\s*")
 _HYPHEN = re.compile(r"(?<=\w)([-–])(?=\w)")
 _WEIGHT = re.compile(rf"(?:(?<!\d),\s*|[:(\[]\s*|(?<![,;\s])\s+[(\[]?)(?:\w+=)?({_NUMBER})[)\]]?$")
+_RULE = r"(?m)^(```\w*|[|:+ ]*(---|===)[-=|:+ ]*)$"
 _BRACKETED = re.compile(r"[\[{]?\s*([(\[{][^()\[\]{}]*[)\]}])?[,;]?\s*[\]}]?")
 
 
@@ -27,6 +28,13 @@ def without_dictionaries(text: str) -> str:
         return found[1] if found else unweighted
 
     return re.sub(r"(?m)\{('.*?)?\}(?=\)|$)", weight, text)
+
+
+def without_rules(text: str) -> str:
+    """Blank the lines that only frame a table, as in Markdown."""
+    if not re.search(_RULE, text[: 1 << 16]):
+        return text
+    return re.sub(_RULE, "", text)
 
 
 def without_brackets(text: str) -> str:

@@ -16,6 +16,7 @@ _SEPARATORS = (
     (re.compile(r"(?m)[;\n]|(?<![^\s,])\d\d?[.):]\s*(?=[^\W\d])|^\s*[-–•*]\s"), 1),
     (re.compile(r"[,/&+|、，]|\sand\s"), 2),  # noqa: RUF001
 )
+_BREAK = re.compile(r"[^\w.]|\.\D")
 _MOST_WORDS = 5
 _MOST_COMPARED = 2000
 
@@ -78,16 +79,16 @@ class Roster:
         return self.find(answer) is not None
 
     def _open(self, answers: list[list[str]]) -> list[str]:
-        """The answers that may be lists. Ann, Lena is one, even beside someone called Ann Lena."""
+        """The answers that may be lists."""
         texts = {text for answer in answers for text in answer}.difference(self.names)
-        return [
-            text
-            for text in texts
-            if not text.isalnum()
-            and (not self._is_known(text) or all(map(self._is_known, re.split(r"[,;\n]", text))))
-            and not (is_nobody(text) or is_date(text))
-            and not (self._is_known(text) and not re.search(r"[,;\n]", text))
-        ]
+        return [text for text in texts if _BREAK.search(text) and self._may_be_list(text)]
+
+    def _may_be_list(self, text: str) -> bool:
+        if not self._is_known(text):
+            return not (is_nobody(text) or is_date(text))
+        # "Ann, Lena" is a list, even beside someone called Ann Lena.
+        parts = re.split(r"[,;\n]", text)
+        return len(parts) > 1 and all(map(self._is_known, parts))
 
     def _parts(self, text: str, separator: re.Pattern[str]) -> list[str]:
         """The text split, but for a comma within one name, as in `Lee, Ann, Wu, Bo`."""
@@ -115,7 +116,8 @@ class Roster:
     def _fitting(self, answer: str) -> list[str]:
         if answer not in self._found:
             full, short = self._spellings
-            key = spelling(answer if "0" in self.names else re.sub(r"(?<=\d),0+$", "", answer))
+            decimal_comma = "," in answer and "0" not in self.names
+            key = spelling(re.sub(r"(?<=\d),0+$", "", answer) if decimal_comma else answer)
             unpadded = key.lstrip("0") if key.isdecimal() else key
             self._found[answer] = (key and (full.get(key) or short.get(unpadded))) or []
         return self._found[answer]

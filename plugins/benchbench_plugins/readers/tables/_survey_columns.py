@@ -84,23 +84,20 @@ def likely_answers(layout: Layout) -> Answers:
     groups = by_question(layout.heading_rows, range(len(header)))
     in_series = {at for group in groups if len(group) > 1 and header[group[1]] for at in group}
 
-    def fitness(answers: Answers) -> tuple[bool, bool, bool, int, bool]:
+    def fitness(answers: Answers) -> tuple[bool, bool, bool]:
         column = answers.person
         nominates = column in in_series or headings.names_choices(header[column])
         distinct = 4 * len(answers.roster.names) > 3 * len(answers.people) or column == 0
         filled = 2 * len(answers.people) > len(layout.sample)
-        named = sum(answers.hits(at) for at in range(answers.width) if at != column)
-        dates = layout.holds_dates(column)
-        return (
-            not nominates,
-            not dates,
-            distinct and filled,
-            named,
-            headings.names_nodes(header[column]),
-        )
+        return not nominates, not layout.holds_dates(column), distinct and filled
 
-    columns = range(min(len(header), _MOST_NAME_COLUMN))
-    return max((Answers(layout, at) for at in columns), key=fitness)
+    def evidence(answers: Answers) -> tuple[int, bool]:
+        others = (at for at in range(answers.width) if at != answers.person)
+        return sum(map(answers.hits, others)), headings.names_nodes(header[answers.person])
+
+    readings = [Answers(layout, at) for at in range(min(len(header), _MOST_NAME_COLUMN))]
+    best = max(map(fitness, readings))
+    return max((each for each in readings if fitness(each) == best), key=evidence)
 
 
 def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bool:

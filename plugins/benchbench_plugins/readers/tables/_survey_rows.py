@@ -4,16 +4,15 @@ A row that names someone, or that someone names, is a person's. So is any other 
 theirs, since a pupil with no tie matters most of all. What is left in doubt, the user decides.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers.tables._layout import Layout, is_word
+from benchbench_plugins.readers.tables._layout import Layout, is_note, is_word
 from benchbench_plugins.readers.tables._table import Row
-
-_NOTE = re.compile(r"^[*†(\[]|:(\s|$)|\s=\s")
 
 
 @dataclass
@@ -43,35 +42,52 @@ def sort_rows(
             sorting.doubted[row.line] = "totals"
         else:
             sorting.skipped.add(row.line)
-    if not tied or not idle:
-        return sorting
+    if tied and idle:
+        _sort_idle(layout, tied, idle, person, choices, sorting)
+        _sort_sections(rows, tied, idle, person, sorting)
+    return sorting
+
+
+def _sort_idle(
+    layout: Layout,
+    tied: list[Row],
+    idle: list[Row],
+    person: int,
+    choices: Sequence[int],
+    sorting: Sorting,
+) -> None:
+    """Compare each row that has no tie with those that have one."""
+    rows = layout.sample
     shapes = {_shape(row.cell(person)) for row in tied}
     longest = max(len(row.cell(person).split()) for row in tied)
     others = [at for at in range(layout.width) if at != person and at not in choices]
     always = [at for at in others if all(row.cell(at) for row in tied)]
     # Where every person has both a number and a name, a row with one of them is nobody's.
-    twins = [at for at in always if _identifies(tied, at, by_name=numbered)]
+    twins = [at for at in always if _identifies(tied, at, by_name=layout.is_numeric(person))]
     typed = {row.cell(at) for row in tied for at in choices}
-    codes = any(map(is_number, typed))
-    gaps = [below for above, below in pairwise(rows) if below.line > above.line + 1]
-    broken = any("\n" in cell for cell in typed)  # Such cells make gaps in the count of lines.
+    with_numbers, apart_from = any(map(is_number, typed)), _set_apart_from(rows, tied[-1])
     for row in idle:
-        name, given = row.cell(person), [cell for at in choices if (cell := row.cell(at))]
-        last, words = row.line > tied[-1].line, name.split()
+        name, given = row.cell(person), set(map(row.cell, choices)) - {""}
+        words, below = name.split(), row.line > tied[-1].line
         prose = len(words) > longest + 1 and 2 * sum(map(str.islower, words)) > len(words)
-        totals = last and given and all(map(is_number, given)) and not codes
-        if not name or prose or totals or _NOTE.search(name) or not all(map(row.cell, twins)):
+        totals = below and given and all(map(is_number, given)) and not with_numbers
+        if not name or prose or totals or is_note(name) or not all(map(row.cell, twins)):
             sorting.skipped.add(row.line)
-        elif (
-            _shape(name) not in shapes
-            or len(words) > longest + 1
-            or (always and len(set(filter(None, row.cells))) == 1)
-            or any(re.search(r"\d", cell) for cell in set(given) - typed)
-            or (last and len(gaps) == 1 and tied[-1].line < gaps[0].line <= row.line and not broken)
-        ):
+            continue
+        outermost = row is rows[0] or row is rows[-1]
+        unlike = _shape(name) not in shapes or len(words) > longest + (longest > 1 or not outermost)
+        bare = always and len(set(row.cells) - {""}) == 1
+        figures = any(re.search(r"\d", cell) for cell in given - typed)
+        if unlike or bare or figures or row.line >= apart_from:
             sorting.doubted[row.line] = "a note or a title"
-    _sort_sections(rows, tied, idle, person, sorting)
-    return sorting
+
+
+def _set_apart_from(rows: list[Row], last_tied: Row) -> float:
+    """The line after the table's first blank one, if that comes below everyone with a tie."""
+    for above, row in pairwise(rows):
+        if row.line > above.line + 1 + "".join(above.cells).count("\n"):
+            return row.line if row.line > last_tied.line else math.inf
+    return math.inf
 
 
 def _shape(name: str) -> tuple[bool, bool]:

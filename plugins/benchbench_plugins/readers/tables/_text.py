@@ -65,6 +65,7 @@ class TextTable(Table):
 
     def _without_punctuation(self, text: str) -> tuple[str, str | None]:
         """The text with only its cells, and the delimiter if that settles it."""
+        text = punctuation.without_rules(text)
         plain = punctuation.without_last_marks(punctuation.without_brackets(text))
         if linked := punctuation.as_columns(plain):
             plain, self.directed = linked
@@ -148,6 +149,10 @@ def _delimiter_of(lines: list[str]) -> str:
                 spaced = len(first) > 1 and all(map(is_number, first))
                 decimal = delimiter == "," and re.fullmatch(r"([^\s,]+\s+){2}\d+,\d+", line)
                 splits[delimiter] += len(cells) > 1 and not spaced and not decimal
+    # In "Lee, Ann" the comma is no delimiter, if the header does without it.
+    headed = lines and "," not in lines[0] and re.search(r"[\t;]", lines[0])
+    if headed and 3 * splits[headed[0]] > len(lines) and not re.search(r",\S", "".join(lines)):
+        return headed[0]
     best = max(splits, key=splits.__getitem__)
     by_spaces = sum(len(line.split()) > 1 for line in lines)
     return best if 2 * splits[best] >= max(by_spaces, 1) else SPACES

@@ -110,10 +110,9 @@ def parquet(
     directed: bool | None = None,
     two_mode: bool | None = None,
     columns: list[str | int] | str | None = None,
-    layout: _Kind = "table",
 ) -> Any:
     """A Parquet file, read as its DataFrame is."""
-    return data_frame(_read_parquet(path), layout, weight, directed, two_mode, columns)
+    return data_frame(_read_parquet(path), "table", weight, directed, two_mode, columns)
 
 
 @reader(patterns=["*"], reads="nodes")
