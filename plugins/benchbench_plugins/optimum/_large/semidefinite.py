@@ -185,7 +185,7 @@ class Semidefinite(Method):
         gap = (self._value(claim.prices, claim.high) - self.found) * 2 / self._scales.sum()
         steps = _TEST_WORK / (self._links.nnz + 10 * len(self._order) + self._core.size / 8)
         affordable = (claim.high - low) * (6 / steps) ** 2
-        return low, max(gap / 400, (claim.high - low) / 2e4, min(affordable, gap / 10))
+        return low, max(gap / 200, (claim.high - low) / 2e4, min(affordable, gap / 10))
 
     def _value(self, prices: Floats, top: float) -> float:
         return float(self._constant + (prices.sum() + top * self._scales.sum()) / 2)
