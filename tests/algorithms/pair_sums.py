@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from benchbench import PairSum, Product
+from support import all_partitions
 
 
 def pair_sum_of(links, products, per_link=1):
@@ -51,3 +52,7 @@ def best_move(gains, labels):
 
 def sum_of(pair_sum, labels):
     return pair_sum.sums(labels[None])[0]
+
+
+def optimum_of(pair_sum):
+    return pair_sum.sums(np.array(all_partitions(pair_sum.size))).max()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from annotated_types import Ge
 
-from benchbench import Graph, Ints, PairSum, Result, algorithm, modularity_sum
+from benchbench import Graph, Ints, PairSum, Result, algorithm, canonical, modularity_sum
 from benchbench_plugins.local_search.leiden import ITERATIONS, leiden_method
 from benchbench_plugins.local_search.steps import one_trial
 from benchbench_plugins.local_search.trials import Trials
@@ -22,11 +22,13 @@ def leiden(
     iterations: Annotated[int, Ge(1)] = ITERATIONS,
     explain: bool = False,
     pair_sum: PairSum | None = None,
+    incumbent: Ints | None = None,
 ) -> Ints | Result:
-    """Leiden, compiled, repeated until no node or piece of a group moves.
+    """Leiden, compiled, repeated until two iterations in a row change nothing.
 
     It is repeated at most `iterations` times. Every group is connected, unless the objective
-    rewards pairs that have no edge, as signed modularity can.
+    rewards pairs that have no edge, as signed modularity can. A direct call may give labels to
+    start from as `incumbent`, and the answer is no worse than they.
 
     >>> barbell = Graph.from_edges(6, [0, 0, 1, 2, 3, 3, 4], [1, 2, 2, 3, 4, 5, 5])
     >>> leiden(barbell, seed=1).tolist()
@@ -36,7 +38,8 @@ def leiden(
     communities.
     """
     trials = Trials(pair_sum or modularity_sum(graph, resolution))
-    return one_trial(trials, leiden_method(graph.n_nodes, iterations), seed, explain)
+    start = None if incumbent is None else canonical(incumbent)
+    return one_trial(trials, leiden_method(graph.n_nodes, iterations), seed, explain, start)
 
 
 @leiden.batch

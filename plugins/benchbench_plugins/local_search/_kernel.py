@@ -5,6 +5,7 @@ are unsigned, which spares numba's test for negative ones. No choice depends on 
 row of links, so presenting the nodes in another order needs no new rows.
 """
 
+import math
 from typing import Any
 
 from llvmlite import ir  # type: ignore[import-untyped]
@@ -28,9 +29,10 @@ _PATIENCE = 2
 _BARRED = 1e290
 """More than any gain. Taking it off a group's is quicker than a branch."""
 
-_SWEEP, _FOLLOW, _REFINE = uint32(0), uint32(1), uint32(2)
+_SWEEP, _FOLLOW, _REFINE, _STIR = map(uint32, range(4))
 """Louvain sweeps over all nodes until none moves. Leiden follows up only on the neighbours of those
-that moved, and then refines: in one sweep, each node that is still alone may join a piece."""
+that moved, and then refines: in one sweep, each node that is still alone may join a piece.
+Stirring is one sweep in which a node may move at a loss."""
 
 # Nothing here allocates, so arrays need no reference counts.
 _inner = kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)
@@ -56,14 +58,32 @@ def _prefetch(_typing_context: Any, array: Any, index: Any) -> Any:
 
 
 @_inner
+def _draw(state: Any) -> Any:
+    """SplitMix64: the generator's next state, and 32 random bits."""
+    state += uint64(0x9E3779B97F4A7C15)
+    bits = (state ^ (state >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return state, bits >> _HALF_WORD
+
+
+@_inner
 def _shuffle(items: Array, count: Any, state: Any) -> Any:
-    """Fisher-Yates on SplitMix64. Returns the generator's new state."""
     for last in range(_ONE, count):
-        state += uint64(0x9E3779B97F4A7C15)
-        bits = (state ^ (state >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ (bits >> uint64(27))) * uint64(0x94D049BB133111EB)
-        other = (bits >> _HALF_WORD) * (last + _ONE) >> _HALF_WORD
+        state, bits = _draw(state)
+        other = bits * (last + _ONE) >> _HALF_WORD
         items[last], items[other] = items[other], items[last]
+    return state
+
+
+@_inner
+def _draw_whims(level: Level, size: Any, heat: float, whims: Array, state: Any) -> Any:
+    """The loss that each node will accept: exponential, in proportion to the norm of its links."""
+    for node in range(size):
+        squares = 0.0
+        for link in range(level.starts[node], level.starts[node + _ONE]):
+            squares += float(level.weights[link]) * float(level.weights[link])
+        state, bits = _draw(state)
+        whims[node] = -heat * math.sqrt(squares) * math.log(int64(bits + _ONE) / 2.0**32)
     return state
 
 
@@ -103,7 +123,7 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
     mark = 1
     if plain_columns:
         columns, signed, attracts, mark = plain_columns, False, False, 0
-    may_leave = mode == _FOLLOW or (mode == _SWEEP and (signed or attracts))
+    may_leave = signed or attracts if mode == _SWEEP else mode != _REFINE
     for column in range(columns):
         for node in range(size):
             totals[column, node] = 0
@@ -149,7 +169,7 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
             # A node whose lead covers the cost of its group would stay if the others were free.
             may_move = attracts or per_link * leads[node] < own_cost
         else:
-            may_move = mode == _FOLLOW or members[own] == 1
+            may_move = mode != _REFINE or members[own] == 1
         if may_move:
             start, end = starts[node], starts[node + _ONE]
             count, links[own] = _ZERO, 1
@@ -181,16 +201,18 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
                     for column in range(uint64(2), columns):
                         cost += prices[column] * totals[column, group]
                 # Listing a group again is quicker than testing for it. It then has no links left,
-                # which can flatter it only if they were negative.
+                # which matters only if they were negative, or if it may be joined at a loss.
                 value = per_link * weight - cost
-                if mark:
-                    value -= _BARRED * float(~marked & 1)
+                if mark or mode == _STIR:
+                    value -= _BARRED * float(int64(marked == 0))
                 if mode == _REFINE:
                     value -= _BARRED * float(int64(fences[group] ^ fences[own]))
                 gains[index] = value
                 best = value if value > best else best
                 most = weight if weight > most else most
 
+            if mode == _STIR:
+                staying -= scratch.whims[node]
             good_enough = best
             if tie and best > staying:
                 reach = abs(price) * bulks[0]
@@ -279,6 +301,8 @@ def _move(mode: Any, task: Any) -> Any:
         return _move_nodes(_SWEEP, uint64(2), task)
     if plain_columns == 1 and mode == _FOLLOW:
         return _move_nodes(_FOLLOW, _ONE, task)
+    if plain_columns == 1 and mode == _STIR:
+        return _move_nodes(_STIR, _ONE, task)
     if plain_columns == 1:
         return _move_nodes(_REFINE, _ONE, task)
     return _move_nodes(mode, _ZERO, task)
@@ -358,7 +382,8 @@ def run_trials(
     """
     visits, groups, pieces, fences = scratch.visits, scratch.groups, scratch.pieces, scratch.fences
     numbers = scratch.slots
-    shuffled, refines, levels, iterations = method
+    shuffled, refines, levels, iterations, heat = method
+    mode = _STIR if heat else _FOLLOW if refines else _SWEEP
     n_nodes, logged = uint64(orders.shape[1]), int64(0)
     for trial in range(len(seeds)):
         state = uint64(seeds[trial])
@@ -381,10 +406,12 @@ def run_trials(
                         log[logged, 0], log[logged, 1] = depth + 1, node
                         log[logged, 2] = groups[node]
                     logged += 1
+                if heat:
+                    state = _draw_whims(level, size, heat * gain.per_link, scratch.whims, state)
                 moves = 0
                 if depth or not idle:  # An idle iteration has shown that no single node can gain.
                     task = level, size, gain, groups, scratch, log, logged
-                    moves = _move(_FOLLOW if refines else _SWEEP, task)
+                    moves = _move(mode, task)
                 logged += moves
                 changed |= moves > 0
                 merging, shrinks = groups, moves > 0

@@ -80,6 +80,8 @@ class Scratch(NamedTuple):
     """With `firsts`, each group's members as a linked list."""
     groups: Array
     pieces: Array
+    whims: Array
+    """The loss that each node will accept while it is stirred."""
 
 
 def restated(pair_sum: PairSum) -> tuple[Level, Gain]:
@@ -128,8 +130,8 @@ def scratch_for(level: Level) -> Scratch:
     visits, due, near, *others = np.empty((12, room), uint32)
     totals = np.empty((columns, size), np.int64)
     leads, links = np.zeros((2, room), np.int64)
-    gains, prices = np.empty(room), np.empty(columns)
-    return Scratch(visits, due, near, gains, prices, totals, leads, links, *others)
+    gains, whims, prices = np.empty(room), np.empty(size), np.empty(columns)
+    return Scratch(visits, due, near, gains, prices, totals, leads, links, *others, whims)
 
 
 @kernel(_nrt=False, no_cfunc_wrapper=True)

@@ -1,28 +1,39 @@
 """Leiden on a pair sum, for searches that call it again and again."""
 
+import copy
+
 import numpy as np
 
-from benchbench import Ints, PairSum, canonical
+from benchbench import Ints, PairSum
 
 from .trials import Method, Trials
 
 ITERATIONS = 50
 
 
-def leiden_method(size: int, iterations: int) -> Method:
+def leiden_method(size: int, iterations: int, heat: float = 0.0) -> Method:
     """Leiden on so many nodes, with as many levels as it needs."""
-    return Method(shuffled=True, refines=True, levels=size, iterations=min(iterations, 2**62))
+    return Method(True, refines=True, levels=size, iterations=min(iterations, 2**62), heat=heat)
 
 
 class Leiden:
     """Restarts and improves partitions. The seed and the calls decide every answer."""
 
     def __init__(self, pair_sum: PairSum, seed: int = 0) -> None:
-        self._trials, self._random = Trials(pair_sum), np.random.default_rng(seed)
-        self._order = np.arange(pair_sum.size, dtype=np.int32)[None]
+        self._trials, self.random = Trials(pair_sum), np.random.default_rng(seed)
 
-    def run(self, start: Ints | None = None, iterations: int = ITERATIONS) -> Ints:
-        """Search from `start`, or from single nodes, until an iteration changes nothing."""
-        method = leiden_method(self._trials.size, iterations)
-        seeds = self._random.integers(2**63, size=1)
-        return canonical(self._trials.run(method, seeds, self._order, start)[0])
+    def run(
+        self, start: Ints | None = None, iterations: int = ITERATIONS, heat: float = 0.0
+    ) -> Ints:
+        """Search from `start`, or from single nodes. The groups are numbered from 0 without gaps.
+
+        Without `heat`, the answer is never worse than the start.
+        """
+        method = leiden_method(self._trials.size, iterations, heat)
+        return self._trials.one(method, int(self.random.integers(2**63)), start)
+
+    def contracted(self, labels: Ints) -> "Leiden":
+        """The search with each group as one node, in the order of their labels."""
+        smaller = copy.copy(self)
+        smaller._trials = self._trials.contracted(labels)
+        return smaller

@@ -1,5 +1,6 @@
 """Runs the kernel on one pair sum, after checking all that it takes on trust."""
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ class Method(NamedTuple):
     refines: bool
     levels: int
     iterations: int
+    heat: float = 0.0
+    """Above 0, nodes may move at a loss of about this share of the norm of their links."""
 
 
 class Trials:
@@ -41,6 +44,20 @@ class Trials:
         trial = method, np.array([seed]), np.arange(self.size)[None], start
         log = np.zeros((self._run(*trial, np.empty((1, 3), np.int64))[1], 3), np.int64)
         return self._run(*trial, log)[0][0], log
+
+    def one(self, method: Method, seed: int, start: Ints | None = None) -> Ints:
+        """The labels of one trial, in the order given."""
+        return self.run(method, np.array([seed]), np.arange(self.size)[None], start).ravel()
+
+    def contracted(self, labels: Ints) -> "Trials":
+        """The same pair sum, but for a constant, with each group as one node. It shares buffers."""
+        from ._kernel import contract
+
+        smaller = copy.copy(self)
+        smaller.level, groups = self.level.emptied(), self.checked(labels)
+        size = np.uint64(self.size)
+        smaller.size = contract(self.level, size, groups, self.scratch, smaller.level)
+        return smaller
 
     def checked(self, labels: Ints) -> Ints:
         """A copy of a partition for the kernels, which check no index."""
