@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,8 +49,14 @@ class ProblemResults:
         """The metrics to compare partitions with the true groups by, the leading one first."""
         self.pool = pool_of(scored)
         """The algorithms whose runs make the consensus and the stabilities, with equal weight."""
-        self.summary = summarise(scored, self.metrics)
+        table = summarise(scored, self.metrics)
+        self.summary = pd.DataFrame(table | {"restarts_99": _whole(table["restarts_99"])})
         """A row for each of `scored.series`, in order."""
+        self.rows: list[Any] = [
+            SimpleNamespace(series=series, **{name: cells[at] for name, cells in table.items()})
+            for at, series in enumerate(scored.series)
+        ]
+        """The same rows as objects, each with its `series`, which are far quicker to read."""
         self._place = place_of(scored)
 
     def __repr__(self) -> str:
@@ -285,6 +292,6 @@ class ProblemResults:
         }
 
 
-def _whole(values: Ints) -> Any:
+def _whole(values: Ints | list[float]) -> Any:
     """A column that stays whole numbers beside other problems that lack it."""
     return pd.array(values, "Int64")

@@ -16,8 +16,8 @@ _CLOCKS = ("seconds", "cpu_seconds")
 _RESTARTS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 200, 500, 1000)
 
 
-def summarise(problem: ScoredProblem, metrics: list[str]) -> pd.DataFrame:
-    """A row per algorithm, in the order of `problem.series`."""
+def summarise(problem: ScoredProblem, metrics: list[str]) -> dict[str, list[Any]]:
+    """The summary's columns, with a row per algorithm in the order of `problem.series`."""
     columns = [
         *(*PLACE, "algorithm", "nodes", "edges"),
         *(
@@ -45,8 +45,7 @@ def summarise(problem: ScoredProblem, metrics: list[str]) -> pd.DataFrame:
         | _rates(problem, series)
         for series in problem.series
     ]
-    table = {name: [row.get(name, np.nan) for row in rows] for name in columns}
-    return pd.DataFrame(table | {"restarts_99": pd.array(table["restarts_99"], "Int64")})
+    return {name: [row.get(name, np.nan) for row in rows] for name in columns}
 
 
 def _what_ran(problem: ScoredProblem, series: Series) -> dict[str, Any]:

@@ -29,8 +29,8 @@ METRICS_IN_A_ROW = 3
 def ranked_rows(problem: ProblemResults) -> list[Any]:
     """The summary's rows by mean gap. One algorithm's settings stay together, in order."""
     by_name: dict[str, list[Any]] = {}
-    for series, row in zip(problem.scored.series, problem.summary.itertuples(), strict=True):
-        by_name.setdefault(series.name, []).append(row)
+    for row in problem.rows:
+        by_name.setdefault(row.series.name, []).append(row)
 
     def least_gap(rows: list[Any]) -> float:
         gaps = (float(f"{row.gap_mean:.10g}") for row in rows if row.distinct_partitions)
@@ -41,7 +41,7 @@ def ranked_rows(problem: ProblemResults) -> list[Any]:
 
 def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
     """How near each algorithm came to the best value, how steadily and how fast."""
-    best, clock = problem.scored.q_reference, _timing.clock(problem.summary)
+    best, clock = problem.scored.q_reference, _timing.clock([problem])
     marked, apart = _marked(problem), _timing.timed_apart([problem])
     words = {s.label: "skipped" for s in problem.scored.series if s.skipped}
     words |= {s.label: "given" for s in problem.scored.series if s.fixed and not s.skipped}
@@ -94,7 +94,7 @@ def legend(problem: ProblemResults, columns: Columns) -> str:
         "gap": f"the mean distance from {best}",
         "differ": "the chance that two runs disagree",
         "alike": "the adjusted Rand index of two runs, 1 if equal and 0 by chance",
-        "time": f"{_timing.meaning(problem.summary)} a trial",
+        "time": f"{_timing.meaning([problem])} a trial",
     }
     what = f"{goal.title}; " * (goal.title != goal.symbol)
     parts = [f"{goal.symbol}: {what}{better(goal)} is better."]

@@ -188,7 +188,7 @@ def _algorithms(results: Results) -> Iterator[str]:
         for each in (search, repeats, *truths[:1]):
             if rows[each.column].notna().any():
                 yield f"{paragraph(each.meaning)}\n{_grid(rows.assign(case=cases), each)}"
-    time = _Figure(f"{_timing.clock(rows)}_mean", "time", duration)
+    time = _Figure(f"{_timing.clock(results.problems)}_mean", "time", duration)
     searches = [hits] * (search is hits) + [gap] * results.one_unit
     yield _means(results, rows, [*searches, repeats, *truths, time])
 

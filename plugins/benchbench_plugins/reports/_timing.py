@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults
@@ -12,15 +13,15 @@ if TYPE_CHECKING:
 MARK = "~"
 
 
-def clock(rows: Any) -> str:
+def clock(problems: Sequence[ProblemResults]) -> str:
     """The stem of the columns to read: CPU time, which load sways less, if all rows have it."""
-    timed = rows[rows["seconds_mean"].notna()]
-    return "cpu_seconds" if timed["cpu_seconds_mean"].notna().all() else "seconds"
+    timed = (row for each in problems for row in each.rows if not math.isnan(row.seconds_mean))
+    return "seconds" if any(math.isnan(row.cpu_seconds_mean) for row in timed) else "cpu_seconds"
 
 
-def meaning(rows: Any) -> str:
+def meaning(problems: Sequence[ProblemResults]) -> str:
     """What those times are."""
-    return "CPU time" if clock(rows) == "cpu_seconds" else "wall time"
+    return "CPU time" if clock(problems) == "cpu_seconds" else "wall time"
 
 
 def timed_apart(problems: Sequence[ProblemResults]) -> dict[str, str]:

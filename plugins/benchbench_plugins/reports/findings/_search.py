@@ -38,21 +38,20 @@ def is_heuristic(series: Series) -> bool:
 
 
 def heuristics(problem: ProblemResults) -> list[Any]:
-    """The summary's rows, each with its `series`, for heuristics that gave a partition."""
-    rows = problem.summary.assign(series=problem.scored.series).itertuples()
-    return [row for row in rows if row.distinct_partitions and is_heuristic(row.series)]
+    """The summary's rows for heuristics that gave a partition."""
+    return [row for row in problem.rows if row.distinct_partitions and is_heuristic(row.series)]
 
 
 def hits_tell(problem: ProblemResults) -> bool:
     """Whether hit rates say more than that the best trial matches itself."""
-    return bool(problem.scored.proven or problem.summary["hits"].sum() > 1)
+    return bool(problem.scored.proven or sum(row.hits for row in problem.rows) > 1)
 
 
 def repeats_tell(problem: ProblemResults) -> bool:
     """Whether any run of the pool is repeated often enough for instability to discriminate."""
-    rows = problem.summary
-    pool = rows[rows["algorithm"].isin([series.label for series in problem.pool])]
-    return not (pool["instability"].min() >= _NEARLY_ALWAYS and pool["trials"].sum() >= _SEVERAL)
+    pool = [row for row in problem.rows if row.series in problem.pool]
+    shares = [row.instability for row in pool if not np.isnan(row.instability)]
+    return min(shares, default=0) < _NEARLY_ALWAYS or sum(row.trials for row in pool) < _SEVERAL
 
 
 def sizes_of(labels: Any) -> str:
@@ -87,11 +86,11 @@ def best(problem: ProblemResults) -> Iterator[str]:
 
 def given(problem: ProblemResults) -> Iterator[str]:
     scored, symbol = problem.scored, problem.objective.symbol
-    for series, row in zip(scored.series, problem.summary.itertuples(), strict=True):
-        if series.fixed and row.distinct_partitions:
+    for row in problem.rows:
+        if row.series.fixed and row.distinct_partitions:
             best, value = target(scored.proven, symbol), quality(row.q_mean, 4, scored.q_reference)
             place = best if row.hits else f"{small(row.gap_mean)} from {best}"
-            yield f"The labels {series.label} have {symbol} = {value}, which is {place}."
+            yield f"The labels {row.algorithm} have {symbol} = {value}, which is {place}."
 
 
 def hits(problem: ProblemResults) -> Iterator[str]:
@@ -171,7 +170,7 @@ def cost(problem: ProblemResults) -> Iterator[str]:
     rows = [row for row in heuristics(problem) if row.trials > 1 and not np.isnan(row.seconds_99)]
     if not rows or all(row.hit_rate == 1 for row in rows):
         return
-    time = attrgetter(f"{_timing.clock(problem.summary)}_99")
+    time = attrgetter(f"{_timing.clock([problem])}_99")
     quickest, apart = sorted(rows, key=time)[:3], _timing.timed_apart([problem])
     costs = (
         f"{counted(row.restarts_99, 'run')} of {row.algorithm} "

@@ -42,7 +42,7 @@ def _measures(results: Results, rows: Any) -> dict[str, _Measure]:
     whole, three = partial(percent, decimals=0), partial(fixed, decimals=3)
     hits = {"Hits": _Measure("hit_rate", whole, axis("Hit rate", **SHARES))}
     gap = {"Gap": _Measure("gap_mean", small, axis(f"Mean gap in {symbol(results)}"))}
-    seconds = axis(f"Seconds of {_timing.meaning(rows)} a trial", type="log", dtick=1)
+    seconds = axis(f"Seconds of {_timing.meaning(results.problems)} a trial", type="log", dtick=1)
     measures = {
         **(hits | gap if all(map(hits_tell, results.problems)) else gap | hits),
         "Runs differ": _Measure("instability", whole, axis("Two runs disagree", **SHARES)),
@@ -52,7 +52,7 @@ def _measures(results: Results, rows: Any) -> dict[str, _Measure]:
             for each in results.truth_measures
         },
         "Groups": _Measure("communities_mean", partial(fixed, decimals=1), axis("Groups")),
-        "Time": _Measure(f"{_timing.clock(rows)}_mean", duration, seconds),
+        "Time": _Measure(f"{_timing.clock(results.problems)}_mean", duration, seconds),
     }
     return {name: each for name, each in measures.items() if rows[each.column].notna().any()}
 

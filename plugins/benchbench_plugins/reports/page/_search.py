@@ -40,10 +40,7 @@ Ranked = list[tuple[Any, Series]]
 
 
 def ranked(problem: ProblemResults, detail: Detail) -> Ranked:
-    series = {each.label: each for each in problem.scored.series}
-    return [
-        (row, series[row.algorithm]) for row in _board.ranked_rows(problem)[: detail.algorithms]
-    ]
+    return [(row, row.series) for row in _board.ranked_rows(problem)[: detail.algorithms]]
 
 
 def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
@@ -54,7 +51,7 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
     def column(name: str, spell: Callable[[float], str]) -> list[Cell]:
         return cells([getattr(row, name, np.nan) for row in rows], spell)
 
-    goal, clock = problem.objective, _timing.clock(problem.summary)
+    goal, clock = problem.objective, _timing.clock([problem])
     margins, apart = list(map(_board.margin, rows)), _timing.timed_apart([problem])
     measures = problem.truth_measures[: _board.METRICS_IN_A_ROW]
     columns = {
@@ -95,7 +92,7 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
         reading.append("“Runs alike” is their adjusted Rand index: 1 if equal, 0 by chance.")
     if shown := [each.title for each in measures if each.headline and each.title in table.columns]:
         reading.append(f"The true groups score 1 in {listed(shown)}.")
-    reading.append(f"Time is {_timing.meaning(problem.summary)} a trial.")
+    reading.append(f"Time is {_timing.meaning([problem])} a trial.")
     if any(row.failed for row in rows):
         reading.append("A failed trial is a miss, and is left out of the means.")
     if len(rows) < (count := len(problem.summary)):
@@ -210,15 +207,15 @@ def _dots(row: int, label: str, styles: Styles, gaps: Floats, x: Floats, shares:
 
 
 def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
-    restarts = problem.restarts
     # One lucky trial says nothing about a heuristic's rate.
     rows = [
         row for row, s in entries if row.hits and not s.baseline and (row.trials > 1 or s.exact)
     ]
-    if not len(restarts) or all(row.hit_rate == 1 for row in rows):
+    if not problem.scored.proven or all(row.hit_rate == 1 for row in rows):
         return
+    restarts = problem.restarts
     columns = {name: restarts[name].to_numpy() for name in restarts}
-    clock, apart = _timing.clock(problem.summary), _timing.timed_apart([problem])
+    clock, apart = _timing.clock([problem]), _timing.timed_apart([problem])
     by_time, by_runs = [], []
     for row in rows:
         mine = columns["algorithm"] == row.algorithm
