@@ -146,7 +146,8 @@ class ProblemResults:
     @cached_property
     def overlaps(self) -> pd.DataFrame:
         """A row per group of the best partition and true group that share nodes."""
-        groups = trues = shared = np.empty(0, np.int64)
+        none: Ints = np.empty(0, np.int64)
+        groups = trues = shared = none
         if self.best is not None and self.network.truth is not None:
             groups, trues, shared = against_truth.overlaps(self.best, self.network.truth)
         columns = {

@@ -175,5 +175,5 @@ def test_the_manual_explains_every_column():
         found.ranking.ranks,
         found.ranking.comparisons,
     ]
-    columns = {re.sub("^(ari|vi)(?=_|$)", "NAME", column) for frame in frames for column in frame}
+    columns = {re.sub("^(ari|vi)_", "NAME_", column) for frame in frames for column in frame}
     assert [column for column in columns if f"`{column}`" not in manual] == []
