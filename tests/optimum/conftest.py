@@ -13,6 +13,7 @@ from benchbench_plugins.optimum._relaxation import Relaxation
 def no_local_search(monkeypatch):
     """The search starts from single nodes, and finds partitions only by rounding."""
     monkeypatch.setattr(Leiden, "run", lambda _, labels, **__: canonical(labels))
+    monkeypatch.setattr(_incumbent.Incumbent, "deepen", lambda *_, **__: None)
 
 
 @pytest.fixture

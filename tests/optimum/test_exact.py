@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from optimum.hard_graphs import random_class, reweighted
 from optimum.problems import partitions
 
-from benchbench import Graph, modularity, modularity_sum
+from benchbench import CertificateError, Graph, modularity, modularity_sum
 from benchbench.plugin.progress import listeners
-from benchbench_plugins.optimum import _search
+from benchbench_plugins.optimum import _components, _search, _solver
 from benchbench_plugins.optimum.exact import exact
 from benchbench_plugins.optimum.ilp import ilp
 from support import (
@@ -186,18 +186,82 @@ def test_searches_depth_first_when_short_of_memory(monkeypatch, splits):
     assert proven_q(graph) == optimum
 
 
-def test_a_large_graph_gets_a_good_partition_and_a_bound_in_little_memory():
+@pytest.fixture
+def low_limits(monkeypatch):
+    """Graphs of 30 nodes count as too large to branch on."""
+    monkeypatch.setattr(_components, "MOST_NODES", 20)
+    for name, value in {"_LARGE": 20, "_SECONDS_PER_REPORT": 0, "_LEAST_SECONDS": 0.05}.items():
+        monkeypatch.setattr(_solver, name, value)
+
+
+@pytest.mark.parametrize("cores", [1, 2])
+def test_too_large_a_graph_gets_a_good_partition_and_a_checked_bound(request, cores):
+    graph = random_class(1, pupils=30)
+    optimum = proven_q(graph)
+    request.getfixturevalue("low_limits")
+    result = exact(graph, time_limit=1000, patient=False, cores=cores)
+    assert not result.proven
+    assert optimum - 0.02 < modularity(graph, result.labels) <= optimum
+    assert optimum < result.upper_bound < optimum + 0.1
+    claim = graph, 1, result.labels, result.certificate
+    exact.check_certificate(*claim, bound=result.upper_bound)
+    for false in (None, optimum - 1e-6):
+        with pytest.raises(CertificateError):
+            exact.check_certificate(*claim, bound=false)
+
+
+def test_a_large_graph_takes_little_memory(ticking, monkeypatch):
     n = 30_000
     graph = Graph.from_edges(n, np.arange(n), (np.arange(n) + 1) % n)
     optimum = max(1 - k / n - 1 / k for k in range(1, n))  # At most: k arcs of equal length.
-    exact.warm_up()
+    monkeypatch.setattr(_solver, "_LARGE", n)
+    exact(graph, time_limit=10)
     tracemalloc.start()
-    result = exact(graph, time_limit=np.inf)
+    result = exact(graph, time_limit=60)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert not result.proven
     assert optimum - 0.002 < modularity(graph, result.labels) <= optimum < result.upper_bound < 1
     assert peak < 1000 * n
+
+
+def test_the_size_limit_applies_after_the_merges(low_limits):
+    cliques = np.arange(48).reshape(8, 6)
+    edges = [pair for clique in cliques for pair in itertools.combinations(clique, 2)]
+    edges += [(first, (first + 6) % 48) for first in cliques[:, 0]]
+    edges += [(7, leaf) for leaf in range(48, 52)]
+    graph = Graph.from_edges(52, *zip(*edges, strict=True))
+    assert proven_q(graph) == pytest.approx(modularity(graph, [*np.arange(48) // 6, 1, 1, 1, 1]))
+
+
+def test_a_known_partition_is_a_floor_that_does_not_steer_a_proof(no_local_search):
+    ring = graph_of("ab bc cd de ef fa")
+    proven = exact(ring).labels.tolist()
+    for known in ([0, 0, 0, 1, 1, 1], [0, 1, 1, 1, 0, 0], [0, 0, 1, 1, 2, 2]):
+        assert exact(ring, incumbent=known).labels.tolist() == proven
+        stopped = exact(ring, time_limit=0, incumbent=known)
+        assert stopped.labels.tolist() == known
+        exact.check_certificate(ring, 1, known, stopped.certificate, bound=stopped.upper_bound)
+
+
+def test_only_an_impatient_solve_ends_at_a_stall(ticking, monkeypatch):
+    def never_gains(_):
+        yield from itertools.repeat(None, 500)
+        ended.append(True)
+
+    monkeypatch.setattr(_search.Search, "run", never_gains)
+    for patient in (False, True, None):
+        ended = []
+        assert not exact(random_class(0), time_limit=1000, patient=patient).proven
+        assert bool(ended) == (patient is not False)
+
+
+def test_hands_in_its_best_at_an_interruption(monkeypatch):
+    graph = random_class(0)
+    monkeypatch.setattr(_solver, "interrupted", iter([False] * 50 + [True]).__next__)
+    result = exact(graph)
+    assert not result.proven
+    exact.check_certificate(graph, 1, result.labels, result.certificate, bound=result.upper_bound)
 
 
 def test_a_large_graph_of_small_components_is_proven():

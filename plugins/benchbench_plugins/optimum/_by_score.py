@@ -2,10 +2,20 @@
 
 import time
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
-from benchbench import Graph, Ints, Objective, Result, canonical, modularity_sum, progress
+from benchbench import (
+    Graph,
+    Ints,
+    Objective,
+    Result,
+    canonical,
+    interrupted,
+    modularity_sum,
+    progress,
+)
 from benchbench_plugins.local_search.leiden import Leiden
 
 from ._certificate import write_certificate
@@ -20,11 +30,13 @@ _MOST_WORK = 10**9
 _BATCH_WORK = 10**6
 
 
-def solve(objective: Objective, time_limit: float) -> Result:
+def solve(objective: Objective, time_limit: float, known: Ints | None) -> Result:
     deadline, search = time.monotonic() + time_limit, _Search(objective)
     small = objective.graph.n_nodes <= MOST_NODES
-    for _ in search.try_all() if small else search.climb_from_starts():
-        if time.monotonic() >= deadline or search.work > _MOST_WORK:
+    for _ in search.try_all() if small else search.climb_from_starts(known):
+        if time.monotonic() >= deadline or interrupted() or search.work > _MOST_WORK:
+            if known is not None:
+                search.best_of(known[None])
             return Result(search.labels)
     if not small:
         return Result(search.labels)
@@ -51,12 +63,12 @@ class _Search:
         for first in range(0, len(rows), self._batch):
             if first:
                 yield
-            self._best_of(rows[first : first + self._batch])
+            self.best_of(rows[first : first + self._batch])
 
-    def climb_from_starts(self) -> Iterator[None]:
+    def climb_from_starts(self, known: Ints | None) -> Iterator[None]:
         starts = {}
-        for labels in self._starts():
-            labels, merit = self._best_of(labels[None])
+        for labels in chain([] if known is None else [known], self._starts()):
+            labels, merit = self.best_of(labels[None])
             starts[labels.tobytes()] = labels, merit
             if len(starts) > 2:  # Whatever the limit, one search has run.
                 yield
@@ -88,14 +100,14 @@ class _Search:
                 best, groups = labels, np.setdiff1d(np.r_[touched, labels.max() + 1], labels[node])
                 for first in range(0, len(groups), self._batch):
                     rows = np.where(moving, groups[first : first + self._batch, None], labels)
-                    found, found_merit = self._best_of(rows)
+                    found, found_merit = self.best_of(rows)
                     if found_merit > merit + self._objective.tolerance(merit):
                         best, merit, moved = found, found_merit, True
                     yield
                 labels = best
             progress(f"{self._objective.goal.symbol} is {self._objective.values(self._merit):.6f}")
 
-    def _best_of(self, rows: Ints) -> tuple[Ints, float]:
+    def best_of(self, rows: Ints) -> tuple[Ints, float]:
         rows = canonical(rows)
         merits = self._objective.merits(rows)
         self.work += len(rows) * self._size

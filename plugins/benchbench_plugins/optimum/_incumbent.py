@@ -1,11 +1,14 @@
 """The best partition known so far, which is the lower bound."""
 
 import time
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from benchbench import Ints
 from benchbench_plugins.local_search.leiden import Leiden
+from benchbench_plugins.local_search.memetic import Memetic
 
 from ._gains import Gains
 
@@ -22,9 +25,13 @@ class Incumbent:
     def __init__(self, gains: Gains, deadline: float) -> None:
         self._gains, self._deadline = gains, deadline
         self._random = np.random.default_rng(0)
-        self._search = Leiden(gains.pair_sum, seed=0)
+        self._memetic: Memetic | None = None
         self.labels: Ints = np.arange(gains.size, dtype=np.int32)
-        self.value = 0.0
+        self.value = self._shared = 0.0
+
+    @cached_property
+    def _search(self) -> Leiden:
+        return Leiden(self._gains.pair_sum, seed=0)
 
     def polish(self, labels: Ints) -> None:
         """Improve a partition with labels in 0..n-1, and keep it if it is the best so far."""
@@ -32,6 +39,10 @@ class Incumbent:
             labels = self._search.run(labels, iterations=_MOST_PASSES)
         else:
             labels = self._watch_the_clock(labels)
+        self.keep(labels)
+
+    def keep(self, labels: Ints) -> None:
+        """Take a partition as it is, unless it is worse than the best."""
         value = self._gains.value(labels)
         if value >= self.value:
             self.labels, self.value = labels, value
@@ -49,17 +60,23 @@ class Incumbent:
         """Search from single nodes."""
         self.polish(np.arange(len(self.labels)))
 
-    def shake(self) -> None:
-        """Search from the best partition with the groups at the ends of one link dissolved."""
-        gains = self._gains
-        if not len(gains.links):
-            return
-        link = self._random.integers(len(gains.links))
-        loose = np.isin(self.labels, self.labels[[gains.firsts[link], gains.seconds[link]]])
-        free = np.flatnonzero(np.bincount(self.labels[~loose], minlength=gains.size) == 0)
-        labels = self.labels.copy()
-        labels[loose] = free[: loose.sum()]
-        self.polish(labels)
+    def deepen(self, turns: int = 1) -> None:
+        """Go on with the memetic search, which hears of what was found meanwhile."""
+        if self._memetic is None:
+            self._memetic = Memetic(self._gains.pair_sum, seed=0, start=self.labels)
+        elif self.value > self._shared:
+            self._memetic.offer(self.labels)
+        before = self._memetic.sum
+        for _ in islice(self._memetic.turns(), turns):
+            pass
+        if self._memetic.sum > before:
+            self.keep(self._memetic.labels)
+        self._shared = self.value
+
+    @property
+    def stalled(self) -> bool:
+        """Whether the memetic search has long gained nothing."""
+        return self._memetic is not None and self._memetic.stalled
 
     def round(self, together: np.ndarray, merged: Ints) -> None:
         """Search from a relaxed point: each node joins the first pivot that it is close to."""

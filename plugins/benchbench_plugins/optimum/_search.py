@@ -4,8 +4,6 @@ import heapq
 import math
 from collections.abc import Generator, Iterator
 
-from benchbench import Ints
-
 from ._certificate import Path
 from ._gains import Gains
 from ._incumbent import Incumbent
@@ -25,26 +23,18 @@ MOST_PROOF_BYTES = 2**28
 
 
 class Search:
-    """At any moment the optimum of the gains is between `value` and `bound`."""
+    """At any moment the optimum of the gains is between `best.value` and `bound`."""
 
     def __init__(self, gains: Gains, scale: float, allowance: float, deadline: float) -> None:
         self._gains, self._scale, self._allowance = gains, scale, allowance
-        self._best = Incumbent(gains, deadline)
+        self.best = Incumbent(gains, deadline)
         self._branch: Relaxation | None = Relaxation(gains)
         """The one being tightened."""
         self._open: list[tuple[float, Path, Relaxation]] = []
         """A heap of branches, by their negated bounds."""
         self._leaves: list[tuple[Path, bytes]] = []
         self._closed = 0.0
-        self._proof_bytes = 0
-
-    @property
-    def labels(self) -> Ints:
-        return self._best.labels
-
-    @property
-    def value(self) -> float:
-        return self._best.value
+        self._proof_bytes = self._improvements = 0
 
     @property
     def proven(self) -> bool:
@@ -53,7 +43,7 @@ class Search:
     @property
     def bound(self) -> float:
         waiting = -self._open[0][0] if self._open else 0
-        return max(self._branch.bound if self._branch else 0, self._closed, waiting, self.value)
+        return max(self._branch.bound if self._branch else 0, self._closed, waiting)
 
     def finish(self) -> tuple[list[bytes], float]:
         """The records of all the branches, open ones too, and the bound that they prove."""
@@ -72,7 +62,7 @@ class Search:
         if root is None or self._close(root):
             return
         for _ in range(2 + min(size // 16, 8)):
-            self._best.restart()
+            self.best.restart()
             yield
         if (yield from self._tighten(root, _FIRST_ROUNDS)):
             return
@@ -84,12 +74,12 @@ class Search:
         from ._semidefinite import Semidefinite  # Easy graphs are spared the import of scipy.
 
         self._open, self._leaves, self._closed, self._proof_bytes = [], [], 0.0, 0
-        cone = Semidefinite(root, self._best.labels)
+        cone = Semidefinite(root, self.best.labels)
         if not (yield from self._tighten(cone, cone.ROOT_PATIENCE)):
             yield from self._explore(cone.or_linear(), math.inf)
 
     def _needs_cone(self, root: Relaxation) -> bool:
-        gap = root.bound - self._best.value
+        gap = root.bound - self.best.value
         fits = _SMALL <= self._gains.size <= _MOST_CONE_NODES
         return fits and gap > _CONE_GAP * self._gains.weight
 
@@ -123,7 +113,7 @@ class Search:
         while True:
             yield from branch.tighten()
             bounds.append(min([branch.latest, *bounds[-1:]]))
-            gap = bounds[-1] - self._best.value
+            gap = bounds[-1] - self.best.value
             stalled = patience.is_spent(bounds, gap)
             if gap >= self._allowance and (stalled or len(bounds) % 4 == 0):
                 yield from self._improve_best(branch)
@@ -134,16 +124,16 @@ class Search:
     def _improve_best(self, branch: Relaxation) -> Iterator[None]:
         """Spend a small share of the rounds' work on the lower bound."""
         yield
-        x = branch.matrix()
+        x, self._improvements = branch.matrix(), self._improvements + 1
         for _ in range(1 + min(branch.work // (100 * (len(self._gains.links) or 1)), 50)):
-            self._best.round(x, branch.branch.merged)
-            if not branch.branch.path:
-                self._best.shake()
+            self.best.round(x, branch.branch.merged)
+            if self._improvements > 2 and not (branch.branch.path and self.best.stalled):
+                self.best.deepen(turns=3)
             yield
 
     def _close(self, branch: Relaxation) -> bool:
         """Make the branch a leaf of the proof if it holds nothing better than the best."""
-        limit = self._best.value + self._allowance
+        limit = self.best.value + self._allowance
         if branch.bound >= limit:
             return False
         record, bound = branch.leaf(self._scale)

@@ -1,142 +1,141 @@
-"""Shares the time among a graph's components, and puts their answers together."""
+"""Runs a solve against the clock: the components' searches, and a second bound for large ones."""
 
 import time
-from collections import deque
-from collections.abc import Iterator
+from bisect import bisect
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
-from benchbench import Ints, PairSum, Result, canonical, progress
+from benchbench import Ints, PairSum, Result, interrupted, progress
 
-from ._certificate import write_certificate, write_part
-from ._gains import Gains, Problem
-from ._incumbent import Incumbent
-from ._reduction import Reduction, reduce
-from ._search import MOST_PROOF_BYTES, Search
-
-MOST_NODES = 5000
-"""The largest component to branch on, after its merges: a search keeps a few n × n arrays."""
+from . import _components
+from ._gains import Problem
 
 _SECONDS_PER_REPORT = 0.25
-_FIRST_TURNS = 200
-"""Given out for each new component. Easy ones end within these, so few are kept waiting."""
+_LARGE, _WIDE_GAP, _HEAD_START = 1500, 0.02, 1.0
+"""Past so many nodes, a gap of this share of the scale after so many seconds calls for help."""
+_LEAST_SECONDS, _LEAST_GAIN, _NARROW_GAP = 8.0, 0.1, 1e-3
+"""A solve has stalled if the second half of its time took less than this share off the gap."""
 
 
-def solve(pair_sum: PairSum, symbol: str, time_limit: float) -> Result:
-    reported = time.monotonic()
-    deadline = reported + time_limit
-    solver = _Solver(Problem.of(pair_sum), deadline)
-    for _ in solver.run():
-        now = time.monotonic()
-        if now >= deadline:
-            break
-        if now - reported >= _SECONDS_PER_REPORT:
-            reported = now
-            progress("{} is between {:.6f} and {:.6f}".format(symbol, *solver.interval()))
-    return solver.answer()
-
-
-class _Job:
-    """A component being searched, and how that changes the whole graph's value and bound."""
-
-    def __init__(
-        self, members: Ints, part: Gains, value: float, reduction: Reduction, search: Search
-    ) -> None:
-        self.members, self.reduction, self.search = members, reduction, search
-        self.turns = search.run()
-        fixed = part.value(reduction.merged)
-        self._value, self._ceiling = value - fixed, part.ceiling - fixed
-
-    def gained(self) -> float:
-        return max(self.search.value - self._value, 0)
-
-    def narrowed(self, bound: float) -> float:
-        return max(self._ceiling - bound, 0)
-
-
-class _Solver:
-    """Starts from a good partition and a cheap bound, and improves both, a component at a time.
-
-    The clock only ever stops the work, and never steers it, so all runs that finish agree.
-    """
-
-    def __init__(self, problem: Problem, deadline: float) -> None:
-        self._problem, self._deadline = problem, deadline
-        whole = problem.gains
-        start = Incumbent(whole, deadline)
-        start.restart()
-        # Splitting a group between components loses nothing.
-        pieces = whole.component.astype(np.int64) * whole.size + start.labels
-        self._labels = np.unique(pieces, return_inverse=True)[1]
-        self._value, self._bound = whole.value(self._labels), whole.ceiling
-        self._jobs: deque[_Job] = deque()
-        self._proof: list[bytes] = []
-        self._proof_bytes = 0
-        self._gave_up = self._finished = False
-
-    def run(self) -> Iterator[None]:
-        """Work in short turns. Components take turns too, as many as fit in memory."""
-        problem = self._problem
-        for members, part in problem.gains.components():
-            yield
-            labels = self._labels[members] - self._labels[members].min()
-            value, allowance = part.value(labels), problem.allowance(part)
-            if part.ceiling < value + allowance:
+def solve(
+    pair_sum: PairSum, symbol: str, time_limit: float, known: Ints | None, patient: bool, cores: int
+) -> Result:
+    problem = Problem.of(pair_sum)
+    largest = np.bincount(problem.gains.component).max()
+    second = _SecondBound(pair_sum, patient, threaded=cores > 1)
+    if largest > _components.MOST_NODES:
+        second.warm_up()
+    began = reported = time.monotonic()
+    deadline, gaps = began + time_limit, _Gaps(began)
+    components = _components.Components(problem, deadline, known)
+    known_value = -np.inf if known is None else problem.gains.value(known)
+    try:
+        for _ in components.run():
+            now = time.monotonic()
+            if now >= deadline or interrupted():
+                break
+            second.keep_up(now, share=1 if components.gave_up else 1 / 3)
+            if now - reported < _SECONDS_PER_REPORT:
                 continue
-            reduction = yield from reduce(part)
-            size = reduction.gains.size
-            if size > MOST_NODES:
-                self._gave_up = True
-                continue
-            while size**2 + sum(job.reduction.gains.size**2 for job in self._jobs) > MOST_NODES**2:
-                yield from self._take_turns(1)
-            search = Search(reduction.gains, problem.scale, allowance, self._deadline)
-            self._jobs.append(_Job(members, part, value, reduction, search))
-            yield from self._take_turns(_FIRST_TURNS)
-        while self._jobs:
-            yield from self._take_turns(1)
-        self._finished = True
+            reported, (value, bound) = now, components.interval()
+            wide = now - began > _HEAD_START and bound - value > _WIDE_GAP * problem.scale
+            if not (largest > _LARGE and (wide or components.gave_up)):
+                second.stop()
+            elif not second.started:
+                second.start(components.labels(), deadline)
+            value, bound = max(value, known_value), min(bound, second.bound)
+            ends = sorted(map(problem.stated, (value, max(value, bound))))
+            progress("{} is between {:.6f} and {:.6f}".format(symbol, *ends))
+            hopeless = components.gave_up or bound - value > _NARROW_GAP * problem.scale
+            if gaps.stall_at(now, bound - value) and hopeless and not (patient or second.busy):
+                break
+    finally:
+        second.stop()
 
-    def interval(self) -> list[float]:
-        """The best value so far and a bound on the optimum, as the objective's, lowest first."""
-        value = self._value + sum(job.gained() for job in self._jobs)
-        bound = self._bound - sum(job.narrowed(job.search.bound) for job in self._jobs)
-        return sorted(map(self._problem.stated, (value, max(value, bound))))
+    proven, certificate = components.finish()
+    labels, (value, bound) = components.labels(), components.interval()
+    if proven:
+        gap = 0 if problem.step else max(bound - value, 0)
+        return Result(labels, problem.stated_bound(labels, gap), True, certificate)
+    if known is not None and known_value > value:
+        labels, value = known, known_value
+    if second.bound < problem.at_most(bound):
+        return second.result(labels)
+    gap = max(problem.at_most(bound) - value, 0)
+    return Result(labels, problem.stated_bound(labels, gap), False, certificate)
 
-    def answer(self) -> Result:
-        """The best partition, with a bound and the certificate of that bound."""
-        while self._jobs:
-            self._take_answer(self._jobs.pop())
-        problem, labels = self._problem, canonical(self._labels)
-        proven = self._finished and not self._gave_up
-        if proven:
-            gap = 0 if problem.step else self._bound - self._value
-        else:
-            gap = problem.at_most(self._bound) - self._value
-        bound = problem.stated_bound(labels, max(gap, 0))
-        return Result(labels, bound, proven, write_certificate(self._proof))
 
-    def _take_turns(self, count: int) -> Iterator[None]:
-        while count and self._jobs:
-            yield
-            count -= 1
-            try:
-                next(self._jobs[0].turns)
-                self._jobs.rotate(-1)
-            except StopIteration:
-                self._take_answer(self._jobs.popleft())
+class _Gaps:
+    def __init__(self, began: float) -> None:
+        self._began = began
+        self._times: list[float] = []
+        self._gaps: list[float] = []
 
-    def _take_answer(self, job: _Job) -> None:
-        reduction, (leaves, bound) = job.reduction, job.search.finish()
-        records = write_part(job.members, reduction.pairs, reduction.ratios, leaves)
-        fits = self._proof_bytes + sum(map(len, records)) <= 3 * MOST_PROOF_BYTES
-        self._gave_up |= not (fits and job.search.proven)
-        if fits:
-            self._proof += records
-            self._proof_bytes += sum(map(len, records))
-            self._bound -= job.narrowed(self._problem.at_most(bound))
-        if job.gained():
-            self._value += job.gained()
-            # Past the first partition's labels, and apart from every other component's.
-            labels = job.search.labels[reduction.merged]
-            self._labels[job.members] = len(self._labels) + job.members[labels]
+    def stall_at(self, now: float, gap: float) -> bool:
+        """Note the gap, and say whether it has stopped closing."""
+        self._times.append(now)
+        self._gaps.append(gap)
+        halfway = self._gaps[max(bisect(self._times, (self._began + now) / 2) - 1, 0)]
+        return now - self._began >= _LEAST_SECONDS and gap >= (1 - _LEAST_GAIN) * halfway
+
+
+class _SecondBound:
+    """The bound for large graphs. It never touches the partition, so the clock may steer it."""
+
+    def __init__(self, pair_sum: PairSum, patient: bool, threaded: bool) -> None:
+        self._pair_sum, self._patient, self._threaded = pair_sum, patient, threaded
+        self.started = self.busy = False
+        self._thread: Future[None] | None = None
+
+    @staticmethod
+    def warm_up() -> None:
+        from ._large.bound import warm_up
+
+        warm_up()
+
+    @property
+    def bound(self) -> float:
+        """On the gains, which leave the constant out."""
+        return self._large.sum - self._pair_sum.constant if self.started else np.inf
+
+    def start(self, labels: Ints, deadline: float) -> None:
+        from ._large.bound import LargeBound
+
+        self.warm_up()
+        self._large = LargeBound(self._pair_sum, labels)
+        self._turns = self._large.turns(deadline, self._patient)
+        self._began, self._spent = time.monotonic(), 0.0
+        self.started = self.busy = True
+        if self._threaded:  # Its kernels, and the search's, let go of the interpreter.
+            pool = ThreadPoolExecutor(1)
+            self._thread = pool.submit(self._work)
+            pool.shutdown(wait=False)
+
+    def keep_up(self, now: float, share: float) -> None:
+        """Without a core of its own, work until it has had `share` times the search's seconds."""
+        if self.busy and not self._threaded:
+            until, began = now + share * (now - self._began - self._spent) - self._spent, now
+            while self.busy and now < until and not interrupted():
+                self._take_turn()
+                now = time.monotonic()
+            self._spent += now - began
+
+    def stop(self) -> None:
+        self.busy = False
+        if self._thread:
+            self._thread.result()
+
+    def result(self, labels: Ints) -> Result:
+        bound = float(self._pair_sum.values(self._large.sum))
+        return Result(labels, bound, False, self._large.certificate)
+
+    def _work(self) -> None:
+        while self.busy:
+            self._take_turn()
+
+    def _take_turn(self) -> None:
+        try:
+            next(self._turns)
+        except StopIteration:
+            self.busy = False

@@ -6,6 +6,7 @@ from benchbench import (
     Objective,
     Result,
     algorithm,
+    canonical,
     modularity_sum,
     modularity_terms,
 )
@@ -21,6 +22,9 @@ def exact(
     resolution: float = 1.0,
     time_limit: float = 60.0,
     objective: Objective | None = None,
+    incumbent: Ints | None = None,
+    patient: bool | None = None,
+    cores: int | None = None,
 ) -> Result:
     """The best partition, with a certificate that proves it.
 
@@ -35,11 +39,14 @@ def exact(
     """
     from . import _by_score, _solver
 
+    known = None if incumbent is None else canonical(incumbent)
     if objective is None:
-        return _solver.solve(modularity_sum(graph, resolution), "Q", time_limit)
-    if objective.pair_sum is None:
-        return _by_score.solve(objective, time_limit)
-    return _solver.solve(objective.pair_sum, objective.goal.symbol, time_limit)
+        pair_sum, symbol = modularity_sum(graph, resolution), "Q"
+    elif objective.pair_sum is None:
+        return _by_score.solve(objective, time_limit, known)
+    else:
+        pair_sum, symbol = objective.pair_sum, objective.goal.symbol
+    return _solver.solve(pair_sum, symbol, time_limit, known, patient is not False, cores or 1)
 
 
 @exact.verifier
@@ -54,10 +61,13 @@ def _verify(
     from .checker.check import Claim, check, check_by_enumeration
 
     if objective is None:
-        terms = modularity_terms(graph.weights, graph.directed, resolution)
-        check(Claim(graph, terms, 1, resolution, labels, bound), certificate)
+        terms, sign = modularity_terms(graph.weights, graph.directed, resolution), 1
     elif objective.terms is None:
-        check_by_enumeration(objective, labels, certificate)
+        return check_by_enumeration(objective, labels, certificate)
     else:
-        facts = objective.terms, objective.goal.sign, objective.resolution
-        check(Claim(graph, *facts, labels, bound), certificate)
+        terms, sign, resolution = objective.terms, objective.goal.sign, objective.resolution
+    if bound is not None and certificate.startswith(b"benchbench large bound "):
+        from ._large import checker
+
+        return checker.check(graph, terms, sign, bound, certificate)
+    return check(Claim(graph, terms, sign, resolution, labels, bound), certificate)
