@@ -4,42 +4,24 @@ Each side runs the same number of trials on the graph as given, and the best of 
 reported per trial. The peers get their graph ready built, without weights where it has none, and
 are not charged for turning their answer into a list. Our time is one batch call, which includes
 building the adjacency lists. PLM runs without refinement and with its faster ("turbo") bookkeeping.
-Neither takes direction, so there the peer is networkx. The LFR graphs get a fresh seed. The note
-compares the mean Q of those trials. The real graphs are left out where ../shared is absent.
+Neither takes direction, so there the peer is networkx. The note compares the mean Q of those
+trials. The real graphs are left out where ../shared is absent; GRAPHS=pgp,karate picks some.
 """
 
 import random
-import secrets
 
 import networkit
 import networkx
 import numpy as np
 
-from benchbench import Graph, Modularity, canonical
-from benchbench.loading.load import load_network
-from benchbench.loading.source import GraphSource
+from benchbench import canonical, modularity_sum
 from benchbench.plugin.answers import to_labels
-from benchbench.plugin.registry import Registry
 from benchbench_plugins.algorithms.louvain import louvain
+from benchmarks._graphs import chosen
 from benchmarks.measure import Row, best_time
-from support import SHARED, shared_graph
 
-
-def dataset(name, **parameters) -> Graph:
-    source = GraphSource(name, dataset=name, parameters=parameters)
-    return load_network(source, Registry.discover()).graph
-
-
-def cases():
-    yield "karate", dataset("karate"), 5000
-    seed = secrets.randbelow(10**6)
-    yield "LFR, 1,000 nodes", dataset("lfr", n=1000, mu=0.3, seed=seed), 100
-    yield "LFR, 100,000 nodes", dataset("lfr", n=100_000, mu=0.3, seed=seed), 3
-    if SHARED.is_dir():
-        yield "pgp", shared_graph("pgp"), 20
-        yield "cora_full", shared_graph("cora_full"), 10
-        yield "sp_primary_day1 (weighted)", shared_graph("sp_primary_day1"), 200
-        yield "ukfaculty (directed, weighted)", shared_graph("ukfaculty"), 200
+TRIALS = {"karate": 5000, "lfr1000": 100, "lfr100000": 3, "random100000": 1, "pgp": 20}
+TRIALS |= {"cora_full": 10, "sp_primary_day1": 200, "ukfaculty": 200}
 
 
 def time_ours(graph, trials):
@@ -54,11 +36,16 @@ def time_igraph(graph, trials):
     return seconds, [each.membership for each in found]
 
 
-def time_plm(graph, trials):
+def networkit_view(graph):
     networkit.setNumberOfThreads(1)
     view = networkit.Graph(graph.n_nodes, weighted=graph.weighted)
     for edge in zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights, strict=True):
         view.addEdge(*edge)
+    return view
+
+
+def time_plm(graph, trials):
+    view = networkit_view(graph)
     seconds, found = best_time(
         lambda: [networkit.community.PLM(view, turbo=True).run() for _ in range(trials)]
     )
@@ -71,10 +58,14 @@ def time_networkx(graph, trials):
     return seconds, [to_labels(each, graph.n_nodes) for each in found]
 
 
+def mean_value(pair_sum, labels):
+    return pair_sum.values(pair_sum.sums(canonical(labels))).mean()
+
+
 def compare(case, graph, trials):
     def per_trial(timer):
         seconds, labels = timer(graph, trials)
-        return seconds / trials, Modularity(graph)(canonical(labels)).mean()
+        return seconds / trials, mean_value(modularity_sum(graph), labels)
 
     ours, our_q = per_trial(time_ours)
     peers = [("igraph", time_igraph, 8), ("NetworKit PLM", time_plm, 2)]
@@ -86,5 +77,5 @@ def compare(case, graph, trials):
 
 def measure():
     louvain.warm_up()
-    for case in cases():
-        yield from compare(*case)
+    for name, graph in chosen(TRIALS):
+        yield from compare(name, graph, TRIALS[name])
