@@ -15,7 +15,7 @@ from optimum.problems import KINDS, partitions, problem, verify
 
 from benchbench import CertificateError, Graph
 from benchbench_plugins.objectives.modularity import modularity
-from benchbench_plugins.optimum import _search, checker
+from benchbench_plugins.optimum import _checker, _search
 from benchbench_plugins.optimum.exact import exact
 from support import graph_of
 
@@ -238,7 +238,7 @@ def test_no_garbled_certificate_proves_a_worse_partition(solved):
 def test_the_checker_imports_nothing_from_the_solver():
     imports = [
         node
-        for path in Path(checker.__file__).parent.glob("*.py")
+        for path in Path(_checker.__file__).parent.glob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.ImportFrom)
     ]

@@ -58,7 +58,7 @@ def _verify(
     objective: Objective | None = None,
     bound: float | None = None,
 ) -> None:
-    from .checker.check import Claim, check, check_by_enumeration
+    from ._checker.check import Claim, check, check_by_enumeration
 
     if objective is None:
         terms, sign = modularity_terms(graph.weights, graph.directed, resolution), 1
