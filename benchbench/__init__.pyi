@@ -1,5 +1,6 @@
 from . import limits as limits
 from .analysis.columns import Measure as Measure
+from .analysis.every.ranges import ResolutionRange as ResolutionRange
 from .analysis.results import ProblemResults as ProblemResults
 from .analysis.results import Results as Results
 from .analysis.scored import ChanceTrials as ChanceTrials
@@ -16,17 +17,16 @@ from .graphs.data import NodeTable as NodeTable
 from .graphs.graph import Floats as Floats
 from .graphs.graph import Graph as Graph
 from .graphs.graph import Ints as Ints
-from .graphs.modularity import Modularity as Modularity
-from .graphs.modularity import WholeNumbers as WholeNumbers
-from .graphs.modularity import whole_numbers as whole_numbers
 from .graphs.network import Network as Network
 from .graphs.partitions import canonical as canonical
 from .loading.names import spelling as spelling
 from .phrases import counted as counted
 from .phrases import printable as printable
 from .phrases import upper_bound as upper_bound
+from .plugin.answers import Listing as Listing
 from .plugin.answers import Result as Result
 from .plugin.answers import Step as Step
+from .plugin.answers import Sweep as Sweep
 from .plugin.compiling import kernel as kernel
 from .plugin.decorators import algorithm as algorithm
 from .plugin.decorators import dataset as dataset

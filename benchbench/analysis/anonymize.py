@@ -28,6 +28,8 @@ def anonymized(problem: ScoredProblem, secret: str) -> ScoredProblem:
         network=_renamed(network, order, secret),
         partitions=problem.partitions.assign(partition=ids),
         labels=lambda rows: canonical(problem.labels(rows)[:, order]),
+        near=problem.near and problem.near.reordered(order),
+        pieces=problem.pieces and problem.pieces.reordered(order),
         chance=replace(
             problem.chance, resampled=resampled[:, order] if len(resampled) else resampled
         ),

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchbench.analysis.every.near import read_near
+from benchbench.analysis.every.pieces import piece_of, read_pieces
 from benchbench.analysis.reference import reference_of
 from benchbench.analysis.scored import ChanceTrials, ScoredProblem, Series, pieces
 from benchbench.errors import describe
@@ -69,7 +71,8 @@ def score_problem(
             "communities": groups[ranking],
         }
     )
-    truth = network.truth
+    truth, ranged = network.truth, read_pieces(plan, objective, store)
+    met = [grid.partitions[grid.status == Status.OK] for grid in grids if not grid.plan.fixed]
     problem = ScoredProblem(
         network=network,
         objective=plan.objective,
@@ -82,6 +85,11 @@ def score_problem(
         q_truth=objective.score(truth) if truth is not None and truth.min() >= 0 else None,
         labels=lambda rows: store.labels(ranked[rows], n_nodes),
         chance=_chance(plan, variants, store),
+        near=read_near(plan, objective, store, np.concatenate([ids[:0], *met])),
+        pieces=ranged,
+        piece=piece_of(plan, objective, ranged, store.labels(ranked[:1], n_nodes))
+        if ranged and len(ranked)
+        else None,
         finder=""
         if (tied & by_trials).any()
         else next((who for who, id_ in others.items() if id_ == ranked[0]), ""),

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from benchbench.analysis.every.near import Near
+from benchbench.analysis.every.pieces import Pieces
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.network import Network
 from benchbench.problems.objective import Goal
@@ -111,11 +113,36 @@ class ScoredProblem:
     chance: ChanceTrials = field(default_factory=ChanceTrials)
     finder: str = ""
     """Where the best partition came from, in words, if from no solver or listed algorithm."""
+    near: Near | None = None
+    """The partitions near a proven optimum, where the solver listed them."""
+    pieces: Pieces | None = None
+    """The optimum over a range of resolutions, where the solver covered one."""
+    piece: int | None = None
+    """The one of those that the best partition is as good as, from end to end."""
 
     @property
     def resolution(self) -> float:
         """The objective's; NaN if it has none."""
         return self.objective.resolution
+
+    @property
+    def ties(self) -> dict[str, Any]:
+        """The overview's columns on ties and cores."""
+        near, met = self.near, int(self.partitions["hit"].sum())
+        complete = bool(near and near.ties_complete)
+        return {
+            "tied_partitions": max(near.ties, 0 if complete else met) if near else met,
+            "ties_complete": complete,
+            "runner_up_gap": near.runner_up_gap if near else np.nan,
+            "core_margin": near.within if near and near.cores is not None else np.nan,
+        }
+
+    @property
+    def cores(self) -> Any:
+        """Each node's core, from 1, as a column; empty where the cores are not proven."""
+        if self.near and self.near.cores is not None:
+            return pd.array(self.near.cores + 1, "Int64")
+        return pd.array([None], "Int64").repeat(self.network.graph.n_nodes)
 
     def blocks(self, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Yield `rows` in pieces that fit in memory, each with its labels."""

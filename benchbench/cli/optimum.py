@@ -1,11 +1,12 @@
 """`bench optimum`."""
 
 import math
-import textwrap
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Exit, Option
 
+from benchbench.cli.optima import print_groups, print_listing, print_pieces
 from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
 from benchbench.cli.problem_options import ObjectiveName, Resolution, as_json, objective_line
 from benchbench.phrases import counted, upper_bound
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from benchbench.problems.objective import Goal
     from benchbench.workflows.optimum import Optimum
 
-_NAMES_SHOWN = 1000
+_OF_A_LISTING = ("count", "complete", "within", "partitions", "cores")
 
 
 @with_graph_options
@@ -28,6 +29,17 @@ def command(
     ] = None,
     objective: ObjectiveName = None,
     resolution: Resolution = None,
+    listed: Annotated[bool, Option("--all", help="List every optimum, and the cores.")] = False,
+    within: Annotated[
+        float | None, Option(metavar="D", help="List every partition within D of the optimum.")
+    ] = None,
+    most: Annotated[
+        int | None, Option(metavar="N", help="The most to list. Default: 1000.")
+    ] = None,
+    resolution_range: Annotated[
+        tuple[float, float] | None,
+        Option(metavar="A B", help="Find the optimum at every resolution from A to B."),
+    ] = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     output: Output = None,
     workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
@@ -37,13 +49,12 @@ def command(
 ) -> None:
     """Find the best partition, and prove it."""
     from benchbench.config.request import read_request
-    from benchbench.workflows.optimum import Interrupted, solve
+    from benchbench.workflows.optimum import Interrupted, settings_of, solve
 
     keys = {"graphs": [graph], "objective": objective, "resolution": resolution}
+    settings = settings_of(solver, time_limit, listed, within, most, resolution_range)
     request = read_request(
-        None,
-        keys | {"optimum": {"solver": solver, "time_limit": time_limit}, "plugins": plugins or []},
-        graph_options,
+        None, keys | {"optimum": settings, "plugins": plugins or []}, graph_options
     )
     terminal, status = Terminal(quiet, command=True), 0
     try:
@@ -51,9 +62,18 @@ def command(
     except Interrupted as stop:
         found, goal, status = stop.best, stop.goal, 130
     if json:
-        print(as_json(found))
+        unasked = _OF_A_LISTING * (found.count is None) + ("pieces",) * (found.pieces is None)
+        print(
+            as_json(SimpleNamespace(**{k: v for k, v in vars(found).items() if k not in unasked}))
+        )
     else:
         _print(found, goal)
+        if found.partitions and found.proven:
+            print_listing(found, goal)
+        elif found.partitions:
+            print("Without a proof of the optimum, no other partition is listed.")
+        if found.pieces:
+            print_pieces(found.pieces, goal)
     if not found.proven and (status or time_limit is None):
         terminal.say("A longer search, such as --time-limit 600, goes on from this partition.")
     raise Exit(status)
@@ -71,12 +91,4 @@ def _print(found: "Optimum", goal: "Goal") -> None:
             beyond = "is below" if goal.lower_is_better else "exceeds"
             bound = goal.sign * float(upper_bound(goal.sign * found.upper_bound))
             print(f"No partition {beyond} {bound:z.6f}.")
-    if sum(map(len, found.communities)) > _NAMES_SHOWN:
-        print("--json lists the groups.")
-        return
-    for number, names in enumerate(found.communities, 1):
-        print(
-            textwrap.fill(
-                printable_lines(f"{number}: {', '.join(names)}"), 80, subsequent_indent="   "
-            )
-        )
+    print_groups(found.communities)

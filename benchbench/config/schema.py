@@ -46,12 +46,25 @@ def _distinct(values: list[T]) -> list[T]:
     return values
 
 
+def _rising(ends: list[float]) -> list[float]:
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise ValueError("no range")
+    return ends
+
+
+def _ends(span: dict[str, float]) -> dict[str, float]:
+    _rising([span[end] for end in ("from", "to") if end in span])
+    return span
+
+
 Several = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
 Entries = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
 Count = Annotated[int, Field(ge=1, le=limits.TRIALS.most)]
 Number = Annotated[int, Field(ge=0, lt=2**32)]
 Positive = Annotated[float, Field(gt=0, le=1e9)]
 Resolution = Annotated[float, Field(ge=0, le=1e9)]
+Span = Annotated[list[Resolution], AfterValidator(_rising)]
+FromTo = Annotated[dict[Literal["from", "to"], Resolution], AfterValidator(_ends)]
 _SECONDS = "a number of seconds above 0"
 
 
@@ -64,6 +77,15 @@ class OptimumSettings(_Section):
 
     solver: str | None = Field(default=None, description="the name of an exact algorithm")
     time_limit: Positive | None = Field(default=None, description=_SECONDS)
+    within: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = Field(
+        default=None, description="a margin from 0 up"
+    )
+    most: Annotated[int, Field(ge=1, le=100_000)] | None = Field(
+        default=None, description="a number of partitions from 1 to 100,000"
+    )
+    resolution_range: Annotated[Span, BeforeValidator(_listed)] | None = Field(
+        default=None, description="two resolutions, the lower first"
+    )
 
 
 class Config(_Section):
@@ -85,8 +107,10 @@ class Config(_Section):
         "orders such as [given, reversed, 7]",
     )
     objective: Entries | None = Field(None, description="an objective, or a list of them")
-    resolution: Annotated[Several[Resolution], BeforeValidator(_listed)] | None = Field(
-        None, description="a number from 0 up, or a list of different ones"
+    resolution: Annotated[Several[Resolution], BeforeValidator(_listed)] | FromTo | None = Field(
+        None,
+        description="a number from 0 up, a list of different ones, or a range such as "
+        "{from: 0.5, to: 2}",
     )
     optimum: OptimumSettings | bool = Field(
         True, description="false, or a mapping such as {time_limit: 60}"
@@ -110,6 +134,11 @@ class Config(_Section):
     name: Annotated[str, Field(pattern=r"^\w[\w .+-]{0,99}$")] | None = Field(
         None, description="letters, digits, spaces and dashes, to name the results folder"
     )
+
+    @property
+    def resolutions(self) -> list[float] | None:
+        """Those to pose the problems at. A range is posed at its low end until it has pieces."""
+        return [self.resolution["from"]] if isinstance(self.resolution, dict) else self.resolution
 
     def plugin_paths(self, folder: Path) -> list[Path]:
         """The files and folders under `plugins`."""

@@ -29,7 +29,7 @@ class Backlog:
         self.running = 0
         self.started = False
         self.late: dict[str, Any] = {}
-        """Values for `call.late`."""
+        """Arguments that are known only when its turn comes."""
         self.seconds_per_trial: float | None = None
         self.cleared = bool((grid.status[grid.probes] == Status.OK).any())
         self._probes = 0 if self.cleared else int(np.isin(grid.probes, missing).sum())
@@ -105,6 +105,7 @@ class Backlog:
             self.plan.memory,
             self.plan.variant,
             self.plan.restarts,
+            self.plan.question,
             **options,
         )
 

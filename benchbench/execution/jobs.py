@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from benchbench.graphs.graph import Ints
 from benchbench.planning.orders import Orders
-from benchbench.planning.plan import Variant
+from benchbench.planning.plan import Question, Variant
 from benchbench.store.records import Record, Status
 
 
@@ -32,6 +32,7 @@ class Job:
     memory: int | None
     variant: Variant = ""
     restarts: int = 1
+    question: Question = ""
     one_by_one: bool = False
     """Whether to give a batch form one trial at a time."""
     metered: bool = False

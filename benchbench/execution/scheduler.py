@@ -20,6 +20,8 @@ from benchbench.store.database import Store
 from benchbench.store.records import Status
 
 _SERIES_AT_ONCE = 32
+_QUICK_PROOF = 0.5
+"""Processor seconds. After a longer proof, only the user's own questions are put."""
 
 Running = dict[Future[Outcome], tuple[Backlog, Job, Ints]]
 
@@ -62,11 +64,20 @@ class Scheduler:
                     self._forget_if_strays_changed(series)
                     store.forget_skips(series.key)  # What it lacked may be there by now.
                     grid = store.grid(series)
-                    self.reused += int((grid.status != Status.NOT_RUN).sum())
+                    if not series.question:
+                        self.reused += int((grid.status != Status.NOT_RUN).sum())
                     needs_steps = series.explains and store.note(series.steps_key) is None
                     backlog = Backlog(problem, grid, calls[series], needs_steps)
                     backlogs[series.key, series.timeout] = backlog
-        self._later = deque(backlog for backlog in backlogs.values() if backlog.ready)
+        self._later: deque[Backlog] = deque()
+        self._after_proof: dict[str, list[Backlog]] = {}
+        """Questions, by the key of the solver that they wait for."""
+        for backlog in (each for each in backlogs.values() if each.ready):
+            series, solver = backlog.plan, backlog.problem.solver
+            if solver and series.question and (series.question == "near" or not series.patient):
+                self._after_proof.setdefault(solver.key, []).append(backlog)
+            else:
+                self._later.append(backlog)
         self._active: list[Backlog] = []
         self.total = sum(backlog.remaining for backlog in self._later)
         self._warm: set[str] = set()
@@ -74,6 +85,8 @@ class Scheduler:
         self._pace: dict[str, float] = {}
         for backlog in self._later:
             self._left[backlog.plan.label] += backlog.remaining
+        for key in [*self._after_proof]:
+            self._put_questions(key)
 
     def run(self, pool: Pool, watcher: Watcher) -> None:
         """Run until nothing is left. At Ctrl-C, solvers that can resume hand in what they have."""
@@ -104,6 +117,21 @@ class Scheduler:
                 self._store.add(backlog.plan.key, kept, outcome.partitions)
         finally:
             clock.shared[STOP] = False
+
+    def _put_questions(self, key: str) -> None:
+        """Once a solver has its proof, queue what was asked for, and the rest if that was quick."""
+        for backlog in self._after_proof.get(key, []):
+            assert backlog.problem.solver
+            proof = self._store.grid(backlog.problem.solver).solution
+            if not (proof and proof.proven):
+                return
+            seconds = (proof.seconds if proof.cpu_seconds is None else proof.cpu_seconds)[0]
+            if backlog.plan.patient or seconds <= _QUICK_PROOF:
+                if backlog.plan.question == "near":
+                    n_nodes = backlog.plan.orders.n_nodes
+                    backlog.late = {"incumbent": self._store.labels(proof.partitions, n_nodes)[0]}
+                self._later.appendleft(backlog)
+        self._after_proof.pop(key, None)
 
     def _late_arguments(self, backlog: Backlog, pool: Pool) -> dict[str, Any]:
         solvers = sum("cores" in each.call.late for each in (*self._active, *self._later))
@@ -165,9 +193,11 @@ class Scheduler:
             self._store.add(backlog.plan.key, records, outcome.partitions)
         before = backlog.remaining
         backlog.settle(job, trials, outcome)
-        self._left[backlog.plan.label] -= before - backlog.remaining
+        if backlog.plan.label in self._left:
+            self._left[backlog.plan.label] -= before - backlog.remaining
+        self._put_questions(backlog.plan.key)
         self._warm.add(backlog.plan.name)
-        if backlog.seconds_per_trial:
+        if backlog.seconds_per_trial and not backlog.plan.question:
             self._pace[backlog.plan.label] = backlog.seconds_per_trial
 
     def _seconds_left(self, slots: int) -> float | None:

@@ -17,6 +17,7 @@ from benchbench.errors import InputError, Skip, describe
 from benchbench.execution.calling import Caller
 from benchbench.execution.jobs import Job, Outcome
 from benchbench.execution.memory import metered
+from benchbench.execution.questions import Asking
 from benchbench.execution.unpacking import Unpacked, stray_files, unpack
 from benchbench.execution.variants import search_variant
 from benchbench.graphs.graph import Graph, Ints
@@ -45,7 +46,8 @@ def run_job(job: Job, fingerprint: str, shipment: Shipment | None, graph: Graph 
     if key not in _last_objective:
         _last_objective.clear()
         _last_objective[key] = code.objective.on(_graphs[0], **job.objective)
-    trials = _Trials(job, Caller(code.algorithm, job.arguments, _last_objective[key], job.timeout))
+    arguments = {} if job.question else job.arguments
+    trials = _Trials(job, Caller(code.algorithm, arguments, _last_objective[key], job.timeout))
     outcome = trials.explain() if job.explain else trials.run()
     outcome.wall_seconds = time.perf_counter() - began
     outcome.stray_files = {} if code.installed else stray_files()
@@ -67,6 +69,7 @@ class _Trials:
         self._folder = Path.cwd()
         self._details: dict[str, Any] = {}
         self._peaks: list[int] = []
+        self._asking = Asking(caller)
 
     def run(self) -> Outcome:
         job, count = self._job, len(self._job.seeds)
@@ -122,6 +125,11 @@ class _Trials:
 
     def _attempt(self, trial: int) -> tuple[Ints, Spent]:
         job, caller, one = self._job, self._caller, slice(trial, trial + 1)
+        if job.question:
+            clock.start(trial, job.timeout)
+            self._details = getattr(self._asking, job.question)(**job.arguments)
+            # The record's own partition is the optimum that a listing is measured from.
+            return job.arguments.get("incumbent", self._orders[trial]), clock.stop()
         if job.variant:
             labels, value, spent = search_variant(job, trial, caller.algorithm, caller.objective)
             self._details.setdefault("values", np.full(len(job.seeds), np.nan))[trial] = value
@@ -150,7 +158,8 @@ class _Trials:
         }
 
     def _outcome(self, trials: Ints, labels: Ints, spent: Any) -> Outcome:
-        job, details = self._job, self._details | {"peak_bytes": max(self._peaks, default=None)}
+        job, details = self._job, dict(self._details)
+        details["peak_bytes"] = max(self._peaks, default=None)
         restored = self._caller.restored(labels, self._orders[trials])
         ids, partitions = encode_partitions(self._caller.objective.graph, restored)
         if job.variant:
@@ -158,7 +167,8 @@ class _Trials:
         if job.variant == "rewired":  # Only the graph's own partition is of use afterwards.
             ids[job.seeds[trials] > 0] = NO_PARTITION
             partitions = {id_: partitions[id_] for id_ in ids[ids != NO_PARTITION].tolist()}
-        return Outcome(trials, [job.record(Status.OK, trials, spent, ids, **details)], partitions)
+        record = job.record(Status.OK, trials, spent, ids, **details)
+        return Outcome(trials, [record], partitions | self._asking.stored)
 
 
 class _TooSlow(Exception):

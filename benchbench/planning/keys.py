@@ -78,6 +78,11 @@ class Keys:
         return _key(problem, call.shipment.fingerprint, files, *_settings(resolved), *more)
 
 
+def question_key(problem: str, call: Call, parameters: dict[str, Any]) -> str:
+    """Stands for a further question about a problem, and the code of the solver that answers."""
+    return _key(problem, call.shipment.fingerprint, *_settings(parameters))
+
+
 def _key(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 

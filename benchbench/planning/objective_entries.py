@@ -30,6 +30,11 @@ class Aim:
     plugin: ObjectivePlugin
     values: dict[str, Any]
 
+    def at(self, resolution: float) -> "Aim":
+        """The same at another resolution, or `InputError` if the objective does not allow that."""
+        with at(self.plugin.name):
+            return Aim(self.plugin, _values(self.plugin, self.values | {"resolution": resolution}))
+
     def on(self, network: Network, registry: Registry) -> Objective:
         """The objective on this graph, or `InputError` if it is not defined there."""
         plugin, graph = self.plugin, network.graph

@@ -19,6 +19,9 @@ TRIALS_BEFORE_GIVING_UP = 5
 Variant = Literal["", "rewired", "resampled"]
 """What a series does to the graph before each trial, with the trial's seed as the draw."""
 
+Question = Literal["", "near", "range"]
+"""What a solver is asked for in place of one optimum, with the series' parameters."""
+
 
 @dataclass(frozen=True, eq=False)
 class SeriesPlan:
@@ -49,7 +52,8 @@ class SeriesPlan:
     """Whether it optimises the problem as posed."""
     optimises: str = ""
     patient: bool = True
-    """False for a solver that may stop early, since the user set it no limit."""
+    """False for a solver that may stop early, since the user set it no limit; and for a question
+    that the user did not ask."""
     budget: float | None = None
     """The config's budget that it has as its time limit."""
     fixed: bool = False
@@ -57,6 +61,7 @@ class SeriesPlan:
     variant: Variant = ""
     restarts: int = 1
     """On a variant, each trial keeps the best of so many runs."""
+    question: Question = ""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -81,6 +86,10 @@ class ProblemPlan:
     """The searches of rewirings and of resamples. Rewiring 0 is the graph itself."""
     untested: str = ""
     """Why one of those is missing."""
+    near: SeriesPlan | None = None
+    """Lists the partitions near the solver's optimum, once that is proven."""
+    sweep: SeriesPlan | None = None
+    """Finds the optimum over a range of resolutions. Problems may share one."""
 
     @property
     def title(self) -> str:
@@ -98,7 +107,7 @@ class ProblemPlan:
     @property
     def all_series(self) -> list[SeriesPlan]:
         """Everything that runs."""
-        return [*self.answering, *self.chance]
+        return [*self.answering, *filter(None, [self.near, self.sweep]), *self.chance]
 
 
 @dataclass(frozen=True, eq=False)

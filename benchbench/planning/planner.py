@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -18,9 +18,9 @@ from benchbench.loading.source import GraphSource
 from benchbench.planning.algorithm_entries import Choice, algorithm_choices
 from benchbench.planning.graph_entries import UNNAMED, graph_sources
 from benchbench.planning.objective_entries import Aim, aims_of
-from benchbench.planning.plan import Plan
+from benchbench.planning.plan import Plan, ProblemPlan
 from benchbench.planning.series import Calls, SeriesPlanner
-from benchbench.plugin.kinds import Algorithm
+from benchbench.plugin.kinds import Algorithm, ObjectivePlugin
 from benchbench.plugin.labels import label_of
 from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
@@ -45,10 +45,14 @@ class _Entry(NamedTuple):
 def make_plan(request: Request, registry: Registry, purpose: Purpose = "run") -> tuple[Plan, Calls]:
     """Plan a run, or raise `InputError` before anything has run."""
     config = request.config
+    if isinstance(config.resolution, dict) and (purpose != "run" or config.optimum is False):
+        raise InputError(
+            f"{request.place('resolution')}: a range is for a run with the solver on; give a number"
+        )
     entries = _entries(request, registry)
     choices = _choices(config.algorithms or [], request, registry)
     aims = _aims(config.objective or [], request, registry)
-    n_problems = len(entries) * (len(aims) or len(config.resolution or [1]))
+    n_problems = len(entries) * (len(aims) or len(config.resolutions or [1]))
     if purpose == "run":
         _refuse_too_much(n_problems, choices, request, registry)
     networks = [_loaded(entry, registry) for entry in entries]
@@ -62,7 +66,9 @@ def make_plan(request: Request, registry: Registry, purpose: Purpose = "run") ->
         for aim, objective in _posed(entry, network, aims, request, registry)
     ]
     name = config.name or (request.file.stem if request.file else _folder_name(networks[0].label))
-    record = jsonable(dict(config) | {"name": name} | config.model_dump(include={"optimum"}))
+    record = jsonable(
+        dict(config) | {"name": name} | config.model_dump(include={"optimum"}, exclude_none=True)
+    )
     if request.graph_options:
         record["graphs"] = [_as_entry(entry.source) for entry in entries]
     record["focus"] = _focus(choices, request, registry)
@@ -72,6 +78,24 @@ def make_plan(request: Request, registry: Registry, purpose: Purpose = "run") ->
     if not config.resolution and all(goal.resolution == 1 for goal in goals):
         record["resolution"] = [1.0]
     return Plan(name, problems, record), planner.calls
+
+
+def at_resolutions(
+    plan: Plan, chosen: Mapping[ProblemPlan, list[float]], request: Request, registry: Registry
+) -> tuple[Plan, Calls]:
+    """The plan of a run with each `chosen` problem posed at these resolutions in its range."""
+    config = _with_defaults(request.config, plan.networks, registry, "run")
+    choices = _choices(config.algorithms or [], request, registry)
+    n_problems = sum(len(chosen.get(problem, [1])) for problem in plan.problems)
+    _refuse_too_much(n_problems, choices, request, registry)
+    planner, problems = SeriesPlanner(request, config, registry, n_problems, True), []
+    for problem in plan.problems:
+        network, goal = problem.network, problem.objective
+        aim = Aim(registry.get(ObjectivePlugin, goal.name), goal.parameters)
+        for each in map(aim.at, chosen[problem]) if problem in chosen else [aim]:
+            posed = planner.problem(network, each, each.on(network, registry), choices)
+            problems.append(replace(posed, sweep=problem.sweep))
+    return replace(plan, problems=problems), planner.calls
 
 
 def _refuse_too_much(
@@ -143,7 +167,7 @@ def _posed(
 
 
 def _aims(entries: list[Any], request: Request, registry: Registry) -> list[Aim]:
-    resolutions, aims = request.config.resolution, []
+    resolutions, aims = request.config.resolutions, []
     with at(request.place("objective") if request.config.objective else request.file):
         for entry in entries:
             aims += aims_of(entry, resolutions, registry, request.folder)
@@ -215,10 +239,8 @@ def _with_defaults(
     }
     if config.optimum is not False:
         given = OptimumSettings() if config.optimum is True else config.optimum
-        filled["optimum"] = OptimumSettings(
-            solver=given.solver or defaults.solver,
-            time_limit=given.time_limit or defaults.time_limit,
-        )
+        solver, limit = given.solver or defaults.solver, given.time_limit or defaults.time_limit
+        filled["optimum"] = given.model_copy(update={"solver": solver, "time_limit": limit})
     return config.model_copy(update=filled)
 
 

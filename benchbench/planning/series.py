@@ -11,10 +11,11 @@ from benchbench.config.schema import Config, OptimumSettings
 from benchbench.errors import InputError, at, did_you_mean
 from benchbench.graphs.network import Network
 from benchbench.planning.algorithm_entries import Choice, algorithm_choices
-from benchbench.planning.keys import Keys, watched_files
+from benchbench.planning.keys import Keys, question_key, watched_files
 from benchbench.planning.objective_entries import Aim
 from benchbench.planning.orders import Orders
 from benchbench.planning.plan import GRACE_SECONDS, Call, ProblemPlan, SeriesPlan, Variant
+from benchbench.planning.questions import SECONDS_UNASKED, Inquiry, near_inquiry, range_inquiry
 from benchbench.planning.shipment import pack
 from benchbench.plugin.kinds import Algorithm, ObjectivePlugin
 from benchbench.plugin.registry import Registry
@@ -63,7 +64,50 @@ class SeriesPlanner:
             solver = replace(solver, skipped=f"does not optimise {objective.name}")
         chance, untested = self._against_chance(problem) if self._tested else ([], "")
         goal = replace(objective.goal, code=self._pack(ObjectivePlugin, objective.name).own_code)
-        return ProblemPlan(network, goal, series, solver, chance, untested)
+        plan = ProblemPlan(network, goal, series, solver, chance, untested)
+        return self._with_questions(plan, aim, objective)
+
+    def _with_questions(self, plan: ProblemPlan, aim: Aim, objective: Objective) -> ProblemPlan:
+        settings, solver, span = self._config.optimum, plan.solver, self._config.resolution
+        if not (solver and self._solver and isinstance(settings, OptimumSettings)):
+            return plan
+        ends = settings.resolution_range
+        if isinstance(span, dict) and objective.resolution == span["from"]:
+            ends = [span["from"], span["to"]]
+        elif self._tested and not aim.plugin.takes("resolution"):
+            ends = None
+        algorithm, unasked = self._solver.algorithm, self._tested and not solver.skipped
+        alone = self._n_problems == 1 and not isinstance(span, dict)
+        with at(self._request.file):
+            near = near_inquiry(settings, algorithm, objective, unasked)
+            sweep = range_inquiry(ends, algorithm, aim, objective, unasked and alone)
+            if solver.skipped and (near or sweep):
+                raise InputError(f"{solver.label} {solver.skipped}; choose another solver")
+        if near:
+            plan = replace(plan, near=self._question(solver, near, solver.key))
+        if sweep:  # The same range serves the problem at any resolution.
+            about = self._keys.problem(aim.plugin, objective.at(sweep.parameters["low"]))
+            plan = replace(plan, sweep=self._question(solver, sweep, about))
+        return plan
+
+    def _question(self, solver: SeriesPlan, inquiry: Inquiry, about: str) -> SeriesPlan:
+        question, parameters, asked = inquiry
+        assert self._solver
+        call, limit = self.calls[solver], self._time_limit(self._solver)
+        limit = limit if asked else min(limit, SECONDS_UNASKED)
+        plan = replace(
+            solver,
+            label=f"{solver.label}, {'listing' if question == 'near' else 'range'}",
+            parameters=parameters,
+            key=question_key(about, call, parameters),
+            timeout=limit + GRACE_SECONDS,
+            explains=False,
+            patient=asked,
+            question=question,
+        )
+        arguments = parameters | {"time_limit": limit}
+        self.calls[plan] = replace(call, arguments=arguments, late=frozenset())
+        return plan
 
     @cached_property
     def _seed_list(self) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
@@ -33,6 +34,36 @@ class Result:
     proven: bool = False
     certificate: bytes | None = None
     steps: Sequence[Step] = ()
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The partitions within a margin of the optimum, or the best of them. See `Algorithm.lister`.
+
+    `complete` says that no other is within the margin, and `ties_complete` that no other ties.
+    Two nodes share a label of `cores` if all those within the margin, listed or not, keep them
+    together. `runner_up` is a best partition of those that do not tie. Give each only if proven.
+    """
+
+    partitions: Any
+    complete: bool = False
+    ties_complete: bool = False
+    cores: Any = None
+    runner_up: Any = None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`partitions[i]` is the best known from `turns[i]` to `turns[i + 1]`. See `Algorithm.sweeper`.
+
+    At each turn, `proven` says whether the partitions that meet there are optimal, and
+    `certificates` may hold the proof, for the algorithm's verifier.
+    """
+
+    turns: Sequence[Fraction]
+    partitions: Sequence[Any]
+    proven: Sequence[bool]
+    certificates: Sequence[bytes | None] = ()
 
 
 class NotAPartition(ValueError):

@@ -108,6 +108,8 @@ class Algorithm(Plugin):
     warm_up: Callable[[], object] | None = None
     batch_form: Function | None = None
     check_certificate: Function | None = None
+    list_near: Function | None = None
+    sweep_range: Function | None = None
     list_dependencies: Function | None = None
     list_capabilities: Function | None = None
     unused: frozenset[str] = frozenset()
@@ -189,6 +191,22 @@ class Algorithm(Plugin):
         value that the certificate is to show no partition passes.
         """
         self.check_certificate = function
+        return function
+
+    def lister(self, function: F) -> F:
+        """Add `function(objective, labels, within, most, time_limit)`, which returns a `Listing`.
+
+        `labels` is a proven optimum, and the objective has a pair sum.
+        """
+        self.list_near = function
+        return function
+
+    def sweeper(self, function: F) -> F:
+        """Add `function(objective, low, high, time_limit)`, which returns a `Sweep`.
+
+        The ends are fractions. The objective has a pair sum, and is linear in its resolution.
+        """
+        self.sweep_range = function
         return function
 
     def capabilities(self, function: F) -> F:
@@ -305,3 +323,9 @@ class Report(Plugin):
     kind = "report"
 
     file: str | None = None
+    target: Literal["run", "paper", "notebook"] = "run"
+    """What it is made for: every run, `bench paper`, or showing `Results` in a notebook."""
+
+    def __post_init__(self) -> None:
+        if self.target not in ("run", "paper", "notebook"):
+            raise InputError(f"target: {self.target!r} is not allowed; give run, paper or notebook")

@@ -47,12 +47,12 @@ def _from_1(connection: sqlite3.Connection) -> None:
             network |= _label_in_parts(network)
         for problem in plan["problems"]:
             resolution, network = problem.pop("resolution"), networks[problem["network"]]
-            problem["objective"] = _modularity(resolution)
+            problem |= {"objective": _modularity(resolution), "near": None, "sweep": None}
             for series in filter(None, [problem["solver"], *problem["series"]]):
                 seeks = series["name"] in _OPTIMISERS_IN_1 and not series["ignored"]
                 series |= _label_in_parts(series)
                 series |= {"seeks": seeks, "optimises": "", "variant": "", "restarts": 1}
-                series |= {"patient": True, "fixed": False, "budget": None}
+                series |= {"patient": True, "fixed": False, "budget": None, "question": ""}
             asked = plan["config"]["significance"]
             wanted = f" {network['graph']['digest']} {resolution!r} {int(asked) if asked else ''}"
             found = [test for test in tests if wanted in test and asked != 0 and key == "plan run"]
@@ -109,7 +109,7 @@ def _rewirings(
     )
     return {
         **dict.fromkeys(("exact", "baseline", "certifies", "explains", "seeks", "fixed"), False),
-        **dict.fromkeys(("skipped", "stem", "optimises"), ""),
+        **dict.fromkeys(("skipped", "stem", "optimises", "question"), ""),
         **{"label": "rewirings", "name": "louvain", "parameters": {}, "shown": {}, "key": key},
         **{
             "seeds": list(range(count)),

@@ -29,8 +29,9 @@ _OBJECTIVE = (
 _SERIES = (
     *("label", "stem", "shown", "name", "parameters", "key", "timeout", "memory", "exact"),
     *("baseline", "certifies", "explains", "ignored", "skipped", "seeks", "optimises", "variant"),
-    *("restarts", "patient", "fixed", "budget"),
+    *("restarts", "patient", "fixed", "budget", "question"),
 )
+_SOLVES = ("solver", "near", "sweep")
 _EARLIER = "earlier plans"
 _EDGE_TYPES = ("<i4", "<i4", "<f8")
 
@@ -54,7 +55,10 @@ def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
                 "network": problem.network.label,
                 "objective": _fields(problem.objective, _OBJECTIVE),
                 "series": list(map(_series_record, problem.series)),
-                "solver": problem.solver and _series_record(problem.solver),
+                **{
+                    key: each and _series_record(each)
+                    for key, each in _fields(problem, _SOLVES).items()
+                },
                 "chance": list(map(_series_record, problem.chance)),
                 "untested": problem.untested,
             }
@@ -113,9 +117,9 @@ def _plan(store: Store, record: dict[str, Any]) -> Plan:
                 network,
                 Goal(**{key: saved["objective"][key] for key in _OBJECTIVE}),
                 [series(each, network) for each in saved["series"]],
-                saved["solver"] and series(saved["solver"], network),
-                [series(each, network) for each in saved["chance"]],
-                saved["untested"],
+                chance=[series(each, network) for each in saved["chance"]],
+                untested=saved["untested"],
+                **{key: saved[key] and series(saved[key], network) for key in _SOLVES},
             )
         )
     return Plan(record["name"], problems, record["config"])

@@ -1,20 +1,25 @@
 """`bench optimum` and `benchbench.optimum`."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from benchbench.analysis.every.near import read_near
+from benchbench.analysis.every.pieces import Pieces, read_pieces
 from benchbench.analysis.reference import reference_of
 from benchbench.config.request import Request, read_request
 from benchbench.errors import InputError, SolverFailed
 from benchbench.execution.local import lasting_pool
+from benchbench.graphs.graph import Ints
 from benchbench.planning.objective_entries import objective_of
-from benchbench.planning.plan import Plan, ProblemPlan
+from benchbench.planning.plan import Plan, ProblemPlan, SeriesPlan
 from benchbench.planning.series import Calls
 from benchbench.plugin.registry import Registry
 from benchbench.problems.objective import Goal, Objective
 from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
+from benchbench.store.records import Record
 from benchbench.workflows.discovery import record_plugin_files
 from benchbench.workflows.folders import open_results
 from benchbench.workflows.stages import check_workers, fill_store, prepare
@@ -33,6 +38,18 @@ class Optimum:
     communities: list[list[str]]
     objective: str
     resolution: float
+    count: int | None = None
+    """How many `partitions` are listed. This and the next four are None unless asked for."""
+    complete: bool | None = None
+    """Whether there is proven to be no other within the margin."""
+    within: float | None = None
+    partitions: list[dict[str, Any]] | None = field(default=None, repr=False)
+    """The best first, each with `q`, `gap` and `communities`."""
+    cores: list[list[str]] | None = field(default=None, repr=False)
+    """The sets of nodes that every partition within the margin keeps together, if proven."""
+    pieces: list[dict[str, Any]] | None = field(default=None, repr=False)
+    """A range's, in order, each with `from`, `to`, `communities` and `proven`. `from_exact` and
+    `to_exact` are the ends as fractions, and `q_from` and `q_to` the values there."""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -52,6 +69,10 @@ def optimum(
     solver: str | None = None,
     time_limit: float | None = None,
     resolution: float | None = None,
+    all: bool = False,
+    within: float | None = None,
+    most: int | None = None,
+    resolution_range: Sequence[float] | None = None,
     plugins: Any = (),
     output: str | Path | None = None,
     workers: int | None = None,
@@ -61,11 +82,28 @@ def optimum(
     """Find the best partition, or the best one within the time limit.
 
     `graph` is a dataset's name, a file or a graph in memory, and `options` are graph options such
-    as `directed=True`. The proof is stored in `output` and reused.
+    as `directed=True`. The proof is stored in `output` and reused. `all` lists every optimum, or
+    every partition `within` a margin of it, up to `most`. `resolution_range` gives the optimum at
+    every resolution between two.
     """
     keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
-    keys["optimum"] = {"solver": solver, "time_limit": time_limit}
+    keys["optimum"] = settings_of(solver, time_limit, all, within, most, resolution_range)
     return solve(read_request(None, keys, options), output, workers, Terminal(quiet))[0]
+
+
+def settings_of(
+    solver: str | None,
+    time_limit: float | None,
+    listed: bool,
+    within: float | None,
+    most: int | None,
+    resolution_range: Sequence[float] | None,
+) -> dict[str, Any]:
+    """The config's `optimum` key for these options. A margin or a limit implies a list."""
+    if within is None and (listed or most is not None):
+        within = 0.0
+    settings = {"solver": solver, "time_limit": time_limit, "within": within, "most": most}
+    return settings | {"resolution_range": resolution_range}
 
 
 def solve(
@@ -87,7 +125,14 @@ def solve(
                     best = _answer(problem, objective_of(problem, registry), store)
                     raise Interrupted(best, problem.objective) from None
                 raise
-            return _answer(problem, objective_of(problem, registry), store), problem.objective
+            objective = objective_of(problem, registry)
+            found = _answer(problem, objective, store)
+            if problem.near:
+                found = _with_listing(found, problem, objective, store)
+            if problem.sweep:
+                pieces = required_pieces(problem, objective, store)
+                found = replace(found, pieces=_described(pieces, problem))
+            return found, problem.objective
 
 
 def solve_into(
@@ -121,22 +166,69 @@ def only_problem(plan: Plan) -> ProblemPlan:
     return problem
 
 
+def required_pieces(problem: ProblemPlan, objective: Objective, store: Store) -> Pieces:
+    """The pieces of the problem's range, or an error that says why there are none."""
+    assert problem.sweep
+    _solution(problem.sweep, store, "list some resolutions instead")
+    pieces = read_pieces(problem, objective, store)
+    assert pieces
+    return pieces
+
+
+def _solution(series: SeriesPlan, store: Store, fix: str = "choose another solver") -> Record:
+    grid = store.grid(series)
+    if grid.solution:
+        return grid.solution
+    failure = grid.records[grid.record[0]]
+    if grid.declined:
+        raise InputError(f"{series.label}: {failure.message}; {fix}")
+    raise SolverFailed(f"{series.label} failed: {failure.message}\n{failure.log}")
+
+
 def _answer(problem: ProblemPlan, objective: Objective, store: Store) -> Optimum:
     assert problem.solver
-    network, grid = problem.network, store.grid(problem.solver)
-    if not (solution := grid.solution):
-        failure = grid.records[grid.record[0]]
-        if grid.declined:
-            raise InputError(f"{problem.solver.label}: {failure.message}; choose another solver")
-        raise SolverFailed(f"{problem.solver.label} failed: {failure.message}\n{failure.log}")
-    [labels] = store.labels(solution.partitions, network.graph.n_nodes)
+    solution = _solution(problem.solver, store)
+    [labels] = store.labels(solution.partitions, objective.graph.n_nodes)
     objective.check(labels[None])
-    q = objective.score(labels)
-    reference = reference_of(problem, objective, [grid], {problem.solver.label: q})
-    communities: list[list[str]] = [[] for _ in range(labels.max() + 1)]
-    for name, label in zip(network.names, labels.tolist(), strict=True):
-        communities[label].append(name)
-    goal, seconds = objective.goal, float(solution.seconds[0])
+    q, grids = objective.score(labels), [store.grid(problem.solver)]
+    reference = reference_of(problem, objective, grids, {problem.solver.label: q})
+    goal, seconds, groups = objective.goal, float(solution.seconds[0]), _named(labels, problem)
     return Optimum(
-        q, reference.bound, reference.proven, seconds, communities, goal.label, goal.resolution
+        q, reference.bound, reference.proven, seconds, groups, goal.label, goal.resolution
     )
+
+
+def _with_listing(
+    found: Optimum, problem: ProblemPlan, objective: Objective, store: Store
+) -> Optimum:
+    assert problem.near
+    found = replace(found, within=problem.near.parameters["within"])
+    if not found.proven:  # There is no optimum to measure from.
+        only = {"q": found.q, "gap": 0.0, "communities": found.communities}
+        return replace(found, count=1, complete=False, partitions=[only])
+    _solution(problem.near, store)
+    near = read_near(problem, objective, store)
+    assert near
+    rows = store.labels(near.ids, objective.graph.n_nodes)
+    partitions = [
+        {"q": q, "gap": gap, "communities": _named(labels, problem)}
+        for q, gap, labels in zip(near.values.tolist(), near.gaps.tolist(), rows, strict=True)
+    ]
+    cores = None if near.cores is None else _named(near.cores, problem)
+    return replace(
+        found, count=len(rows), complete=near.complete, partitions=partitions, cores=cores
+    )
+
+
+def _described(pieces: Pieces, problem: ProblemPlan) -> list[dict[str, Any]]:
+    return [
+        row | {"communities": _named(labels, problem)}
+        for row, labels in zip(pieces.rows(), pieces.labels, strict=True)
+    ]
+
+
+def _named(labels: Ints, problem: ProblemPlan) -> list[list[str]]:
+    groups: list[list[str]] = [[] for _ in range(labels.max() + 1)]
+    for name, label in zip(problem.network.names, labels.tolist(), strict=True):
+        groups[label].append(name)
+    return groups

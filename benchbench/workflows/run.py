@@ -5,12 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 from benchbench.config.request import Request, read_request
 from benchbench.loading.options import OPTIONS
+from benchbench.planning.objective_entries import objective_of
+from benchbench.planning.plan import Plan, ProblemPlan
+from benchbench.planning.planner import at_resolutions
 from benchbench.planning.series import Calls
+from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
 from benchbench.workflows.discovery import record_plugin_files
 from benchbench.workflows.folders import open_results
 from benchbench.workflows.kept_metrics import forget_metrics
+from benchbench.workflows.optimum import required_pieces
 from benchbench.workflows.provenance import manifest_of
 from benchbench.workflows.publish import Published, check_outputs, publish
 from benchbench.workflows.stages import (
@@ -66,9 +71,16 @@ def run_request(
         with open_results(plan, request, output, terminal, request.config.anonymize) as store:
             check_outputs(store, registry)
             with open_pool(calls, workers, scheduler) as pool:
+                store.begin_run()
+                if isinstance(request.config.resolution, dict):
+                    sweeps = {each.sweep: calls[each.sweep] for each in plan.problems if each.sweep}
+                    if fresh or retry_failed:
+                        _forget(store, sweeps, failures_only=not fresh)
+                    fill_store(plan, sweeps, store, pool, terminal)
+                    chosen = _resolutions_to_try(plan, store, registry)
+                    plan, calls = at_resolutions(plan, chosen, request, registry)
                 if fresh or retry_failed:
                     _forget(store, calls, failures_only=not fresh)
-                store.begin_run()
                 store.put_note("manifest", manifest)
                 record_plugin_files(store, registry)
                 forget_metrics(store)
@@ -78,6 +90,14 @@ def run_request(
                 fill_store(plan, calls, store, pool, terminal)
             store.put_note("finished", True)
             return publish(plan, manifest, store, registry, terminal)
+
+
+def _resolutions_to_try(
+    plan: Plan, store: Store, registry: Registry
+) -> dict[ProblemPlan, list[float]]:
+    ranged = (problem for problem in plan.problems if problem.sweep)
+    pieces = {each: required_pieces(each, objective_of(each, registry), store) for each in ranged}
+    return {problem: own.resolutions_to_try() for problem, own in pieces.items()}
 
 
 def _forget(store: Store, calls: Calls, failures_only: bool) -> None:

@@ -1,0 +1,1 @@
+"""Every optimum: the partitions near it, and the pieces of a range of resolutions."""

@@ -1,0 +1,206 @@
+"""Lists the partitions near a proven optimum, a component at a time."""
+
+import math
+import time
+from collections.abc import Generator, Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from benchbench import Ints, Listing, Objective, canonical, progress
+
+from .._gains import Problem
+from .._rows import Rows
+from .._solver import MOST_NODES
+from .cores import prove_cores
+from .keepers import Best, Cores, Summit, meet
+from .tree import Region, search
+from .walk import Prices, Walk, compile_walk
+
+_MOST_LABELS = 50_000_000
+"""Partitions times nodes."""
+_SECONDS_FOR_RUNNER_UP = 1.0
+_SECONDS_PER_REPORT = 0.25
+_WORK_PER_TURN = 10**7
+
+
+class _TooLarge(Exception):
+    """A matrix of all pairs would not fit."""
+
+
+def list_near(
+    objective: Objective, labels: Ints, within: float, most: int, time_limit: float
+) -> Listing:
+    """The ties first, then the margin, the cores and the runner-up, for as long as time allows."""
+    compile_walk()
+    reported = time.monotonic()
+    lister = _Lister(objective, labels, within, most, reported + time_limit)
+    try:
+        for _ in lister.run():
+            if (now := time.monotonic()) >= lister.deadline:
+                break
+            if now - reported >= _SECONDS_PER_REPORT:
+                reported = now
+                progress(lister.doing)
+    except _TooLarge:
+        pass
+    return lister.answer()
+
+
+class _Near:
+    """The `most` best partitions within a margin.
+
+    Nodes of two components gain nothing by sharing a group. So each component's share of such a
+    partition is itself within the margin, and the rest of the loss comes from merged groups.
+    """
+
+    def __init__(self, whole: "_Whole", margin: float, most: int) -> None:
+        self._whole, self._most, self.margin = whole, most, margin
+        self.parts = [Best(summit, margin, most) for _, summit in whole.parts]
+        self._best: Best | None = None
+        self.finished = False
+
+    def run(self) -> Iterator[None]:
+        for (_, summit), keeper in zip(self._whole.parts, self.parts, strict=True):
+            if summit.gains.size > MOST_NODES:
+                raise _TooLarge
+            yield from search(Region(summit.gains), keeper)
+        if self._whole.may_merge:
+            for labels, loss in zip(*self.best.kept(), strict=True):
+                if loss > self.best.margin + self._whole.tolerance:
+                    break
+                yield from self._merge_groups(labels)
+        self.finished = True
+
+    @property
+    def best(self) -> Best:
+        """At first, the best ways to take one partition from each component."""
+        if self._best is None:
+            rows, losses = self._whole.summit.labels[None], np.zeros(1, np.int64)
+            for (members, _), keeper in zip(self._whole.parts, self.parts, strict=True):
+                own, own_losses = keeper.kept()
+                if len(own) > 1:
+                    earlier, added = _cheapest_pairs(losses, own_losses, self._most)
+                    rows, losses = rows[earlier], losses[earlier] + own_losses[added]
+                    rows[:, members] = rows.shape[1] + members[own[added]]
+            self._best = Best(self._whole.summit, self.margin, self._most)
+            self._best.offer(rows)
+        return self._best
+
+    def _merge_groups(self, labels: Ints) -> Iterator[None]:
+        """Offer every way to join groups of different components that stays above the floor."""
+        whole, best = self._whole, self.best
+        gains, size = whole.summit.gains, int(labels.max()) + 1
+        if size > MOST_NODES:
+            raise _TooLarge
+        yield
+        value, component = gains.value(labels), np.empty(size, np.int64)
+        component[labels] = gains.component
+        reduced = gains.merged(labels).matrix()
+        reduced[component[:, None] == component] = -np.inf
+        reduced[labels[whole.lone]] = reduced[:, labels[whole.lone]] = -np.inf
+        free = np.flatnonzero((reduced > best.floor - value).any(axis=0))
+        if not len(free):
+            return
+        walk = Walk(Prices(value, reduced[np.ix_(free, free)], Rows.none()), best.floor)
+        while not walk.finished and value > best.floor:
+            if len(found := walk.advance(best.floor, _WORK_PER_TURN)):
+                groups = np.tile(np.arange(size), (len(found), 1))
+                groups[:, free] = size + found
+                best.offer(groups[:, labels])
+            yield
+
+
+class _Whole:
+    """The optimum of a graph, and of each of its components."""
+
+    def __init__(self, objective: Objective, labels: Ints) -> None:
+        assert objective.pair_sum
+        problem, self.lone = Problem.of(objective.pair_sum), objective.lone
+        gains, self.tolerance = problem.gains, objective.pair_sum.tolerance
+        step = 2 * self.tolerance or problem.step or 1
+        self.summit = Summit(gains, meet(np.array([labels, gains.component])), step)
+        self.parts = [
+            (members, Summit(part, labels[members], step)) for members, part in gains.components()
+        ]
+        self.may_merge = gains.component.max() + 1 - len(self.lone) > 1
+        self.deepest = float(np.abs(gains.links).sum() + gains.loads.sum())
+        """No partition loses more."""
+
+
+class _Lister:
+    def __init__(
+        self, objective: Objective, labels: Ints, within: float, most: int, deadline: float
+    ) -> None:
+        self._whole, self.deadline = _Whole(objective, labels), deadline
+        pair_sum = self._whole.summit.gains.pair_sum
+        margin = min(Fraction(repr(within)) / abs(pair_sum.unit), Fraction(self._whole.deepest + 1))
+        self._margin = math.floor(margin) if pair_sum.exact else float(margin)
+        self._most = min(most, max(_MOST_LABELS // len(labels), 1))
+        self._ties = self._near = _Near(self._whole, 0, self._most + 1)
+        self._cores: Ints | None = None
+        self._runner_up: Ints | None = None
+        self.doing = "Listing the ties"
+
+    def run(self) -> Iterator[None]:
+        yield from self._ties.run()
+        if self._margin:
+            self._near = _Near(self._whole, self._margin, self._most + 1)
+            self._near.parts = self._seeded(self._near.parts)
+            self.doing = "Listing the partitions within the margin"
+            yield from self._near.run()
+        self.doing = "Proving the cores"
+        self._cores = yield from self._prove_cores()
+        self.deadline = min(self.deadline, time.monotonic() + _SECONDS_FOR_RUNNER_UP)
+        yield from self._find_runner_up()
+
+    def answer(self) -> Listing:
+        near, ties = self._near, self._ties
+        near.best.offer(ties.best.kept()[0])
+        rows, losses = near.best.kept()
+        if near.finished and losses[-1]:
+            self._runner_up = rows[np.argmax(losses > 0)]
+        return Listing(
+            rows[: self._most],
+            complete=near.finished and not near.best.full,
+            ties_complete=ties.finished and not ties.best.full,
+            cores=self._cores,
+            runner_up=self._runner_up,
+        )
+
+    def _seeded(self, keepers: list[Best]) -> list[Best]:
+        for keeper, tied in zip(keepers, self._ties.parts, strict=True):
+            keeper.offer(tied.kept()[0])
+        return keepers
+
+    def _prove_cores(self) -> Generator[None, None, Ints]:
+        labels = np.arange(self._whole.summit.gains.size)
+        for (members, summit), keeper in zip(self._whole.parts, self._near.parts, strict=True):
+            cores = Cores(summit, self._margin, keeper.kept()[0])
+            if keeper.full:
+                yield from prove_cores(Region(summit.gains), cores)
+            labels[members] = members[cores.labels]
+        return canonical(labels)
+
+    def _find_runner_up(self) -> Iterator[None]:
+        """If only ties are within the margin, widen it until it takes in one more partition."""
+        near, (_, losses) = self._near, self._near.best.kept()
+        gains = self._whole.summit.gains
+        if losses[-1] or near.best.full:
+            return
+        margin = max(self._margin, gains.weight / (len(gains.links) + gains.size) / 8)
+        while near.margin < self._whole.deepest and not near.best.full:
+            margin *= 4
+            near = _Near(self._whole, margin, len(losses) + 1)
+            yield from near.run()
+        if near.best.full:
+            self._runner_up = near.best.kept()[0][-1]
+
+
+def _cheapest_pairs(firsts: np.ndarray, seconds: np.ndarray, most: int) -> tuple[Ints, Ints]:
+    """Where the `most` lowest sums of one number from each of two sorted arrays come from."""
+    counts = np.minimum(most // np.arange(1, len(firsts) + 1), len(seconds))
+    i = np.arange(len(firsts)).repeat(counts)
+    j = np.arange(len(i)) - (counts.cumsum() - counts)[i]
+    kept = (firsts[i] + seconds[j]).argsort(kind="stable")[:most]
+    return i[kept], j[kept]
