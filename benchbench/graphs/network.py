@@ -37,6 +37,14 @@ class Network:
     """Tells its dataset, or its file and sheet, from all others; empty for an unnamed graph."""
     negative_edge: str = ""
     """Where the first negative weight stands, for an objective that refuses it. It names nodes."""
+    overlapping: Ints | None = None
+    """In place of `truth` where some node is in several groups: a row of them for each node,
+    padded with -1."""
+
+    @property
+    def cover(self) -> Ints | None:
+        """The true groups in the form of `overlapping`, whether or not they overlap."""
+        return self.overlapping if self.truth is None else self.truth[:, None]
 
     def describe(self) -> str:
         """State what was read, in one line."""
@@ -50,9 +58,10 @@ class Network:
         if graph.sides is not None:
             second = int(graph.sides.sum())
             parts[0] += f" of two kinds ({graph.n_nodes - second:,} and {second:,})"
-        if self.truth is not None:
-            known = int((self.truth >= 0).sum())
+        if (cover := self.cover) is not None:
+            known = int((cover[:, 0] >= 0).sum())
+            groups = f"{len(self.truth_names):,} {'overlapping ' * (self.truth is None)}true groups"
             coverage = f" (scored on the {known:,} nodes that have one)"
             partial = known < graph.n_nodes
-            parts.append(f"{len(self.truth_names):,} true groups{coverage if partial else ''}")
+            parts.append(groups + coverage * partial)
         return ", ".join(parts)
