@@ -9,9 +9,9 @@ import numpy as np
 
 from benchbench import Ints, Listing, Objective, canonical, progress
 
+from .._components import MOST_NODES
 from .._gains import Problem
 from .._rows import Rows
-from .._solver import MOST_NODES
 from .cores import prove_cores
 from .keepers import Best, Cores, Summit, meet
 from .tree import Region, search
