@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from benchbench import Goal, ProblemResults, Results
 
 _MOST_LISTED = 8
+_LARGEST_SURVEY = 300
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -152,3 +153,13 @@ def target(proven: bool, symbol: str) -> str:
 def reached(proven: bool, symbol: str) -> str:
     """What a hit does."""
     return f"{'reached' if proven else 'matched'} {target(proven, symbol)}"
+
+
+def is_survey(problem: ProblemResults) -> bool:
+    """Whether the graph is small and directed, so that its arcs may well be people's choices."""
+    return problem.network.graph.n_nodes <= _LARGEST_SURVEY and problem.choices is not None
+
+
+def true(problem: ProblemResults) -> str:
+    """What to call the groups that came with the graph. A class's seating is not the truth."""
+    return "given" if is_survey(problem) else "true"
