@@ -25,6 +25,7 @@ LEAF = {
     **{"path": "<u2", "bits": "<i2", "sizes": "u1", "nodes": "<u2"},
     **{"numbers": "i1", "duals": "<i8", "factor": "<i4"},
 }
+COPY = {"symmetry": "<u2"}
 check = exact.check_certificate
 
 
@@ -33,7 +34,10 @@ def parse(certificate):
     records, at, leaves = [], len(HEADER) + 4, 0
     while at < len(certificate):
         record = {}
-        for name, kind in (LEAF if leaves else PART).items():
+        for name, kind in (LEAF | COPY if leaves else PART).items():
+            copy = "bits" in record and not len(record["bits"])
+            if name != "path" and name != "bits" and copy != (name in COPY):
+                continue
             count = int.from_bytes(certificate[at : at + 4], "little")
             record[name] = np.frombuffer(certificate, kind, count, at + 4).copy()
             at += 4 + record[name].nbytes
@@ -47,7 +51,7 @@ def sealed(body):
 
 
 def build(records):
-    arrays = [np.array(v, (PART | LEAF)[name]) for r in records for name, v in r.items()]
+    arrays = [np.array(v, (PART | LEAF | COPY)[name]) for r in records for name, v in r.items()]
     return sealed(b"".join(a.size.to_bytes(4, "little") + a.tobytes() for a in arrays))
 
 
@@ -214,6 +218,18 @@ def test_no_forgery_proves_the_second_best_partition(kind):
         ]:
             with pytest.raises(CertificateError):
                 verify(posed, labels, build(records))
+
+
+def test_a_symmetry_must_keep_the_gains_and_lead_to_a_later_branch(splits, always_semidefinite):
+    ring = Graph.from_edges(11, np.arange(22) % 11, (np.arange(22) + np.repeat([1, 3], 11)) % 11)
+    result = exact(ring)
+    check(ring, 1, result.labels, result.certificate)
+    same = np.arange(11)
+    for symmetry, fault in [(same, "later"), (same // 2, "permutation"), (same * 2 % 11, "gain")]:
+        records = parse(result.certificate)
+        next(record for record in records if "symmetry" in record)["symmetry"] = symmetry
+        with pytest.raises(CertificateError, match=fault):
+            check(ring, 1, result.labels, build(records))
 
 
 def test_is_exact_below_the_tolerance():

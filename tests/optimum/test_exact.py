@@ -127,6 +127,11 @@ def test_semidefinite_bounds_give_the_same_optima(request):
     assert [proven_q(graph) for graph in graphs[:3]] == pytest.approx(linear[:3], abs=1e-9)
 
 
+def test_a_complete_bipartite_graph_has_no_groups():
+    graph = Graph.from_edges(30, np.arange(225) // 15, 15 + np.arange(225) % 15)
+    assert proven_q(graph) == 0
+
+
 def test_classes_are_proven_the_same_way_each_time():
     for seed in range(4):
         graph = random_class(seed)

@@ -5,9 +5,11 @@ import itertools
 import numpy as np
 import pytest
 from optimum.problems import KINDS, enumerated, partitions, problem, verify
+from optimum.test_checker import parse
 
 from benchbench import CertificateError, Graph, Skip, objective
 from benchbench_plugins.objectives.bipartite_modularity import bipartite_modularity
+from benchbench_plugins.objectives.cpm import cpm
 from benchbench_plugins.objectives.description_length import description_length
 from benchbench_plugins.objectives.map_equation import map_equation
 from benchbench_plugins.objectives.signed_modularity import signed_modularity
@@ -82,6 +84,23 @@ def test_a_stopped_solve_has_a_checked_bound(kind, ticking, splits, no_local_sea
                 too_good = result.upper_bound - sign * 1e-6 * (posed.magnitude + abs(optimum))
                 verify(posed, result.labels, result.certificate, bound=too_good)
     assert stops > 10
+
+
+def test_symmetric_graphs_equal_enumeration(splits, always_semidefinite, no_local_search):
+    """Each is the union of a few edges' images under the powers of a permutation."""
+    copies = 0
+    for seed in range(60):
+        rng, n = np.random.default_rng(seed), 7 + seed % 2
+        turn = np.roll(np.arange(n), 1) if seed % 3 else rng.permutation(n)
+        ends = [rng.integers(n, size=(2, 4))]
+        while ((image := turn[ends[-1]]) != ends[0]).any():
+            ends.append(image)
+        weights = np.tile([1, 1, 2, -1], len(ends))
+        graph = Graph.from_edges(n, *np.hstack(ends), weights, seed % 4 == 0, signed=True)
+        posed = signed_modularity.on(graph) if seed % 5 else cpm.on(graph)
+        assert solved(exact, posed) == enumerated(posed), seed
+        copies += any("symmetry" in r for r in parse(exact(graph, objective=posed).certificate))
+    assert copies >= 10
 
 
 def test_common_enemies_share_a_group_without_a_link():

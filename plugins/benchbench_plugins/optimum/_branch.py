@@ -50,14 +50,14 @@ class Branch:
 
     def with_apart(self, i: int, j: int) -> "Branch":
         apart = np.append(self.apart, i * self.size + j)
-        return Branch(self.root, self._path_with(i, j, 0), self.merged, apart)
+        return Branch(self.root, self.path_with(i, j, 0), self.merged, apart)
 
     def with_together(self, i: int, j: int) -> tuple["Branch", Ints]:
         """The branch in which j > i is a part of i, and each node's number in it."""
         numbers = np.arange(self.size) - (np.arange(self.size) > j)
         numbers[j] = i
         apart = np.unique(renumbered(self.apart, numbers))
-        return Branch(self.root, self._path_with(i, j, 1), numbers[self.merged], apart), numbers
+        return Branch(self.root, self.path_with(i, j, 1), numbers[self.merged], apart), numbers
 
     def bound(self, multipliers: Multipliers, program: Program | None = None) -> float:
         """Valid for any factor and any duals that are not negative; the checker says why."""
@@ -72,7 +72,7 @@ class Branch:
         taken = np.maximum(reduced, 0).sum()
         return float(table.fixed + program.paid() + taken + (factor**2).sum() / 2)
 
-    def _path_with(self, i: int, j: int, side: int) -> Path:
+    def path_with(self, i: int, j: int, side: int) -> Path:
         return (*self.path, (int(self.lowest[i]), int(self.lowest[j]), side))
 
 

@@ -52,6 +52,11 @@ def write_leaf(
     return record, Multipliers(rows._replace(duals=duals * grid), roots * math.sqrt(grid))
 
 
+def write_copy(path: Path, symmetry: Ints) -> bytes:
+    """The record of a leaf that a symmetry maps into later ones."""
+    return _arrays((path, "<u2"), ([], "<i2"), (symmetry, "<u2"))
+
+
 def write_part(members: Ints, merges: Ints, ratios: Floats, leaves: list[bytes]) -> list[bytes]:
     """The record of the part with these nodes, and its leaves, which are in path order."""
     head = _arrays((members, "<u4"), (merges, "<u4"), (ratios, "<f8"), ([len(leaves)], "<u4"))

@@ -4,10 +4,15 @@ import heapq
 import math
 from collections.abc import Generator, Iterator
 
-from ._certificate import Path
+import numpy as np
+
+from benchbench import Ints
+
+from ._certificate import Path, write_copy
 from ._gains import Gains
 from ._incumbent import Incumbent
 from ._relaxation import Patience, Relaxation
+from ._symmetry import symmetries, without_copies
 
 _FIRST_ROUNDS = Patience(window=10, least_share=0.05, most=30)
 _CONE_GAP = 0.002
@@ -33,6 +38,7 @@ class Search:
         self._open: list[tuple[float, Path, Relaxation]] = []
         """A heap of branches, by their negated bounds."""
         self._leaves: list[tuple[Path, bytes]] = []
+        self._symmetries: Ints = np.zeros((0, gains.size), np.int64)
         self._closed = 0.0
         self._proof_bytes = self._improvements = 0
 
@@ -76,6 +82,7 @@ class Search:
         self._open, self._leaves, self._closed, self._proof_bytes = [], [], 0.0, 0
         cone = Semidefinite(root, self.best.labels)
         if not (yield from self._tighten(cone, cone.ROOT_PATIENCE)):
+            self._symmetries = symmetries(self._gains)
             yield from self._explore(cone.or_linear(), math.inf)
 
     def _needs_cone(self, root: Relaxation) -> bool:
@@ -86,15 +93,30 @@ class Search:
     def _explore(self, branch: Relaxation, most: float) -> Generator[None, None, bool]:
         """Branch from the root. False if that was given up, with over `most` branches open."""
         closed = False
-        while (self._open or not closed) and self._proof_bytes <= MOST_PROOF_BYTES:
+        while self._proof_bytes <= MOST_PROOF_BYTES:
             if len(self._open) > most:
                 return False
             if not closed:
                 for child in branch.children() or [branch]:
-                    heapq.heappush(self._open, (-child.bound, child.branch.path, child))
+                    self._add(child)
+                self._branch = None
+            if not self._open:
+                break
             branch = self._next_branch()
             closed = yield from self._tighten(branch, branch.BRANCH_PATIENCE)
         return True
+
+    def _add(self, child: Relaxation) -> None:
+        left, copies = without_copies(child.branch, self._symmetries)
+        for path, symmetry in copies:
+            self._add_leaf(path, write_copy(path, symmetry))
+        if left:
+            child.branch = left
+            heapq.heappush(self._open, (-child.bound, left.path, child))
+
+    def _add_leaf(self, path: Path, record: bytes) -> None:
+        self._leaves.append((path, record))
+        self._proof_bytes += len(record)
 
     def _next_branch(self) -> Relaxation:
         """The branch with the highest bound, which narrows the gap; the deepest, to save memory."""
@@ -140,7 +162,6 @@ class Search:
         if not bound < limit:
             return False
         branch.branch.rest()
-        self._leaves.append((branch.branch.path, record))
-        self._proof_bytes += len(record)
+        self._add_leaf(branch.branch.path, record)
         self._branch, self._closed = None, max(self._closed, bound)
         return True

@@ -15,10 +15,20 @@ def tree_bound(reader: Reader, n_leaves: int, gains: Gains, scale: Fraction) -> 
     """The highest bound of leaves that fold up, sibling with sibling, into the root."""
     require(gains.size <= _MOST_NODES, "a part is larger than the format allows")
     covered: list[list[list[int]]] = []
-    bounds = []
+    bounds, symmetries = [], set[bytes]()
     for _ in range(n_leaves):
         path = reader.take("<u2", width=3)
-        bounds.append(_bound(reader, path, gains, scale))
+        i, j, together = path.T
+        valid = (i < j) & (j < gains.size) & (together <= 1)
+        require(valid.all(), "a branch has a wrong choice")
+        lowest, bits = np.arange(gains.size), reader.take("<i2")
+        for pair in path[together == 1, :2]:
+            lowest[lowest == lowest[pair].max()] = lowest[pair].min()
+        if len(bits):
+            require(len(bits) == 1, "an array has a wrong size")
+            bounds.append(_bound(reader, path, lowest, gains, scale, int(bits[0])))
+        else:
+            _check_copy(reader.take("<u2", gains.size), path, lowest, gains, symmetries)
         choices = path.tolist()
         while choices and covered and choices[-1][2] == 1:
             if covered[-1] != [*choices[:-1], [*choices[-1][:2], 0]]:
@@ -29,7 +39,27 @@ def tree_bound(reader: Reader, n_leaves: int, gains: Gains, scale: Fraction) -> 
     return max(bounds)
 
 
-def _bound(reader: Reader, path: Array, gains: Gains, scale: Fraction) -> Fraction:
+def _check_copy(order: Array, path: Array, lowest: Array, gains: Gains, known: set[bytes]) -> None:
+    """Check that each partition in a leaf has a copy of the same value in a later leaf.
+
+    The last leaf that holds a best partition is then not this one.
+    """
+    if order.tobytes() not in known:
+        nodes = np.arange(gains.size)
+        require((np.sort(order) == nodes).all(), "a symmetry is no permutation")
+        pairs = np.triu_indices(gains.size, 1)
+        images = np.sort([order[pairs[0]], order[pairs[1]]], axis=0)
+        require((gains.of(*pairs) == gains.of(*images)).all(), "a symmetry changes a gain")
+        known.add(order.tobytes())
+    # The copy has these pairs together, and perhaps more, which only makes it later still.
+    i, j, together = path.T
+    copied = lowest[order[i]] == lowest[order[j]]
+    require(copied.tolist() > together.tolist(), "a symmetry does not lead to a later branch")
+
+
+def _bound(
+    reader: Reader, path: Array, lowest: Array, gains: Gains, scale: Fraction, bits: int
+) -> Fraction:
     """Bound the value of the partitions that make the choices of `path`.
 
     With x[i, j] = 1 where i and j share a group, and on the diagonal, v'xv is the sum of the
@@ -37,12 +67,11 @@ def _bound(reader: Reader, path: Array, gains: Gains, scale: Fraction) -> Fracti
     sum of these, with duals that are not negative, may therefore be added to the objective.
     """
     n = gains.size
-    bits, sizes = int(reader.take("<i2", size=1)[0]), reader.take("u1")
+    sizes = reader.take("u1")
     start = np.r_[0, sizes.cumsum(dtype=np.int64)]
     nodes, numbers = (reader.take(kind, int(start[-1])).astype(np.int64) for kind in ("<u2", "i1"))
     duals, factor = reader.take("<i8", len(sizes)), reader.take("<i4", width=n).astype(np.int64)
     i, j, together = path.T
-    require(((i < j) & (j < n) & (together <= 1)).all(), "a branch has a wrong choice")
     require((nodes < n).all(), "a row has a wrong node")
     require((duals >= 0).all(), "a dual is negative")
     require(abs(bits) <= 1000 and len(factor) <= n, "a leaf's multipliers are out of range")
@@ -53,14 +82,11 @@ def _bound(reader: Reader, path: Array, gains: Gains, scale: Fraction) -> Fracti
     require(diagonal.max() < 2.0**62, "a leaf's multipliers are out of range")
     added = (rows.T @ rows.multiply(duals[:, None])).toarray() + factor.T @ factor
     # The nodes that the branch puts together become one.
-    merged, added = np.arange(n), added.astype(object)
-    for pair in path[together == 1, :2]:
-        keep, drop = np.sort(merged[pair])
-        if keep != drop:
-            merged[merged == drop] = keep
-            added[keep] += added[drop]
-            added[:, keep] += added[:, drop]
-    kept, merged = np.unique(merged, return_inverse=True)
+    added = added.astype(object)
+    for node in np.flatnonzero(lowest != np.arange(n)):
+        added[lowest[node]] += added[node]
+        added[:, lowest[node]] += added[:, node]
+    kept, merged = np.unique(lowest, return_inverse=True)
     if (merged[i] == merged[j])[together == 0].any():
         return Fraction(0)  # It holds no partition, and single nodes are worth this much anyway.
     fixed = gains.value(merged)
