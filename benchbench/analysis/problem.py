@@ -1,6 +1,7 @@
 """All that is known about one problem. Each part is worked out when it is first asked for."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from benchbench.analysis.groups.pool import answering, pool_of
 from benchbench.analysis.groups.survey import Choices, count_choices
 from benchbench.analysis.groups.verdict import Significance, Verdict
 from benchbench.analysis.place import place_of
+from benchbench.analysis.runs.budgets import budget_table, entrant
 from benchbench.analysis.runs.landscape import landscape
 from benchbench.analysis.runs.summary import restart_curves, summarise
 from benchbench.analysis.scored import ScoredProblem
@@ -32,21 +34,34 @@ class _ByNode(NamedTuple):
     """Each node's stability in its group of the best partition."""
 
 
+class Asked(NamedTuple):
+    """What the config asks of the analysis."""
+
+    budgets: Sequence[float] = ()
+    rank_by: str = "gap_mean"
+    focus: str | None = None
+
+
 class ProblemResults:
     """One objective on one graph.
 
     Arrays follow `network.names` and number groups from 0. Tables number them from 1.
     """
 
-    def __init__(self, scored: ScoredProblem, measures: dict[str, Measure]) -> None:
+    def __init__(self, scored: ScoredProblem, measures: dict[str, Measure], asked: Asked) -> None:
+        self.asked = asked
         self.scored = scored
         self.network = scored.network
         self.objective = scored.objective
         self.resolution = scored.resolution
         self.measures = measures
         self.metrics = list(measures)
-        self.truth_measures = truth_measures(measures)
+        self.truth_measures = truth_measures(measures, self.network.overlapping is not None)
         """The metrics to compare partitions with the true groups by, the leading one first."""
+        self.own_measures = [each for each in measures.values() if each.asked_for]
+        """The user's metrics, and the one to rank by."""
+        self.focus = asked.focus
+        """The label of the algorithm that the findings lead with."""
         self.pool = pool_of(scored)
         """The algorithms whose runs make the consensus and the stabilities, with equal weight."""
         table = summarise(scored, self.metrics)
@@ -99,6 +114,20 @@ class ProblemResults:
         return restart_curves(self.summary)
 
     @cached_property
+    def budgets(self) -> pd.DataFrame:
+        """A row per algorithm and budget of the config."""
+        return self.budgets_at(self.asked.budgets)
+
+    def budgets_at(self, seconds: Sequence[float]) -> pd.DataFrame:
+        """What restarts give within each of these CPU times."""
+        return budget_table(self.scored, self.rows, seconds)
+
+    @cached_property
+    def entrants(self) -> dict[str, str]:
+        """Each algorithm's label in `budgets`, where its time limits share one."""
+        return {series.label: entrant(series) for series in self.scored.series}
+
+    @cached_property
     def choices(self) -> Choices | None:
         """Choices made, received and returned, where arcs can be read as those."""
         graph = self.network.graph
@@ -110,11 +139,11 @@ class ProblemResults:
         """A row per node."""
         network, consensus = self.network, self.consensus
         unknown = pd.array([None], "Int64").repeat(network.graph.n_nodes)
-        truth = np.full(len(unknown), -1) if network.truth is None else network.truth
         columns = {
             "node": network.names,
-            "truth": np.array([*network.truth_names, None], object)[truth],
+            "truth": against_truth.names_by_node(network),
             "best": unknown if self.best is None else _whole(self.best + 1),
+            "core": self.scored.cores,
             "consensus": _whole(consensus.labels + 1) if consensus else unknown,
             "stability": consensus.stability if consensus else np.nan,
         }
@@ -180,7 +209,7 @@ class ProblemResults:
             "finder": scored.finder,
             "partition": reference.get("partition", ""),
             "communities": reference.get("communities", np.nan),
-            "tied_partitions": int(scored.partitions["hit"].sum()),
+            **scored.ties,
             **{f"{metric}_reference": reference.get(metric, np.nan) for metric in self.metrics},
             **self._against_truth(),
             **self._against_resolution_limit(),
@@ -247,7 +276,7 @@ class ProblemResults:
 
     def _against_truth(self) -> dict[str, Any]:
         truth, q_truth = self.network.truth, self.scored.q_truth
-        known = np.array([]) if truth is None else truth[truth >= 0]
+        cover = np.empty((0, 1)) if self.network.cover is None else self.network.cover
         relation = ""
         if truth is not None and self.best is not None:
             relation = against_truth.relation(self.best, truth)
@@ -256,8 +285,8 @@ class ProblemResults:
             )
             relation = "ties" if tied and relation != "equals" else relation
         return {
-            "truth_nodes": len(known),
-            "true_groups": len(np.unique(known)) or np.nan,
+            "truth_nodes": int((cover[:, 0] >= 0).sum()),
+            "true_groups": len(np.unique(cover[cover >= 0])) or np.nan,
             "q_truth": np.nan if q_truth is None else q_truth,
             "relation": relation,
         }

@@ -1,6 +1,6 @@
 """The results of a run: what `benchbench.run` returns and report plugins receive."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,12 +9,14 @@ from typing import Any
 import pandas as pd
 
 from benchbench.analysis import columns
-from benchbench.analysis.across import sweeps
+from benchbench.analysis.across import scaling, sweeps
 from benchbench.analysis.across.objectives import closeness
 from benchbench.analysis.across.rankings import Ranking, rank
 from benchbench.analysis.anonymize import anonymized
 from benchbench.analysis.columns import Measure as Measure
+from benchbench.analysis.every.ranges import ResolutionRange, ranges_of
 from benchbench.analysis.place import PLACE, place_of
+from benchbench.analysis.problem import Asked
 from benchbench.analysis.problem import ProblemResults as ProblemResults
 from benchbench.analysis.runs import landscape
 from benchbench.analysis.runs.summary import all_machines, restart_curves
@@ -40,6 +42,11 @@ class Results:
     """Each metric's title and direction, by its name."""
     problems: list[ProblemResults]
     anonymized: bool = False
+    displays: Sequence[Callable[["Results"], str]] = ()
+    """The reports that show it in a notebook."""
+
+    def _repr_html_(self) -> str | None:
+        return "".join(show(self) for show in self.displays) or None
 
     def __repr__(self) -> str:
         return (
@@ -56,7 +63,18 @@ class Results:
     @property
     def truth_measures(self) -> list[Measure]:
         """The metrics to compare partitions with the true groups by, the leading one first."""
-        return columns.truth_measures(self.measures)
+        known = [problem.network for problem in self.problems if problem.network.truth_names]
+        return columns.truth_measures(self.measures, any(each.truth is None for each in known))
+
+    @property
+    def own_measures(self) -> list[Measure]:
+        """The user's metrics, and the one to rank by."""
+        return self.problems[0].own_measures
+
+    @property
+    def focus(self) -> str | None:
+        """The label of the algorithm that the findings lead with."""
+        return self.problems[0].focus
 
     @cached_property
     def goals(self) -> dict[str, Goal]:
@@ -136,6 +154,41 @@ class Results:
         return restart_curves(self.summary)
 
     @cached_property
+    def budgets(self) -> pd.DataFrame:
+        """A row per problem, algorithm and budget: what restarts give within that CPU time."""
+        return _stacked(problem.budgets for problem in self.problems)
+
+    @cached_property
+    def scaling(self) -> pd.DataFrame:
+        """Each algorithm's CPU time and memory on graphs of growing size."""
+        return scaling.scaling(self._scored, self.summary)
+
+    @cached_property
+    def growth(self) -> pd.DataFrame:
+        """The power of the number of edges that fits each curve of `scaling`."""
+        return scaling.growth(self.scaling)
+
+    @cached_property
+    def ranges(self) -> list[ResolutionRange]:
+        """The optimum over a range of resolutions, for each graph and objective that has one."""
+        return ranges_of(self.problems)
+
+    @cached_property
+    def resolutions(self) -> pd.DataFrame:
+        """A row per piece of a range."""
+        return _stacked(each.table for each in self.ranges)
+
+    @cached_property
+    def plateaus(self) -> pd.DataFrame:
+        """A row per plateau of a range."""
+        return _stacked(each.plateaus for each in self.ranges)
+
+    @cached_property
+    def splits(self) -> pd.DataFrame:
+        """How the groups of each plateau pass into the next one's."""
+        return _stacked(each.splits for each in self.ranges)
+
+    @cached_property
     def families(self) -> pd.DataFrame:
         """The summary's main figures, averaged over graphs that differ only in their seed."""
         return sweeps.families(self._scored, self.summary, self.overview, self.metrics)
@@ -147,8 +200,8 @@ class Results:
 
     @cached_property
     def ranking(self) -> Ranking:
-        """The algorithms ranked across graphs by their mean gap."""
-        return self.rank("gap_mean")
+        """The algorithms ranked across graphs by the config's `rank_by`, or their mean gap."""
+        return self.rank(self.problems[0].asked.rank_by)
 
     def rank(self, column: str, *, lower_is_better: bool | None = None) -> Ranking:
         """Rank the algorithms across graphs by a column of `summary`, such as "ami_mean".
@@ -159,12 +212,17 @@ class Results:
             raise InputError(
                 f"rank: the summary has no column {column!r}; {did_you_mean(column, self.summary)}"
             )
+        title = columns.title_of(column, self.measures)
+        return replace(self._ranked(column, lower_is_better), column=column, title=title)
+
+    def _ranked(self, column: str, lower_is_better: bool | None) -> Ranking:
         values = self.summary[column].astype(float)
         if lower_is_better is None and column in columns.OF_THE_OBJECTIVE:
             values *= [problem.objective.sign for problem in self._scored for _ in problem.series]
             ranking = rank(self._scored, values, False, self.one_unit)
             means = ranking.ranks["mean"] * self.problems[0].objective.sign
-            return replace(ranking, ranks=ranking.ranks.assign(mean=means))
+            lower = self.problems[0].objective.lower_is_better
+            return replace(ranking, ranks=ranking.ranks.assign(mean=means), lower_is_better=lower)
         if lower_is_better is None:
             lower_is_better = columns.lower_is_better(column, self.measures)
         one_unit = self.one_unit or column not in columns.IN_ITS_UNIT
@@ -213,7 +271,7 @@ class Results:
 
 
 def _stacked(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    parts = list(tables)
+    parts = list(tables) or [pd.DataFrame()]
     # An empty part would turn the others' columns into objects.
     return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
 
@@ -226,10 +284,19 @@ def analyse(
     manifest: dict[str, Any],
     metrics: Sequence[Metric],
     secret: str | None = None,
+    own_metrics: Collection[str] = (),
+    displays: Sequence[Callable[[Results], str]] = (),
 ) -> Results:
     """Wrap scored problems, hiding their names in an order that `secret` decides if it is set."""
     if secret:
         problems = [anonymized(problem, secret) for problem in problems]
-    measures = {metric.name: Measure.of(metric) for metric in metrics}
-    analysed = [ProblemResults(problem, measures) for problem in problems]
-    return Results(name, folder, manifest, measures, analysed, bool(secret))
+    config = manifest.get("config", {})
+    rank_by = columns.ranked_column(config.get("rank_by"), {m.name: Measure.of(m) for m in metrics})
+    asked = Asked(config.get("budget") or (), rank_by, config.get("focus"))
+    shown = {each.name for each in metrics if each.name in own_metrics and each.title}
+    measures = {
+        each.name: Measure.of(each, each.name in shown or f"{each.name}_mean" == rank_by)
+        for each in metrics
+    }
+    analysed = [ProblemResults(problem, measures, asked) for problem in problems]
+    return Results(name, folder, manifest, measures, analysed, bool(secret), displays)

@@ -42,7 +42,7 @@ class Published:
 def check_outputs(store: Store, registry: Registry) -> None:
     """Refuse, before any trial runs, a folder where someone's file is in the way."""
     outputs, writers = Outputs(store), dict.fromkeys((MANIFEST, ERRORS), "benchbench itself")
-    for report in registry.all(Report):
+    for report in _reports(registry, "run"):
         if report.file in writers:
             raise InputError(
                 f"the report {report.name} would replace {report.file}, which "
@@ -52,6 +52,31 @@ def check_outputs(store: Store, registry: Registry) -> None:
             writers[report.file] = f"the report {report.name}"
     for name in writers:
         outputs.check(name)
+
+
+def check_ranking(plan: Plan, registry: Registry) -> None:
+    """Refuse, before any trial runs, a `rank_by` that could rank nothing."""
+    if (wanted := plan.config["rank_by"]) is None:
+        return
+    from benchbench.analysis.columns import Measure, ranked_column
+
+    measures = {each.name: Measure.of(each) for each in _metrics(registry)}
+    column = ranked_column(wanted, measures)
+    for measure in (each for each in measures.values() if each.mean == column):
+        known = (getattr(network, measure.against) is not None for network in plan.networks)
+        if measure.against in ("truth", "cover") and not any(known):
+            which = "true groups" + " that do not overlap" * (measure.against == "truth")
+            raise InputError(
+                f"rank_by: {measure.name} needs {which}, and no graph has them; rank by another"
+            )
+
+
+def _metrics(registry: Registry) -> list[Metric]:
+    return [metric for metric in registry.all(Metric) if not metric.unavailable]
+
+
+def _reports(registry: Registry, target: str) -> list[Report]:
+    return [each for each in registry.all(Report) if each.target == target and not each.unavailable]
 
 
 def publish(
@@ -65,19 +90,19 @@ def publish(
     with redirect_stdout(sys.stderr):  # What a metric or a report prints is no result.
         progress("Scoring")
         faults = dict(_plan_faults(plan, store))
-        results = _results(plan, manifest, store, registry, terminal, faults)
+        results = stored_results(plan, manifest, store, registry, terminal, faults)
         progress("Writing the reports")
         published, outputs = Published(results, faults=faults), Outputs(store)
-        for report in registry.all(Report):
-            if not report.unavailable:
-                _write(report, published, outputs)
+        for report in _reports(registry, "run"):
+            _write(report, published, outputs)
     if log := "".join(_error_log(plan, store, results)):
         outputs.write(ERRORS, log)
     outputs.write(MANIFEST, json.dumps(results.manifest, indent=2, ensure_ascii=False) + "\n")
     # Without a new run, the files of reports that are not loaded still hold.
     same_trials = store.note("published") == [store.run, results.anonymized]
     store.put_note("published", [store.run, results.anonymized])
-    if same_trials and (kept := outputs.left_over()):
+    kept = [name for name in outputs.left_over() if not name.startswith("paper/")]
+    if same_trials and kept:
         terminal.warn(f"Not rebuilt, since no loaded report writes them: {', '.join(kept)}.")
     for name in [] if same_trials else outputs.remove_stale():
         if results.anonymized:
@@ -95,7 +120,7 @@ def publish(
     return published
 
 
-def _results(
+def stored_results(
     plan: Plan,
     manifest: dict[str, Any],
     store: Store,
@@ -103,11 +128,12 @@ def _results(
     terminal: Terminal,
     faults: dict[str, str],
 ) -> "Results":
+    """Score what is stored of the plan. Metrics that fail are noted in `faults`."""
     from benchbench.analysis.anonymize import anonymized_manifest, name_table
     from benchbench.analysis.from_store import score_problem
     from benchbench.analysis.results import analyse
 
-    metrics = [metric for metric in registry.all(Metric) if not metric.unavailable]
+    metrics = _metrics(registry)
     try:
         problems = [
             score_problem(problem, objective_of(problem, registry), store, metrics, faults)
@@ -116,7 +142,8 @@ def _results(
     except Contradiction:
         Outputs(store).remove_stale()  # Earlier reports may state the false optimum.
         raise
-    keep_metrics(store, [m for m in metrics if not is_built_in(registry.source_of(m))], problems)
+    own = [metric for metric in metrics if not is_built_in(registry.source_of(metric))]
+    keep_metrics(store, own, problems)
     stored, problems = with_kept_metrics(store, metrics, problems)
     if stored:
         names = ", ".join(metric.name for metric in stored)
@@ -139,6 +166,8 @@ def _results(
         manifest=manifest,
         metrics=[*metrics, *stored],
         secret=secret,
+        own_metrics=[metric.name for metric in (*own, *stored)],
+        displays=_reports(registry, "notebook"),
     )
 
 

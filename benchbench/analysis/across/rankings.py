@@ -9,7 +9,9 @@ import pandas as pd
 from benchbench.analysis.runs.summary import NOT_RUN
 from benchbench.analysis.scored import ScoredProblem, Series
 from benchbench.graphs.graph import Floats
+from benchbench.graphs.network import Network
 
+LEVEL = 0.05
 _DECIMALS = 9
 _MOST_FAILED = 0.1
 """A mean over the survivors of more failures than this share would flatter an algorithm."""
@@ -33,6 +35,28 @@ class Ranking:
     """NaN with too few samples, or fewer than three algorithms."""
     left_out: list[str]
     """Algorithms that lack a result, or failed over a tenth of their trials, on some problem."""
+    column: str = "gap_mean"
+    title: str = "gap"
+    lower_is_better: bool = True
+
+    @property
+    def cliques(self) -> list[list[str]]:
+        """The longest runs of neighbouring ranks in which no pair differs clearly."""
+        if self.samples < self.FEWEST_SAMPLES:
+            return []
+        labels, pairs = self.ranks["algorithm"].tolist(), self.comparisons
+        clear = pairs[(pairs["p_holm"] <= LEVEL) & (not self.friedman_p > LEVEL)]
+        apart = set(zip(clear["algorithm"], clear["rival"], strict=True))
+        found, end = [], 0
+        for start in range(len(labels)):
+            reached = end = max(end, start + 1)
+            while end < len(labels) and all(
+                (a, labels[end]) not in apart for a in labels[start:end]
+            ):
+                end += 1
+            if end > reached:
+                found.append(labels[start:end])
+        return found
 
 
 def rank(
@@ -45,9 +69,10 @@ def rank(
     Baselines and exact solvers are left out: their places are known, and would make any
     Friedman test significant. So are labels that the user gave.
     """
+    samples = independent_samples([problem.network for problem in problems])
     entries = [
         (number, sample, series.label, series.baseline or series.exact or series.fixed)
-        for number, (problem, sample) in enumerate(zip(problems, _samples(problems), strict=True))
+        for number, (problem, sample) in enumerate(zip(problems, samples, strict=True))
         for series in problem.series
     ]
     table = pd.DataFrame(entries, columns=["problem", "sample", "algorithm", "unranked"])
@@ -77,6 +102,7 @@ def rank(
         _comparisons(-means if lower_is_better else means, enough),
         friedman_p,
         [label for label in wide if label not in means],
+        lower_is_better=lower_is_better,
     )
 
 
@@ -85,7 +111,7 @@ def _fails_often(series: Series) -> bool:
     return bool((ran & (series.partition < 0)).sum() > _MOST_FAILED * ran.sum())
 
 
-def _samples(problems: list[ScoredProblem]) -> list[int]:
+def independent_samples(networks: list[Network]) -> list[int]:
     """Number the independent samples: one for each dataset or file, and for each generator seed.
 
     Resolutions and other swept parameters vary one source, so they do not add to the evidence.
@@ -94,8 +120,7 @@ def _samples(problems: list[ScoredProblem]) -> list[int]:
     by_source: dict[tuple[str, str], int] = {}
     by_content: dict[str, int] = {}
     numbers = []
-    for problem in problems:
-        network = problem.network
+    for network in networks:
         source = network.origin or network.label, repr(network.parameters.get("seed"))
         digest = network.graph.digest
         number = by_source.setdefault(source, by_content.get(digest, len(by_source)))
@@ -120,14 +145,16 @@ def _comparisons(scores: pd.DataFrame, tested: bool) -> pd.DataFrame:
         # The test weighs each sample by the rank of its lead, so few large wins can outdo many.
         untied = pd.Series(lead[lead != 0])
         balance = (np.sign(untied) * untied.abs().rank()).sum()
+        balance *= tested
         favoured = label if balance > 0 else rival if balance < 0 else ""
-        rows.append((label, rival, *outcomes, favoured, _signed_rank(lead) if tested else np.nan))
+        rows.append((label, rival, *outcomes, favoured, signed_rank(lead) if tested else np.nan))
     names = ["algorithm", "rival", "wins", "ties", "losses", "favours", "p"]
     table = pd.DataFrame(rows, columns=names)
     return table.assign(p_holm=holm(table["p"].to_numpy(float)))
 
 
-def _signed_rank(lead: Floats) -> float:
+def signed_rank(lead: Floats) -> float:
+    """Wilcoxon's two-sided p-value for these differences, without the ties."""
     from scipy.stats import wilcoxon
 
     untied = lead[lead != 0]

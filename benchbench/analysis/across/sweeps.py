@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtrit
 
 from benchbench.analysis.place import PLACE
 from benchbench.analysis.runs.summary import all_machines
@@ -40,6 +41,12 @@ def _family(network: Network) -> _Label:
 def family_of(network: Network) -> str:
     """The label shared by graphs that differ only in their generator's seed."""
     return str(_family(network))
+
+
+def family_labels(network: Network) -> dict[str, str]:
+    """For each of its parameters, the label shared by the graphs along that parameter."""
+    family = _family(network)
+    return {parameter: str(family.without(parameter)) for parameter in family.shown}
 
 
 def shared_resolutions(problems: Sequence[ScoredProblem]) -> list[float]:
@@ -86,8 +93,19 @@ def families(
         grouped[_COUNTS].sum().astype(int),
         grouped[means].mean(),
         grouped["machines"].agg(all_machines),
+        _intervals(grouped[[c for c in means if c.endswith(("_mean", "_rate"))]]),
     ]
     return pd.concat(parts, axis=1).reset_index(drop=True)
+
+
+def _intervals(grouped: Any) -> pd.DataFrame:
+    """Student's 95% interval for each mean, with the instances as the sample."""
+    count, mean = grouped.count(), grouped.mean()
+    margin = stdtrit(count - 1, 0.975) * grouped.std() / np.sqrt(count)
+    ends = {"low": mean - margin, "high": mean + margin}
+    for end in ends.values():
+        end["hit_rate"], end["gap_mean"] = end["hit_rate"].clip(0, 1), end["gap_mean"].clip(lower=0)
+    return pd.DataFrame({f"{c}_{name}": end[c] for c in mean for name, end in ends.items()})
 
 
 def sweeps(problems: Sequence[ScoredProblem], by_family: pd.DataFrame) -> pd.DataFrame:

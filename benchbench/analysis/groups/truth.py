@@ -4,9 +4,18 @@ import numpy as np
 
 from benchbench.analysis.groups.ensemble import Ensemble, Overlap
 from benchbench.graphs.graph import Floats, Graph, Ints
+from benchbench.graphs.network import Network
 
 _SPLINTER = 6
 """A node with under one in so many of the rest of its true group is cut off from it."""
+
+
+def names_by_node(network: Network) -> list[str | None]:
+    """Each node's true group, or several joined by semicolons."""
+    names, cover = network.truth_names, network.cover
+    if cover is None:
+        return [None] * network.graph.n_nodes
+    return [";".join(names[at] for at in row if at >= 0) or None for row in cover.tolist()]
 
 
 def relation(labels: Ints, truth: Ints) -> str:

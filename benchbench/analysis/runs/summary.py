@@ -9,6 +9,7 @@ from benchbench.analysis.place import PLACE, place_of
 from benchbench.analysis.runs import rates
 from benchbench.analysis.runs.similarity import similarity
 from benchbench.analysis.scored import ScoredProblem, Series
+from benchbench.graphs.graph import Floats
 
 OK, NOT_RUN = Series.STATUSES.index("ok"), Series.STATUSES.index("not_run")
 
@@ -36,7 +37,8 @@ def summarise(problem: ScoredProblem, metrics: list[str]) -> dict[str, list[Any]
         *("distinct_partitions", "modal_share", "communities_mean"),
         *(f"{metric}_mean" for metric in metrics),
         *("seconds_mean", "seconds_99", "cpu_seconds_mean", "cpu_seconds_99", "machines"),
-        *("hits", "effective_trials", "not_run"),
+        *("hits", "effective_trials", "not_run", "peak_memory_mb"),
+        *(f"{metric}_std" for metric in metrics),
     ]
     scores = {name: column.to_numpy() for name, column in problem.partitions.items()}
     rows = [
@@ -62,6 +64,7 @@ def _what_ran(problem: ScoredProblem, series: Series) -> dict[str, Any]:
         "ignored": ", ".join(series.ignored),
         "optimises": series.optimises,
         "machines": " ".join(sorted(machine or "unknown" for machine in series.machines)),
+        "peak_memory_mb": series.peak_bytes / 1e6,
         "q_reference": problem.q_reference,
         "q_upper": problem.q_upper,
         "proven": problem.proven,
@@ -80,13 +83,16 @@ def _quality(
         values = scores[column][rows].astype(float)
         return float(values[0] + shares @ (values - values[0]))  # Exact when all are equal.
 
+    def std(column: str) -> float:
+        squares = counts @ np.square(scores[column][rows] - mean(column))
+        return float(np.sqrt(squares / (counts.sum() - 1))) if counts.sum() > 1 else np.nan
+
     q = scores["quality"][rows]  # From the best down.
-    squares = counts @ np.square(q - mean("quality"))
     steadiness = rates.instability(series.partition)
     return {
         "q_best": q[0],
         "q_mean": mean("quality"),
-        "q_std": np.sqrt(squares / (counts.sum() - 1)) if counts.sum() > 1 else np.nan,
+        "q_std": std("quality"),
         "q_worst": q[-1],
         "instability": steadiness.overall,
         "seed_instability": steadiness.seed,
@@ -96,6 +102,7 @@ def _quality(
         "modal_share": shares.max(),
         **{f"{c}_mean": getattr(series, c)[series.status == OK].mean() for c in _CLOCKS},
         **{f"{column}_mean": mean(column) for column in ("gap", "communities", *metrics)},
+        **{f"{metric}_std": std(metric) for metric in metrics},
     }
 
 
@@ -107,7 +114,7 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
     hits = np.append(problem.partitions["hit"].to_numpy(bool), False)[series.partition]
     rate = float(hits.sum() / ran.sum())
     count = rates.effective_trials(hits, ran, series.seeds is not None)
-    low, high = (rate, rate) if _is_census(series) else rates.interval(rate, count)
+    low, high = (rate, rate) if is_census(series) else rates.interval(rate, count)
     row = {"hits": int(hits.sum()), "hit_rate": rate, "hit_low": low, "hit_high": high}
     if problem.proven and rate > 0 and not series.fixed:
         # The measured rate would promise too much, most of all after a few lucky hits.
@@ -116,17 +123,21 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
     return row | {"effective_trials": count}
 
 
-def _is_census(series: Series) -> bool:
+def is_census(series: Series) -> bool:
     """Whether every possible trial ran, so that rates are exact."""
     complete = series.exact or series.fixed or (series.all_orders and series.seeds is None)
     return complete and bool((series.status != NOT_RUN).all())
 
 
+def attempt_times(series: Series, clock: str) -> Floats:
+    """A trial that was killed leaves no CPU time, and has most likely been busy throughout."""
+    times = getattr(series, clock)
+    return np.where(np.isnan(times) & (series.status != OK), series.seconds, times)
+
+
 def _per_attempt(series: Series, clock: str) -> float:
     """Failed trials count, since whoever restarts waits for those too."""
-    times = getattr(series, clock)
-    # A trial that was killed leaves no CPU time, and has most likely been busy throughout.
-    times = np.where(np.isnan(times) & (series.status != OK), series.seconds, times)
+    times = attempt_times(series, clock)
     counted = (series.status == OK) | ((series.status != NOT_RUN) & ~np.isnan(times))
     return float(times[counted].mean())
 

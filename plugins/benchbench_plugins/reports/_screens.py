@@ -25,7 +25,7 @@ from benchbench_plugins.reports.wording import (
 _MOST_IN_FULL = 3
 _MOST_CASES = 24
 _MOST_ROWS = 60
-_ACROSS_PROBLEMS = ("objectives", "ranking", "sweep")
+_ACROSS_PROBLEMS = ("range", "objectives", "ranking", "sweep")
 _RELATION_MARKS = {"equals": "=", "ties": "=", "merges": "<", "subdivides": ">", "crosses": "x"}
 
 

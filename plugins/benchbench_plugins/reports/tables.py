@@ -49,6 +49,12 @@ def details(results: Results) -> dict[str, Iterator[str]]:
         "landscape": results.landscape,
         "restarts": results.restarts,
         "sweeps": results.sweeps,
+        "budgets": results.budgets,
+        "scaling": results.scaling,
+        "growth": results.growth,
+        "resolutions": results.resolutions,
+        "plateaus": results.plateaus,
+        "splits": results.splits,
     }
     graphs = results.overview["graph"].nunique()
     if results.overview["family"].nunique() < graphs:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from benchbench_plugins.reports.findings import (
     _across,
+    _every,
     _groups,
     _objectives,
     _search,
@@ -33,6 +34,8 @@ def problem_findings(problem: ProblemResults) -> list[Finding]:
     """What there is to say about one problem, the weightiest first."""
     topics = {
         "best": _search.best(problem),
+        "ties": _every.ties(problem),
+        "resolution": _every.same_answer(problem),
         "given": _search.given(problem),
         "hits": _search.hits(problem),
         "causes": _search.causes(problem),
@@ -52,8 +55,10 @@ def run_findings(results: Results) -> list[Finding]:
     """What there is to say about a whole run. With one problem, that is all about it."""
     curves = [Finding("sweep", text) for text in _sweeps.sweeps(results)]
     if len(results.problems) == 1:
-        return problem_findings(results.problems[0]) + curves
+        ranges = _said({"range": _every.ranges(results)})
+        return problem_findings(results.problems[0]) + ranges + curves
     topics = {
+        "range": _every.ranges(results),
         "objectives": _objectives.closest(results),
         "best": _across.proofs(results),
         "hits": _across.hits(results),

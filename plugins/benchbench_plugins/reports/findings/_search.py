@@ -80,8 +80,6 @@ def best(problem: ProblemResults) -> Iterator[str]:
             yield f"It is not proven: {scored.solver} showed only that {goal.symbol} is {limit}."
         else:
             yield f"It is not proven, so a {better(goal)} {goal.symbol} may exist."
-    if (tied := problem.overview["tied_partitions"]) > 1:
-        yield f"At least {tied:,} different partitions tie for it, and each counts as a hit."
 
 
 def given(problem: ProblemResults) -> Iterator[str]:
