@@ -1,10 +1,14 @@
 """The optimum by branch and bound, with a certificate that a separate checker can verify."""
 
+from fractions import Fraction
+
 from benchbench import (
     Graph,
     Ints,
+    Listing,
     Objective,
     Result,
+    Sweep,
     algorithm,
     canonical,
     modularity_sum,
@@ -71,3 +75,21 @@ def _verify(
 
         return checker.check(graph, terms, sign, bound, certificate)
     return check(Claim(graph, terms, sign, resolution, labels, bound), certificate)
+
+
+@exact.lister
+def _list(objective: Objective, labels: Ints, within: float, most: int, limit: float) -> Listing:
+    from ._every.listing import list_near
+
+    return list_near(objective, labels, within, most, limit)
+
+
+@exact.sweeper
+def _sweep(objective: Objective, low: Fraction, high: Fraction, limit: float) -> Sweep:
+    from ._every.sweep import sweep
+
+    def solve(posed: Objective, start: Ints, seconds: float) -> Result:
+        found: Result = exact(posed.graph, time_limit=seconds, objective=posed, incumbent=start)
+        return found
+
+    return sweep(objective, low, high, limit, solve)
