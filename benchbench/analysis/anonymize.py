@@ -104,6 +104,11 @@ def _renamed(network: Network, order: Ints, secret: str) -> Network:
         stem=stem,
         shown=shown,
     )
+    if network.overlapping is not None:
+        cover = network.overlapping[order]
+        cover[cover >= 0] = canonical(cover[cover >= 0])
+        titles = [f"group{number}" for number in range(1, cover.max() + 2)]
+        return replace(hidden, overlapping=cover, truth_names=titles)
     if network.truth is None:
         return hidden
     truth = network.truth[order]

@@ -1,6 +1,5 @@
 """Scores a problem's stored partitions, each distinct one once, against the best that is known."""
 
-import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,9 +9,9 @@ import pandas as pd
 
 from benchbench.analysis.every.near import read_near
 from benchbench.analysis.every.pieces import piece_of, read_pieces
+from benchbench.analysis.measuring import metric_columns
 from benchbench.analysis.reference import reference_of
 from benchbench.analysis.scored import ChanceTrials, ScoredProblem, Series, pieces
-from benchbench.errors import describe
 from benchbench.graphs.graph import Floats, Ints
 from benchbench.graphs.partitions import canonical
 from benchbench.planning.plan import ProblemPlan
@@ -94,9 +93,10 @@ def score_problem(
         if (tied & by_trials).any()
         else next((who for who, id_ in others.items() if id_ == ranked[0]), ""),
     )
-    return replace(
-        problem, partitions=partitions.assign(**_metric_columns(problem, metrics, faults))
+    measured = metric_columns(
+        network, problem.resolution, len(partitions), problem.labels, metrics, faults
     )
+    return replace(problem, partitions=partitions.assign(**measured))
 
 
 def _other_partitions(
@@ -198,49 +198,3 @@ def _series(grid: Grid, store: Store, ids: Ints, rank: Ints) -> Series:
         ),
         reused=sum(count for record, count in records if record.run != last_run),
     )
-
-
-def _metric_columns(
-    problem: ScoredProblem, metrics: Sequence[Metric], faults: dict[str, str]
-) -> dict[str, Floats]:
-    network, rows = problem.network, np.arange(len(problem.partitions))
-    columns = {metric.name: np.full(len(rows), np.nan) for metric in metrics}
-    if not len(rows):
-        return columns
-    reference = problem.labels(rows[:1])[0]
-    shared: dict[str, Any] = {"graph": network.graph, "resolution": problem.resolution}
-    every_node = shared | {"truth": _frozen(network.truth), "reference": reference}
-    usable = [each for each in metrics if network.truth is not None or not each.takes("truth")]
-    covered = None if network.truth is None or network.truth.min() >= 0 else network.truth >= 0
-    covered_nodes = every_node
-    if covered is not None:
-        subset = {name: _frozen(every_node[name][covered]) for name in ("truth", "reference")}
-        covered_nodes = shared | subset
-    for piece, labels in problem.blocks(rows):
-        covered_labels = labels if covered is None else _frozen(labels[:, covered])
-        for metric in list(usable):
-            narrowed = metric.takes("truth") and not metric.takes("graph")
-            seen, offered = (covered_labels, covered_nodes) if narrowed else (labels, every_node)
-            try:
-                columns[metric.name][piece] = _measure(metric, seen, offered)
-            except (Exception, SystemExit) as error:
-                faults[f"the metric {metric.name}"] = describe(error)
-                columns[metric.name][:] = np.nan
-                usable.remove(metric)
-    return columns
-
-
-def _measure(metric: Metric, labels: Ints, offered: dict[str, Any]) -> Floats:
-    arguments = {name: value for name, value in offered.items() if metric.takes(name)}
-    if "graph" in arguments:
-        arguments["graph"] = copy.copy(arguments["graph"])
-    if metric.batch:
-        return np.asarray(metric(labels, **arguments), np.float64).reshape(len(labels))
-    return np.array([float(metric(row, **arguments)) for row in labels])
-
-
-def _frozen(array: Any) -> Any:
-    if array is not None:
-        array = np.array(array, order="C")
-        array.setflags(write=False)
-    return array

@@ -1,6 +1,7 @@
 """Puts a further question to a solver, inside a worker, and makes a record of the answer."""
 
 import json
+import time
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -26,6 +27,7 @@ class Asking:
     def near(self, incumbent: Ints, within: float, most: int, time_limit: float) -> dict[str, Any]:
         """Ask for the partitions within a margin of a proven optimum."""
         assert self._caller.algorithm.list_near
+        deadline = time.monotonic() + time_limit
         listing: Listing = self._caller.algorithm.list_near(
             self._objective, incumbent.copy(), within, most, time_limit
         )
@@ -41,8 +43,8 @@ class Asking:
             "cores": cores,
             "runner_up": runner_up,
         }
-        # More time would change nothing once the cores are proven.
-        return {"found": json.dumps(found), "proven": cores is not None}
+        # An answer that did not need all its time is final, and so is reused under any limit.
+        return {"found": json.dumps(found), "proven": time.monotonic() < deadline}
 
     def range(self, low: float, high: float, time_limit: float) -> dict[str, Any]:
         """Ask for the optimum at every resolution between two."""

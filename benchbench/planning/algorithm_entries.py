@@ -58,7 +58,7 @@ class Choice:
             return f"needs a sum over pairs of nodes, which {objective.name} is not"
         if k is None and _required(algorithm, "k"):
             return "needs the number of groups; set `k: 4` or `k: truth`"
-        if k == "truth" and network.truth is None:
+        if k == "truth" and network.cover is None:
             return "has `k: truth`, and this graph has no ground truth"
         if isinstance(k, int) and k > n_nodes:
             return f"has k = {k:,}, and this graph has {n_nodes:,} nodes"

@@ -302,7 +302,7 @@ class Metric(Plugin):
     """`function(labels, ...)` scores a partition. See `benchbench.metric`."""
 
     kind = "metric"
-    supplied = frozenset({"truth", "reference", "graph", "resolution"})
+    supplied = frozenset({"truth", "cover", "reference", "graph", "resolution"})
 
     batch: bool = False
     title: str = ""

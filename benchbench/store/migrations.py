@@ -44,7 +44,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
         networks = {each["label"]: each for each in plan["networks"]}
         for network in networks.values():
             network["graph"]["sides"], network["integer_nodes"] = None, False
-            network |= _label_in_parts(network)
+            network |= _label_in_parts(network) | {"overlapping": None}
         for problem in plan["problems"]:
             resolution, network = problem.pop("resolution"), networks[problem["network"]]
             problem |= {"objective": _modularity(resolution), "near": None, "sweep": None}

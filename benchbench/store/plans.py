@@ -145,6 +145,7 @@ def _network_record(store: Store, network: Network) -> dict[str, Any]:
         "integer_nodes": network.index is not None and _is_integers(network.index),
         "graph": {"digest": graph.digest, "directed": graph.directed, "sides": sides},
         "truth": None if network.truth is None else network.truth.tolist(),
+        "overlapping": None if network.overlapping is None else network.overlapping.tolist(),
     }
 
 
@@ -158,9 +159,9 @@ def _network(store: Store, record: dict[str, Any]) -> Network:
             f"{store.path}: the graph {record['label']} has changed since it was stored; run it "
             "again"
         )
-    truth = None if record["truth"] is None else np.array(record["truth"])
+    truths = {key: record[key] and np.array(record[key]) for key in ("truth", "overlapping")}
     index = list(map(int, record["names"])) if record["integer_nodes"] else None
-    return Network(graph=graph, truth=truth, index=index, **{key: record[key] for key in _NETWORK})
+    return Network(graph=graph, index=index, **truths, **{key: record[key] for key in _NETWORK})
 
 
 def _is_integers(index: Any) -> bool:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Generator, Iterator
 from fractions import Fraction
+from itertools import takewhile
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class _TooLarge(Exception):
 def list_near(
     objective: Objective, labels: Ints, within: float, most: int, time_limit: float
 ) -> Listing:
-    """The ties first, then the margin, the cores and the runner-up, for as long as time allows."""
+    """The ties first, then the margin, the cores and the runner-up, as far as time allows."""
     compile_walk()
     reported = time.monotonic()
     lister = _Lister(objective, labels, within, most, reported + time_limit)
@@ -58,13 +59,18 @@ class _Near:
         self._whole, self._most, self.margin = whole, most, margin
         self.parts = [Best(summit, margin, most) for _, summit in whole.parts]
         self._best: Best | None = None
-        self.finished = False
+        self.searched, self.finished = 0, False
+
+    @property
+    def overflowing(self) -> bool:
+        """Whether the part being searched, or the whole, has more than can be kept."""
+        at_hand = self.parts[self.searched] if self.searched < len(self.parts) else self.best
+        return at_hand.full
 
     def run(self) -> Iterator[None]:
         for (_, summit), keeper in zip(self._whole.parts, self.parts, strict=True):
-            if summit.gains.size > MOST_NODES:
-                raise _TooLarge
-            yield from search(Region(summit.gains), keeper)
+            yield from search(_root(summit), keeper)
+            self.searched += 1
         if self._whole.may_merge:
             for labels, loss in zip(*self.best.kept(), strict=True):
                 if loss > self.best.margin + self._whole.tolerance:
@@ -137,64 +143,67 @@ class _Lister:
         margin = min(Fraction(repr(within)) / abs(pair_sum.unit), Fraction(self._whole.deepest + 1))
         self._margin = math.floor(margin) if pair_sum.exact else float(margin)
         self._most = min(most, max(_MOST_LABELS // len(labels), 1))
-        self._ties = self._near = _Near(self._whole, 0, self._most + 1)
+        self._ties = _Near(self._whole, 0, self._most + 1)
+        self._lists = [self._ties]
+        self._complete = False
         self._cores: Ints | None = None
         self._runner_up: Ints | None = None
         self.doing = "Listing the ties"
 
     def run(self) -> Iterator[None]:
-        yield from self._ties.run()
-        if self._margin:
-            self._near = _Near(self._whole, self._margin, self._most + 1)
-            self._near.parts = self._seeded(self._near.parts)
+        near = self._ties
+        yield from near.run()
+        if self._margin and not near.best.full:
             self.doing = "Listing the partitions within the margin"
-            yield from self._near.run()
+            self._lists.append(near := _Near(self._whole, self._margin, self._most + 1))
+            yield from takewhile(lambda _: not near.overflowing, near.run())
+        self._complete = near.finished and not near.best.full
         self.doing = "Proving the cores"
-        self._cores = yield from self._prove_cores()
-        self.deadline = min(self.deadline, time.monotonic() + _SECONDS_FOR_RUNNER_UP)
-        yield from self._find_runner_up()
+        self._cores = yield from self._prove_cores(near)
+        if not (near.finished or self._ties.best.full):
+            self.doing = "Choosing the best of too many partitions"
+            near = yield from self._widen(self._most + 1, self._margin)
+        if not near.best.kept()[1][-1] and not near.best.full:
+            self.deadline = min(self.deadline, time.monotonic() + _SECONDS_FOR_RUNNER_UP)
+            yield from self._widen(len(near.best.kept()[1]) + 1, self._whole.deepest)
 
     def answer(self) -> Listing:
-        near, ties = self._near, self._ties
-        near.best.offer(ties.best.kept()[0])
-        rows, losses = near.best.kept()
-        if near.finished and losses[-1]:
-            self._runner_up = rows[np.argmax(losses > 0)]
-        return Listing(
-            rows[: self._most],
-            complete=near.finished and not near.best.full,
-            ties_complete=ties.finished and not ties.best.full,
-            cores=self._cores,
-            runner_up=self._runner_up,
-        )
+        best = Best(self._whole.summit, self._margin, self._most)
+        for near in self._lists:
+            rows, losses = near.best.kept()
+            best.offer(rows)
+            if near.finished and losses[-1] and self._runner_up is None:
+                self._runner_up = rows[np.argmax(losses > 0)]
+        ties_complete = self._ties.finished and not self._ties.best.full
+        return Listing(best.kept()[0], self._complete, ties_complete, self._cores, self._runner_up)
 
-    def _seeded(self, keepers: list[Best]) -> list[Best]:
-        for keeper, tied in zip(keepers, self._ties.parts, strict=True):
-            keeper.offer(tied.kept()[0])
-        return keepers
-
-    def _prove_cores(self) -> Generator[None, None, Ints]:
+    def _prove_cores(self, near: _Near) -> Generator[None, None, Ints]:
         labels = np.arange(self._whole.summit.gains.size)
-        for (members, summit), keeper in zip(self._whole.parts, self._near.parts, strict=True):
+        for place, (members, summit) in enumerate(self._whole.parts):
+            keeper = near.parts[place]
             cores = Cores(summit, self._margin, keeper.kept()[0])
-            if keeper.full:
-                yield from prove_cores(Region(summit.gains), cores)
+            if keeper.full or place >= near.searched or near.margin < self._margin:
+                yield from prove_cores(_root(summit), cores)
             labels[members] = members[cores.labels]
         return canonical(labels)
 
-    def _find_runner_up(self) -> Iterator[None]:
-        """If only ties are within the margin, widen it until it takes in one more partition."""
-        near, (_, losses) = self._near, self._near.best.kept()
+    def _widen(self, most: int, widest: float) -> Generator[None, None, _Near]:
+        """Find the `most` best. A narrow margin is much quicker, so it grows until they are in."""
         gains = self._whole.summit.gains
-        if losses[-1] or near.best.full:
-            return
-        margin = max(self._margin, gains.weight / (len(gains.links) + gains.size) / 8)
-        while near.margin < self._whole.deepest and not near.best.full:
-            margin *= 4
-            near = _Near(self._whole, margin, len(losses) + 1)
+        usual = gains.weight / (len(gains.links) + gains.size)
+        margin = max(self._margin, usual / 8) if widest > self._margin else widest / 256
+        while True:
+            margin = min(4 * margin or widest, widest)
+            self._lists.append(near := _Near(self._whole, margin, most))
             yield from near.run()
-        if near.best.full:
-            self._runner_up = near.best.kept()[0][-1]
+            if near.best.full or margin == widest:
+                return near
+
+
+def _root(summit: Summit) -> Region:
+    if summit.gains.size > MOST_NODES:
+        raise _TooLarge
+    return Region(summit.gains)
 
 
 def _cheapest_pairs(firsts: np.ndarray, seconds: np.ndarray, most: int) -> tuple[Ints, Ints]:
