@@ -40,7 +40,7 @@ def print_listing(found: "Optimum", goal: "Goal") -> None:
     if len(others) > _PARTITIONS_SHOWN:
         print(f"  and {len(others) - _PARTITIONS_SHOWN:,} more, which --json lists.")
     if found.cores is None:
-        print("Time ran out before the list or the cores were proven; try a longer --time-limit.")
+        print("The cores are not proven. A longer --time-limit may prove them.")
         return
     cores = [core for core in found.cores if len(core) > 1]
     everyone = "all of them" if found.complete else "all such partitions, listed or not"

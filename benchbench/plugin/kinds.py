@@ -310,6 +310,8 @@ class Metric(Plugin):
     """None if neither way is better."""
     headline: int = 0
     """Its place, from 1, among the measures of agreement with the truth that reports lead with."""
+    flaw: str = ""
+    """What a partition has if its value is above 0, such as "a disconnected group"."""
 
     def __post_init__(self) -> None:
         if self.name in _BUILT_IN_COLUMNS:

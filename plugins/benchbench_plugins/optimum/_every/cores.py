@@ -7,10 +7,13 @@ import numpy as np
 from .keepers import Cores, FirstSplit
 from .tree import AT_ROOT, BELOW, Region, narrow, search
 
+_JOINS_PER_NARROWING = 8
+
 
 def prove_cores(root: Region, cores: Cores) -> Iterator[None]:
     """Hold two nodes of one core apart: a partition splits the core, and none joins them."""
     region = yield from narrow(root, cores, AT_ROOT)
+    joins = 0
     while region:
         branch = region.branch
         core = cores.labels[branch.lowest]
@@ -21,5 +24,6 @@ def prove_cores(root: Region, cores: Cores) -> Iterator[None]:
         i, j, keeper = i[firmest], j[firmest], FirstSplit(cores)
         yield from search(region.apart(int(i[0]), int(j[0])), keeper, BELOW)
         if keeper.floor < np.inf:
-            merged = region.together(i, j)
-            region = merged and (yield from narrow(merged, cores, BELOW))
+            region, joins = region.together(i, j), joins + 1
+            if region and joins % _JOINS_PER_NARROWING == 0:
+                region = yield from narrow(region, cores, BELOW)
