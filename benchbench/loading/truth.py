@@ -198,7 +198,10 @@ def _folded(group: str) -> str:
 
 def _refuse_lists(names: list[str], groups: list[str]) -> None:
     """Refuse a group that is a list of others, such as `1 2` or `red;blue`."""
-    parts = {group: re.findall(r"[^;,|/&+\[\](){}'\"]+", group) for group in dict.fromkeys(groups)}
+    parts = {
+        group: re.findall(r"[^;,|/&+\[\](){}'\"]+", group.replace(" and ", ","))
+        for group in dict.fromkeys(groups)
+    }
     single = {each[0].strip().casefold() for each in parts.values() if len(each) == 1}
     for group, marked in parts.items():
         words = " ".join(marked).split()

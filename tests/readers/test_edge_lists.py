@@ -44,6 +44,10 @@ def test_punctuation_and_links_are_no_part_of_names_or_weights(files, line, kind
 @pytest.mark.parametrize(
     ("text", "spelt"),
     [
+        ("'a','b c'\n'b c','d'\n", "a-b c b c-d"),
+        ("# Al\nBo 2\n# Bo\nCy 3\n", "Al-Bo:2 Bo-Cy:3"),
+        ("1 Al\n2 Bo\n#\n1 2\n", "Al>Bo"),
+        ("#x.py\n# GMT Mon\n# \n1 2 3\n2\n3\n", "1-2 1-3"),
         ("[(1, 2), (2, 3)]", "1-2 2-3"),
         ("[[1 2]\n [2 3]]", "1-2 2-3"),
         ("[\n  [1, 2],\n  [2, 3]\n]", "1-2 2-3"),
@@ -91,6 +95,11 @@ def test_a_first_line_of_counts_is_no_edge(files, counts, line):
         ("1 0 2\n2 0 3\n3 0 1\n3 0 4\n4 0 5\n", r"`columns: \[1, 3\]`"),
         ("e 1 2\ne 2 3\ne 1 3\n", r"`columns: \[2, 3\]`"),
         ("from,to\na,b; c\nb,c\nb,a\n", "lists several"),
+        ("1 2;\n2 3\n1 3;\n3 4\n4 5\n", "'2;' has punctuation"),
+        ("a -> b -> c\nc -> d\nd -> a\n", "'b -> c' has punctuation"),
+        ("from,to\na,b\nb,c\nc,a\nSumme,3\n", "line 5 looks like a total"),
+        ("from,to\na,b\nb,-\n", "line 3 has - in place of a node"),
+        ("from,to,question\na,b,work\nb,c,avoid\n", "never pooled"),
         ("from,to,kind\na,b,+\nb,c,-\n", "never pooled"),
     ],
 )

@@ -42,6 +42,7 @@ READ = {
     "totals of ticks": sheet("x", "") + "Chosen,2,1,2,1,2\n",
     "totals beside": sheet(top=",Al,Bo,Cy,Di,Ed,Gave", end=",{}"),
     "totals both ways": sheet(top=",Al,Bo,Cy,Di,Ed,Sum", end=",{}") + "Sum,2,1,2,1,2,8\n",
+    "totals with a slip": sheet(top=",Al,Bo,Cy,Di,Ed,Sum", end=",{}") + "Sum,2,1,3,1,2,8\n",
     "footnote": sheet() + "\n1 = chosen\n",
     "sections": sheet().replace("\nAl", "\nBoys\nAl").replace("\nDi", "\nGirls\nDi"),
     "attributes": sheet(start="{},f,1{n}", top="Name,Sex,Age,Al,Bo,Cy,Di,Ed"),

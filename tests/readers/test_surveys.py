@@ -43,6 +43,7 @@ READ = {
     "no-break space": text(HEADER, rows(spell="{}\u00a0".format)),
     "totals": text(HEADER, rows(), "Summe,5,4"),
     "totals and means": text(HEADER, rows(), "", "Count,5,4", "Mean,0.7,0.6"),
+    "a bare total": text(HEADER, rows(), "Total,,"),
     "footnote": text(HEADER, rows(), "* Ben was away,,"),
     "sentence": text(HEADER, rows(), "Ben was away on the day"),
     "note with a comma": text(HEADER, rows(), "Note: one was away, another is new"),
@@ -148,8 +149,10 @@ def test_a_class_list_vouches_for_someone_absent(files):
     [
         (["Girls", *rows()[:3], "Boys", *rows()[3:]], "'Girls' (line 2"),
         ([*rows()[:3], "Table 2", *rows()[3:]], "'Table 2' (line 5"),
+        (["Class", *sorted(rows())], "'Class' (line 2"),
+        ([*rows(), "2026-09-10"], "'2026-09-10' (line 9"),
         ([*rows(), "", "Checked"], "'Checked' (line 10"),
-        ([*rows(), "Total,7 pupils"], "'Total' (line 9"),
+        ([*rows(), "Summe,7 pupils"], "'Summe' (line 9"),
     ],
 )
 def test_a_row_in_doubt_is_the_users_to_settle(files, lines, doubted):
@@ -165,6 +168,9 @@ def test_a_row_in_doubt_is_the_users_to_settle(files, lines, doubted):
         ["Name,1+,2+,1-"],
         ["Name,👍 1,👍 2,👎 1"],
         ["Name,1_1,1_2,2_1"],
+        ["Name,1/1,1/2,2/1"],
+        ["Name,Frage 1 Wahl 1,Frage 1 Wahl 2,Frage 2 Wahl 3"],
+        [",Likes,,Dislikes", ",up to two,,one", "", "Name,Choice 1,Choice 2,Choice 3"],
         ["Name,Q1.1,Q1.2,Q2.1"],
         ["Name,Friend 1,Friend 2,Friend 1"],
         ["Name,Friend 1,Friend 2,Friend 1.1"],
@@ -211,6 +217,14 @@ def test_a_workbook_with_headings_merged_both_ways(files):
     book.save(path)
     assert "`columns: [1, 2, 3]`" in files.refusal(path.read_bytes(), "g.xlsx")
     assert is_the_class(files, files.load(path, columns=[1, 2, 3]))
+
+
+def test_a_title_that_is_merged_across_is_no_pupil(files):
+    path = files.write("g.xlsx", [row.split(",") for row in (HEADER, "Girls", *rows())])
+    book = openpyxl.load_workbook(path)
+    book.active.merge_cells("A2:C2")
+    book.save(path)
+    assert is_the_class(files, files.load(path))
 
 
 def test_the_made_up_class(files):

@@ -28,6 +28,7 @@ def parts(network):
         *("1\n1\n1\n2\n2\n2\n", "x\nx\nx\ny\ny\ny\n", "label\n0\n0\n0\n1\n1\n1\n", "0 0 0 1 1 1\n"),
         *("0\n7\n7\n7\n8\n8\n8\n", "1.0e+00\n" * 3 + "2.0e+00\n" * 3),
         *("1 1\n2 1\n3 1\n4 2\n5 2\n6 2\n", "1.0,x\n2.0,x\n3.0,x\n4.0,y\n5.0,y\n6.0,y\n"),
+        *("1: 1 2 3\n2: 4 5 6\n", "1,2,3,4,5,6\nx,x,x,y,y,y\n"),
         ",0\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1\n",
         '"x"\n"1" 1\n"2" 1\n"3" 1\n"4" 2\n"5" 2\n"6" 2\n',
         "node,red,blue\n1,1,0\n2,1,0\n3,1,0\n4,0,1\n5,0,1\n6,0,1\n",
@@ -125,3 +126,15 @@ def test_truth_that_cannot_be_placed(files, graph, text, words):
 def test_row_numbers_follow_the_order_that_a_graph_declares(files, text):
     files.write("t.csv", text)
     assert parts(files.load(nx.path_graph("cab"), truth="t.csv")) == "ac|b"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*Vertices 6\n1\n1\n1\n2\n2\n2\n",
+        "# node module flow\n" + "".join(f"{7 - n} {n // 4} 0.1\n" for n in range(1, 7)),
+    ],
+)
+def test_clu_files_follow_the_numbers_of_an_edge_list(files, text):
+    files.write("t.clu", text)
+    assert parts(files.read(NUMBERED, truth="t.clu")) == "123|456"

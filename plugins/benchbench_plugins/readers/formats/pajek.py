@@ -108,6 +108,9 @@ def pajek_partition(path: Path, encoding: str | None = None) -> NodeTable:
     ]
     if len(sections) != 1 or sections[0].keyword not in ("*vertices", ""):
         raise InputError("this is not one partition; give *Vertices N, then one group per line")
+    rows = [cells for _, cells in sections[0].rows]
+    if rows and all(len(cells) in (2, 3) for cells in rows):  # Infomap's node, module and flow.
+        return NodeTable([cells[0] for cells in rows], {"partition": [cells[1] for cells in rows]})
     return NodeTable(None, {"partition": _values(sections[0])})
 
 

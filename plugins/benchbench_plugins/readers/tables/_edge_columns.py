@@ -59,13 +59,17 @@ def direction_column(layout: Layout, ends: tuple[int, int]) -> int | None:
 
 
 def refuse_signs_in_words(layout: Layout, used: Container[int | None]) -> None:
-    """Refuse a column that says which ties are the opposite of the others."""
+    """Refuse a column that says which ties are the opposite of the others, or answer what."""
+    header = dict(enumerate(map(headings.plain, layout.header or [])))
     for column in (at for at in range(layout.width) if at not in used):
         kinds = {cell.lower() for cell in layout.values(column)}
-        if any(kinds == set(pair) for pair in _OPPOSITES):
+        asks = header.get(column) == "question" and len(kinds) > 1
+        if asks or any(kinds == set(pair) for pair in _OPPOSITES):
+            one, other, *_ = sorted(kinds)
             raise InputError(
-                f"{layout.named([column])} holds both {' and '.join(map(repr, sorted(kinds)))}, "
-                "which are never pooled; keep the rows of one, or write 1 and -1 as weights"
+                f"{layout.named([column])} holds both {one!r} and {other!r}, which are never "
+                "pooled; keep the rows of one, write 1 and -1 as weights, or set `format: edges` "
+                "to count all alike"
             )
 
 

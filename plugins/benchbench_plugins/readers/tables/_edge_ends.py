@@ -109,6 +109,11 @@ def refuse_other_tables(layout: Layout, ends: tuple[int, int]) -> None:
             f"{brief(cell)} lists several nodes; give each edge a row, or set `format: survey` "
             "if each row is one person's answers, or `format: edges` if it is one name"
         )
+    if cell := next((name for name in (*sources, *targets) if _has_leftover(name, names)), None):
+        raise InputError(
+            f"the name {brief(cell)} has punctuation left in it; write one edge to a line and all "
+            "lines alike, or set `format: edges` if it is right"
+        )
     if not targets or headings.edge_ends(header or []) or headings.numbered_ends(header or []):
         return
     if _are_wrapped(first, second):
@@ -129,6 +134,10 @@ def refuse_other_tables(layout: Layout, ends: tuple[int, int]) -> None:
             f"a file of edges. If each row is an edge, from {layout.named(ends[:1])} to "
             f"{layout.named(ends[1:])}, set `format: edges`"
         )
+
+
+def _has_leftover(name: str, names: set[str]) -> bool:
+    return (name[-1] in ",;" and name[:-1] in names) or " -> " in name or " -- " in name
 
 
 def _are_wrapped(first: set[str], second: set[str]) -> bool:

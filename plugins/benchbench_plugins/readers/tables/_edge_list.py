@@ -10,7 +10,7 @@ import numpy as np
 from benchbench import GraphData, InputError, limits, spelling
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import check_count
-from benchbench_plugins.readers._numbers import Numbers
+from benchbench_plugins.readers._numbers import Numbers, is_number
 from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
@@ -27,6 +27,7 @@ from benchbench_plugins.readers.tables._edge_ends import (
 from benchbench_plugins.readers.tables._header import may_be_from_pandas
 from benchbench_plugins.readers.tables._layout import (
     Layout,
+    is_note,
     numbered,
     refuse_spreadsheet_errors,
 )
@@ -35,7 +36,8 @@ from benchbench_plugins.readers.tables._table import Block, Table
 
 _IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
 _IS_ARC |= dict.fromkeys(("undirected", "mutual", "false", "no", "0", "--", "<->"), False)
-_MISSING = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "-", "?")
+_MISSING = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
+_DASHES = "-–—?"
 
 
 def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
@@ -57,6 +59,8 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     if data is None:
         data, arcs = _any_edges(layout, ends, weighed, kind, numbers)
     _refuse_missing_ends(layout, ends, data)
+    if guessed:
+        _refuse_totals(layout, ends)
     data.by_appearance = True
 
     def line_of(edge: int) -> int:
@@ -135,8 +139,8 @@ def _names_in(block: Block, ends: tuple[int, int], layout: Layout) -> list[str]:
             f"{layout.table.place(block.lines[names.index('') // 2])} has no name"
             f"{', or NA,' * layout.table.quoted} in "
             f"{layout.named([ends[names.index('') % 2]])}; give each edge two ends, and list "
-            "nodes with no edge in a `nodes` table. If this is the title or a survey, set "
-            "`header` or `format: survey`"
+            "nodes with no edge in a `nodes` table. If this is the title, a survey or lists of "
+            "neighbours, set `header`, `format: survey` or `format: adjlist`"
         )
     if layout.header and layout.header[ends[0]] in sources:
         for line, *cells in zip(block.lines, *block.columns, strict=True):
@@ -157,14 +161,30 @@ def _arcs_in(block: Block, column: int, table: Table) -> list[bool]:
 
 
 def _refuse_missing_ends(layout: Layout, ends: tuple[int, int], data: GraphData) -> None:
-    """Among numbered nodes, NA is no name."""
-    names = set(map(str, data.names)) if layout.is_numeric(ends[0]) else set()
-    if (marks := names.intersection(_MISSING)) and _are_numbers(names - marks):
+    """A dash is no name, and among numbered nodes nor is NA."""
+    if not (marks := {*_DASHES, *_MISSING}.intersection(data.names)):
+        return
+    if not _are_numbers(set(map(str, data.names)) - marks):
+        marks &= {*_DASHES}
+    if marks:
         rows = layout.table.rows(layout.after)
         line, mark = next((r.line, r.cell(at)) for r in rows for at in ends if r.cell(at) in marks)
         raise InputError(
-            f"{layout.table.place(line)} has {mark} for a node, among numbers; give each edge two "
+            f"{layout.table.place(line)} has {mark} in place of a node; give each edge two "
             "ends, and list nodes with no edge in a `nodes` table"
+        )
+
+
+def _refuse_totals(layout: Layout, ends: tuple[int, int]) -> None:
+    """Refuse a last row whose names are new, and whose second only counts the rows above."""
+    *above, last = layout.sample
+    name, count = map(last.cell, ends)
+    new = all(name not in row.cells for row in above)
+    unlike = is_note(name) or not any(map(is_number, [name, *layout.values(ends[1])[:-1]]))
+    if len(above) > 2 and new and unlike and count == str(len(above)):
+        raise InputError(
+            f"{layout.table.place(last.line)} looks like a total; delete it, or set "
+            "`format: edges` if it is an edge"
         )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from benchbench import GraphData, InputError
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._table import Block, Table
@@ -50,7 +52,7 @@ class FrameTable(Table):
 
     def _blocks(self) -> Iterator[Block]:
         for start in range(0, self._size, _BLOCK_ROWS):
-            columns = [_texts(each[start : start + _BLOCK_ROWS].tolist()) for each in self._columns]
+            columns = [_column_texts(each[start : start + _BLOCK_ROWS]) for each in self._columns]
             yield Block(range(start + 2, start + 2 + len(columns[0])), columns)
 
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -94,6 +96,14 @@ def as_matrix(
 
 def _is_counted(labels: Any) -> bool:
     return list(labels) == list(range(len(labels)))
+
+
+def _column_texts(values: Any) -> list[str]:
+    numbers = np.asarray(values)
+    fractions = numbers.dtype.kind == "f" and np.isfinite(numbers).all() and (numbers % 1).all()
+    if numbers.dtype.kind in "iu" or fractions:
+        return list(map(str, numbers.tolist()))
+    return _texts(values.tolist())
 
 
 def _texts(values: Any) -> list[str]:

@@ -11,7 +11,11 @@ from benchbench_plugins.readers.tables._layout import Layout
 from benchbench_plugins.readers.tables._marks import is_entry, roughly
 from benchbench_plugins.readers.tables._roster import Roster
 from benchbench_plugins.readers.tables._table import Row
-from benchbench_plugins.readers.tables._totals import is_column_of_totals, is_row_of_totals
+from benchbench_plugins.readers.tables._totals import (
+    are_totals_both_ways,
+    is_column_of_totals,
+    is_row_of_totals,
+)
 
 _MOST_NAME_COLUMN = 25
 # A form's "Your friends [Ann]" or "Your friends - Ann", and R's X7 for 7.
@@ -77,11 +81,7 @@ def grid_by_name(layout: Layout, key: int, found: dict[int, str]) -> Grid:
         grid.skipped.append(row)
     *above, bottom = rows
     inner = [at for at in found if at != column[bottom.cell(key)]]
-    if (
-        len(above) > 2
-        and is_row_of_totals(bottom, above, inner)
-        and is_column_of_totals(column[bottom.cell(key)], above, inner)
-    ):
+    if len(above) > 2 and are_totals_both_ways(bottom, column[bottom.cell(key)], above, inner):
         grid.skipped.append(rows.pop())
     layout.sample = rows
     grid.columns = [column[row.cell(key)] for row in rows]

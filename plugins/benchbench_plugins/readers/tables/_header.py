@@ -94,8 +94,12 @@ def _is_fresh(row: Row, below: Iterable[Row]) -> bool:
 def _headed(table: Table, row: Row) -> Layout:
     """The layout if this row is the header, with any further headings over and under it."""
     at = table.head.index(row)
-    over = [each.cells for each in table.head[:at][-1:] if each.line == row.line - 1]
-    layout = Layout(table, row.cells, row.line, [each for each in over if len(each) > 1])
+    above = [
+        each.cells
+        for each in table.head[:at][-3:]
+        if "" in each.cells or (len(each.cells) > 1 and each.line == row.line - 1)
+    ]
+    layout = Layout(table, row.cells, row.line, above)
     body = table.head[at + 1 :]
     for count in (2, 1):
         under, rest = body[:count], body[count:]

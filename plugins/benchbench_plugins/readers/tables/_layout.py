@@ -14,7 +14,7 @@ MOST_COLUMNS = limits.Limit(2_000, "columns", "keep those that hold the graph")
 _MOST_NAMED = 12
 _HEADING_WIDTH = 60
 _DATE = re.compile(r"\d{4}([-/.] ?\d\d?){2}\b|(\d\d?[-/.]){2}(\d{4}|\d\d \d\d?:)")
-_NOTE = re.compile(r"^[*†(\[]|:(\s|$)|\s=\s|^\W+$")
+_NOTE = re.compile(r"(?i)^[*†(\[]|:(\s|$)|\s=\s|^\W+$|^totals?\b")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 SPREADSHEET_ERRORS = ("#N/A", "#REF!", "#NAME?", "#VALUE!", "#DIV/0!")
 
@@ -161,7 +161,7 @@ def is_date(cell: str) -> bool:
 
 
 def is_note(cell: str) -> bool:
-    """Whether the cell is marked as a footnote or a title, as no name is."""
+    """Whether the cell is marked as a footnote, a title or a total, as no name is."""
     return bool(_NOTE.search(cell))
 
 

@@ -32,13 +32,16 @@ class _Known:
 def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
     """The nodes and their attributes. The graph's names show the layout."""
     known, rows = _Known(names), list(table.rows())
+    if len(rows) == 2 and len(known.among(rows[0].cells)) == known.count > 2:
+        groups = [rows[1].cell(at) for at in range(len(rows[0].cells))]
+        return NodeTable(rows[0].cells, {"group": groups}, ["Read names above their groups."])
     top = header_row(table, None)
     width = max(len(row.cells) for row in rows)
     found = [known.among([row.cell(at) for row in rows]) for at in range(min(width, 50))]
     if labels := _labels_alone(table, rows, known, found):
         return labels
-    if groups := _groups_listed(rows, known, max(map(len, found))):
-        return groups
+    if listed := _groups_listed(rows, known, max(map(len, found))):
+        return listed
     key = max(
         range(len(found)), key=lambda at: (len(found[at]), headings.names_nodes(top.cell(at)))
     )
@@ -88,6 +91,7 @@ def _groups_listed(rows: list[Row], known: _Known, covered: int) -> NodeTable | 
     header = rows[start - 1].cells if start else []
     rows, listed = rows[start:], listed[start:]
     labelled = not any(known.among(cells[0]) for cells in listed)
+    labelled |= all(len(cells) == 2 and len(cells[1]) > 1 for cells in listed)
     if len(header) == 2 and headings.names_groups(header[0]):
         labelled = not headings.names_groups(header[1])
     cells = [name for row in listed for each in row[labelled:] for name in each]

@@ -8,6 +8,7 @@ _LINK = re.compile(r"\s*(<?[-=–—]{1,2}>|<-{1,2}|--|[→←↔]|(?<=\s)[-–�
 _HYPHEN = re.compile(r"(?<=\w)([-–])(?=\w)")
 _WEIGHT = re.compile(rf"(?:(?<!\d),\s*|[:(\[]\s*|(?<![,;\s])\s+[(\[]?)(?:\w+=)?({_NUMBER})[)\]]?$")
 _RULE = r"(?m)^(```\w*|[|:+ ]*(---|===)[-=|:+ ]*)$"
+_QUOTED = re.compile(r"""(?<![\w"])'([^'"\n]*)'(?![\w"])""")
 _BRACKETED = re.compile(r"[\[{]?\s*([(\[{][^()\[\]{}]*[)\]}])?[,;]?\s*[\]}]?")
 
 
@@ -51,7 +52,13 @@ def without_brackets(text: str) -> str:
     if not all(map(_BRACKETED.fullmatch, sample_of(plain))):
         return text
     plain = re.sub(r"(?m)^[ \t(\[{]+|[)\]}][ \t)\]},;]*$", "", plain)
-    return re.sub(r"""(?<![\w"])'([^'"\n]*)'(?![\w"])""", r'"\1"', plain)
+    return _QUOTED.sub(r'"\1"', plain)
+
+
+def with_double_quotes(text: str) -> str:
+    """Make double quotes of single ones, if every line starts with a name in them."""
+    sample = sample_of(text)
+    return _QUOTED.sub(r'"\1"', text) if sample and all(map(_QUOTED.match, sample)) else text
 
 
 def without_last_marks(text: str) -> str:

@@ -12,30 +12,27 @@ _ORDINALS = (
     "fifth|다섯번?째",
     "sixth",
 )
-# A number is part of the question if it is a year, follows such a word, or leads as in 2.1.
-_COUNT = re.compile(
-    r"((?<![a-z])(?:q|question|item|wave|week|term|t)\W*\d+|\d{3,}|\d+[._-](?=\d\d?(?!\d)))"
-    r"|(\d+)(?:st|nd|rd|th|[eè]r?e?|ème)?(?![a-zè])|(\d+)"
+_ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th|[eè]r?e?|ème)(?![a-zè])")
+# The last number counts the answers, unless it is a year, or names a question as in Q2 and 2a.
+_NUMBER = re.compile(
+    r"(?<![a-z])(?:q|question|item|wave|week|term|t)\W*\d+|\d{3,}|\d+[a-z](?![a-z])|(\d+)"
 )
 _IDLE = re.compile(r"\((optional|required|if any)\)|best|[\s_.,:;!?#*()\[\]ºª°]")
 
 
-def question(heading: str) -> tuple[str, tuple[int, ...]]:
-    """What a heading asks, and the numbers in it that may count the answers.
+def question(heading: str) -> tuple[str, int | None]:
+    """What a heading asks, and the number of its answer.
 
-    >>> [question(each) for each in ("2nd friend", "Q3_1", "Choice -1", "2.1")]
-    [('friend', (2,)), ('q3', (1,)), ('choice-', (1,)), ('2', (1,))]
+    >>> [question(each) for each in ("2nd friend", "Q3_1", "Choice -1", "2.1", "Q2")]
+    [('friend', 2), ('q3', 1), ('choice-', 1), ('2', 1), ('q2', None)]
     """
-    text, counts = heading.casefold(), []
+    text = _ORDINAL_ENDING.sub(" ", re.sub(r"\s+(?=번?째)", "", heading.casefold()))
     for number, words in enumerate(_ORDINALS, 1):
-        text = re.sub(words, f" {number} ", re.sub(r"\s+(?=번?째)", "", text))
-
-    def without_count(found: re.Match[str]) -> str:
-        if not found[1]:
-            counts.append(int(found[2] or found[3]))
-        return found[1] or ""
-
-    return _IDLE.sub("", _COUNT.sub(without_count, text)), tuple(counts)
+        text = re.sub(words, f" {number} ", text)
+    if counts := [found for found in _NUMBER.finditer(text) if found[1]]:
+        last = counts[-1]
+        return _IDLE.sub("", text[: last.start()] + text[last.end() :]), int(last[1])
+    return _IDLE.sub("", text), None
 
 
 def by_question(rows: Sequence[Sequence[str]], columns: Iterable[int]) -> list[list[int]]:
@@ -48,18 +45,16 @@ def by_question(rows: Sequence[Sequence[str]], columns: Iterable[int]) -> list[l
     width = max(columns, default=0) + 1
     spread = [_spread(row, width) for row in rows]
     spans = [Counter(row) for row in spread]
-    groups: dict[object, list[dict[int, tuple[int, ...]]]] = defaultdict(lambda: [{}])
+    groups: dict[object, list[dict[int, int | None]]] = defaultdict(lambda: [{}])
     for at in columns:
         parts = [
-            (row[at], ()) if span[row[at]] > 1 and row is not spread[-1] else question(row[at])
+            (row[at], None) if span[row[at]] > 1 and row is not spread[-1] else question(row[at])
             for row, span in zip(spread, spans, strict=True)
         ]
-        counts = tuple(count for _, each in parts for count in each)
-        same = groups[tuple(stem for stem, _ in parts)]
-        inherited = not "".join(rows[-1][at : at + 1])
-        if counts and not inherited and not _continues(counts, list(same[-1].values()), len(rows)):
+        same, count = groups[tuple(stem for stem, _ in parts)], parts[-1][1]
+        if count is not None and count in same[-1].values() and any(rows[-1][at : at + 1]):
             same.append({})
-        same[-1][at] = counts
+        same[-1][at] = count
     return sorted(list(group) for same in groups.values() for group in same if group)
 
 
@@ -73,11 +68,3 @@ def _spread(row: Sequence[str], width: int) -> list[str]:
     for at in range(max(width, len(row))):
         spread.append(row[at] if at < len(row) and row[at] else spread[-1])
     return spread[1:]
-
-
-def _continues(counts: tuple[int, ...], earlier: list[tuple[int, ...]], n_rows: int) -> bool:
-    """Whether the numbers are new, and no more of them vary than one in each row of headings."""
-    alike = [each for each in earlier if len(each) == len(counts)]
-    varying = sum(len(set(each)) > 1 for each in zip(counts, *alike, strict=True))
-    restarts = n_rows > 1 and any(each[-1] == counts[-1] for each in alike)
-    return counts not in alike and varying <= n_rows and not restarts

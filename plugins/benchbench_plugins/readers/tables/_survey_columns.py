@@ -1,5 +1,6 @@
 """Works out whether a table is a survey, and which columns hold its people and nominations."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -14,13 +15,16 @@ from benchbench_plugins.readers.tables._table import HEAD_ROWS
 
 _MOST_NAME_COLUMN = 25  # Qualtrics writes 17 columns of its own first.
 _MOST_AGES = 3
+_ROWS_OF_EVIDENCE = 60
+_FRACTION = re.compile(r"-?\d+[.,]\d*[1-9]\d*(e-\d+)?")
 
 
 class Answers:
     """A table's sample, read as if one column held the people."""
 
-    def __init__(self, layout: Layout, person: int) -> None:
+    def __init__(self, layout: Layout, person: int, most_rows: int | None = None) -> None:
         self.layout, self.person = layout, person
+        self._rows = layout.sample[:most_rows]
         self.people = layout.values(person)
         self.roster = Roster(self.people)
         self.numbered = layout.is_numeric(person)
@@ -31,7 +35,7 @@ class Answers:
     def of(self, column: int) -> list[list[str]]:
         """Whom each row names in a column, and what matches nobody."""
         if column not in self._read:
-            cells = [row.cell(column) for row in self.layout.sample]
+            cells = [row.cell(column) for row in self._rows]
             self._read[column] = [
                 [name for name in answer if name in self.roster.names or not is_nobody(name)]
                 for answer in self.roster.named_in(cells)
@@ -42,7 +46,7 @@ class Answers:
         """How many rows name someone else who has a row."""
         return sum(
             any(name in self.roster.names and name != row.cell(self.person) for name in answer)
-            for row, answer in zip(self.layout.sample, self.of(column), strict=True)
+            for row, answer in zip(self._rows, self.of(column), strict=True)
         )
 
     def naming(self, share: float) -> list[int]:
@@ -89,15 +93,18 @@ def likely_answers(layout: Layout) -> Answers:
         nominates = column in in_series or headings.names_choices(header[column])
         distinct = 4 * len(answers.roster.names) > 3 * len(answers.people) or column == 0
         filled = 2 * len(answers.people) > len(layout.sample)
-        return not nominates, not layout.holds_dates(column), distinct and filled
+        measures = layout.holds_dates(column) or all(map(_FRACTION.fullmatch, answers.people[:9]))
+        return not nominates, not measures, distinct and filled
 
     def evidence(answers: Answers) -> tuple[int, bool]:
         others = (at for at in range(answers.width) if at != answers.person)
         return sum(map(answers.hits, others)), headings.names_nodes(header[answers.person])
 
-    readings = [Answers(layout, at) for at in range(min(len(header), _MOST_NAME_COLUMN))]
+    columns = range(min(len(header), _MOST_NAME_COLUMN))
+    readings = [Answers(layout, at, _ROWS_OF_EVIDENCE) for at in columns]
     best = max(map(fitness, readings))
-    return max((each for each in readings if fitness(each) == best), key=evidence)
+    fitting = [each for each in readings if fitness(each) == best]
+    return Answers(layout, (max(fitting, key=evidence) if fitting[1:] else fitting[0]).person)
 
 
 def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers.tables._layout import Layout, is_note, is_word
+from benchbench_plugins.readers.tables._layout import Layout, is_date, is_note, is_word
 from benchbench_plugins.readers.tables._table import Row
 
 
@@ -71,7 +71,8 @@ def _sort_idle(
         words, below = name.split(), row.line > tied[-1].line
         prose = len(words) > longest + 1 and 2 * sum(map(str.islower, words)) > len(words)
         totals = below and given and all(map(is_number, given)) and not with_numbers
-        if not name or prose or totals or is_note(name) or not all(map(row.cell, twins)):
+        marked = is_note(name) or (not given and row.line in layout.table.merged_across)
+        if not name or prose or totals or marked or not all(map(row.cell, twins)):
             sorting.skipped.add(row.line)
             continue
         outermost = row is rows[0] or row is rows[-1]
@@ -90,9 +91,10 @@ def _set_apart_from(rows: list[Row], last_tied: Row) -> float:
     return math.inf
 
 
-def _shape(name: str) -> tuple[bool, bool]:
-    """Whether a name has a number for a word, and whether it is a word in capitals."""
-    return bool(re.search(r"\s\d|\d\s", name)), name.isupper() and name.isalpha() and len(name) > 3
+def _shape(name: str) -> tuple[bool, bool, bool]:
+    """Whether a name is a date, has a number for a word, and is a word in capitals."""
+    capitals = name.isupper() and name.isalpha() and len(name) > 3
+    return is_date(name), bool(re.search(r"\s\d|\d\s", name)), capitals
 
 
 def _identifies(rows: list[Row], column: int, by_name: bool) -> bool:
@@ -105,29 +107,28 @@ def _identifies(rows: list[Row], column: int, by_name: bool) -> bool:
 def _sort_sections(
     rows: list[Row], tied: list[Row], idle: list[Row], person: int, sorting: Sorting
 ) -> None:
-    """Lone cells may be titles if they stand at the top and again above later people."""
+    """Lone cells above people may be titles, if they start at the top or break the alphabet."""
     lone = {row.line for row in idle if sum(map(bool, row.cells)) == 1}
     people = {row.line for row in tied}
-    titles = [
+    titles = {
         row.line
         for at, row in enumerate(rows)
         if row.line in lone and any(below.line in people for below in rows[at + 1 : at + 3])
-    ]
-    if not 2 <= len(titles) <= len(tied) / 2 or titles[0] != rows[0].line:
-        return
-    names = {
-        row.line: row.cell(person).casefold() for row in rows if row.line in people | {*titles}
     }
-    if not is_word(names[titles[0]]) or list(names.values()) == sorted(names.values()):
+    if not 0 < len(titles) <= len(tied) / 2 or not is_word(tied[0].cell(person)):
         return
-    sections: list[list[str]] = []
-    for line, name in names.items():
-        if line in titles:
+    names, sections = [], [list[str]()]
+    for row in (each for each in rows if each.line in people or each.line in titles):
+        names.append(row.cell(person).casefold())
+        if row.line in people:
+            sections[-1].append(names[-1])
+        elif sections[-1]:
             sections.append([])
-        else:
-            sections[-1].append(name)
-    # Among names in the order of the alphabet, what breaks that order is no name.
-    if all(len(each) > 2 and each == sorted(each) for each in sections):
-        sorting.skipped.update(titles)
-    for line in set(titles) - sorting.skipped:
-        sorting.doubted[line] = "a section's title"
+    if names == sorted(names):
+        return
+    ordered = len(tied) > 5 and all(len(each) > 2 and each == sorted(each) for each in sections)
+    repeated = len(titles) > 1 and rows[0].line in titles
+    if ordered and repeated:
+        sorting.skipped |= titles
+    elif ordered or repeated:
+        sorting.doubted |= dict.fromkeys(titles - sorting.skipped, "a section's title")

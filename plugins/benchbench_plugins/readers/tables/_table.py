@@ -1,6 +1,6 @@
 """Rows of text cells, wherever they come from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
@@ -37,6 +37,8 @@ class Table:
     unit = "row"
     quoted = False
     """Whether every heading is in quotes, as R writes them."""
+    merged_across: Container[int] = ()
+    """The rows in which a cell is merged over three columns or more, as a title is."""
     directed: bool | None = None
     """What arrows between the names say."""
 
@@ -73,6 +75,10 @@ class Table:
             raise InputError(
                 f"{self.place(row.line)} has {len(row.cells)} cells, but the first row has "
                 f"{width}; give each column a heading, and quote any cell that holds the delimiter"
+                + (
+                    ". For lists of neighbours, set `format` to adjlist or metis"
+                    * (self.delimiter == SPACES)
+                )
             )
 
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:

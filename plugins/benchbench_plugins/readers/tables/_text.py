@@ -65,7 +65,7 @@ class TextTable(Table):
 
     def _without_punctuation(self, text: str) -> tuple[str, str | None]:
         """The text with only its cells, and the delimiter if that settles it."""
-        text = punctuation.without_rules(text)
+        text = punctuation.with_double_quotes(punctuation.without_rules(text))
         plain = punctuation.without_last_marks(punctuation.without_brackets(text))
         if linked := punctuation.as_columns(plain):
             plain, self.directed = linked

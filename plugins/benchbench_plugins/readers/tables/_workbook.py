@@ -67,8 +67,10 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
                 (line, [_computed(cell, formulas) for cell in cells])
                 for line, cells in _rows(book[title])
             ]
-    _fill_down(rows, [range_boundaries(each.decode()) for each in merged])
+    spans = [range_boundaries(each.decode()) for each in merged]
+    _fill_down(rows, spans)
     table = Table(rows)
+    table.merged_across = {top for left, top, right, _ in spans if right > left + 1}
     if len(titles) > 1:  # A title may be a person's name.
         table.notices.append(f"Read sheet {titles.index(title) + 1}; `sheet` chooses another.")
     return table

@@ -12,6 +12,7 @@ from benchbench_plugins.readers.formats import (
     gexf,
     gml,
     graphml,
+    lists,
     matrix_market,
     node_link,
     pajek,
@@ -32,6 +33,9 @@ _OPENINGS = {
     r"((creator|version|#)[^\n]*\s+)*graph\s*\[": gml.gml,
     r"dl[\s,]+(n[rcm]?[ =]+\d|format\b)": ucinet.ucinet,
     r'\[?\s*\{\s*"': node_link.node_link,
+    r"#[^\n]*\n# GMT ": lists.adjlist,
+    r"(\d+ [^\d\n][^\n]*\n)+#\n\d+ \d": lists.tgf,
+    r"# \S+\n([a-z]\S*)( [\d.]+)?\n([^\n]*\n)*?# \1\n": lists.lgl,
 }
 _Kind = Literal["table", "edges", "survey", "matrix"]
 
@@ -124,7 +128,9 @@ def node_table(
 
     refuse_by_name(path)
     if (text := _text(path, sheet, encoding)) and (other := _other_format(text)):
-        raise InputError(f"this is not a table but {other.name}; give two columns, node and group")
+        raise InputError(
+            f"this is in the format {other.name}, not a table; give two columns, node and group"
+        )
     return read_node_table(_table(path, text, sheet, None, usual_sheet="nodes"), names)
 
 
