@@ -1,47 +1,53 @@
-"""How far `exact` gets on real graphs whose optimum the method's prototype left open.
+"""How far `exact` gets on graphs that are hard for their size.
 
-Each graph gets one minute on one core, and three of them a second run of up to ten. The note has
-the interval reached, and the prototype's gap after its own 20 s without branching, as recorded
-with it. A certificate is checked off the clock. It needs ../shared, and takes about ten minutes.
+Seven small graphs with little structure get 30 s of CPU time on one core, and seven real graphs
+ten minutes. Every certificate is checked off the clock, whether of a proof or of a bound. It needs
+../shared, and takes about 40 minutes.
 """
 
 import math
+import time
+from types import SimpleNamespace
+from unittest.mock import patch
 
-from benchbench import modularity
+import numpy as np
+
+from benchbench import Graph
+from benchbench_plugins.objectives.modularity import modularity
+from benchbench_plugins.optimum import _incumbent, _solver
 from benchbench_plugins.optimum.exact import exact
-from benchmarks.measure import Row, best_time
+from benchmarks.measure import Row
 from support import SHARED, shared_graph
 
-PROTOTYPE_GAPS = {
-    "adjnoun": 0.3313 - 0.3111,
-    "celegans_neural": 0.4147 - 0.4061,
-    "celegans_metabolic": 0.4750 - 0.4524,
-    "email": 0.6166 - 0.5825,
-    "power": 0.9533 - 0.9404,
-}
+REAL = "adjnoun celegans_metabolic celegans_neural power email email_eu_core polblogs"
 
 
-def attempt(name, time_limit):
-    graph = shared_graph(name)
-    seconds, result = best_time(lambda: exact(graph, time_limit=time_limit), 1)
-    q = modularity(graph, result.labels)
-    if result.proven:
-        exact.check_certificate(graph, 1, result.labels, result.certificate)
-        note = f"optimum {q:.9f}, verified from {len(result.certificate) / 1e6:.0f} MB"
-    else:
-        low, high = math.floor(q * 1e6) / 1e6, math.ceil(result.upper_bound * 1e6) / 1e6
-        note = f"{low:.6f} to {high:.6f}, a gap of {high - low:.5f}"
-    return Row(
-        f"{name}, limit {time_limit} s",
-        seconds,
-        note=f"{note}; the prototype's gap is {PROTOTYPE_GAPS[name]:.4f}",
-    )
+def solved_and_checked(objective, cpu_seconds):
+    """The CPU seconds taken, and the result."""
+    graph, clock = objective.graph, SimpleNamespace(monotonic=time.process_time)
+    with patch.object(_solver, "time", clock), patch.object(_incumbent, "time", clock):
+        began = time.process_time()
+        result = exact(graph, objective=objective, time_limit=cpu_seconds)
+        seconds = time.process_time() - began
+    claim = {"objective": objective, "bound": None if result.proven else result.upper_bound}
+    exact.check_certificate(graph, objective.resolution, result.labels, result.certificate, **claim)
+    return seconds, result
+
+
+def attempt(name, graph, cpu_seconds):
+    objective = modularity.on(graph)
+    seconds, result = solved_and_checked(objective, cpu_seconds)
+    q = objective.score(result.labels)
+    low, high = math.floor(q * 1e6) / 1e6, math.ceil(result.upper_bound * 1e6) / 1e6
+    note = f"optimum {q:.9f}" if result.proven else f"{low:.6f} to {high:.6f}"
+    return Row(name, seconds, note=f"{note}, verified from {len(result.certificate) / 1e6:.1f} MB")
 
 
 def measure():
     if SHARED.is_dir():
         exact.warm_up()
-        for name in PROTOTYPE_GAPS:
-            yield attempt(name, 60)
-        for name in ("celegans_metabolic", "celegans_neural", "power"):
-            yield attempt(name, 600)
+        for path in sorted((SHARED.parent / "cases" / "hard").glob("*.edges")):
+            edges = np.loadtxt(path).T
+            yield attempt(path.stem, Graph.from_edges(int(edges[:2].max()) + 1, *edges), 30)
+        for name in REAL.split():
+            yield attempt(name, shared_graph(name), 600)
