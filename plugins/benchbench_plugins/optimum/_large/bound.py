@@ -70,9 +70,12 @@ class LargeBound:
         while self._running and (patient or not self.stalled):
             leader, began = self._leader, time.monotonic()
             needed = leader.seconds_to_certify
-            # Certify in time for the deadline, and now and then for the sake of an interruption.
+            # Certify in time for the deadline. For the sake of an interruption, do so also now
+            # and then, and soon if that would halve the gap.
             late = began + needed * self._stretch > deadline
-            if needed and (late or leader.spent > 2 * certified + 4 * needed):
+            halves = self._best.bound - leader.estimate > leader.estimate - leader.found
+            soon = halves and sum(each.spent for each in self._methods) > 2 * certified + needed
+            if needed and (late or soon or leader.spent > 2 * certified + 4 * needed):
                 yield from leader.certify()
                 certified = leader.spent
                 continue

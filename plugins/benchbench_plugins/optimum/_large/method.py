@@ -43,11 +43,11 @@ class Method(ABC):
         return 0.0
 
     def note(self, work: int, estimate: float) -> None:
-        """It has stalled if the last half of its work closed under a tenth of the gap."""
+        """It has stalled if the last half of its work closed under a fifth of the gap."""
         self.estimate = min(self.estimate, estimate)
         earlier = [value for then, value in self._history if 2 * then <= work]
         gap = max(self.estimate - self.found, 1e-4)
-        self.stalled = len(earlier) > 1 and earlier[-1] - self.estimate < gap / 10
+        self.stalled = len(earlier) > 1 and earlier[-1] - self.estimate < gap / 5
         self._history.append((work, self.estimate))
 
     def rounding(self, additions: float = 0) -> float:
