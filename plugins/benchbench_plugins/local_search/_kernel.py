@@ -16,7 +16,7 @@ from numpy import int64, uint32, uint64
 
 from benchbench import kernel
 
-from ._layout import MOST_STRANGERS, Array, Gain, Level, Scratch
+from ._layout import Array, Gain, Level, Scratch
 from .trials import Method
 
 _ZERO, _ONE, _HALF_WORD = uint64(0), uint64(1), uint64(32)
@@ -24,6 +24,8 @@ _NEAR, _FAR, _PER_CACHE_LINE = uint64(4), uint64(8), uint64(8)
 _NOBODY = uint32(2**32 - 1)
 _UNKNOWN = -(2**61)
 """A lead too low to prove anything, whatever is added to it."""
+_MOST_STRANGERS = uint64(256)
+"""How many groups a node tries beside its neighbours', where a product attracts."""
 _PATIENCE = 2
 """Leiden ends after this many iterations in a row that change nothing. Each cuts other pieces."""
 _BARRED = 1e290
@@ -88,6 +90,16 @@ def _draw_whims(level: Level, size: Any, heat: float, whims: Array, state: Any) 
 
 
 @_inner
+def _call_the_roll(size: Any, groups: Array, roster: Any) -> None:
+    """List each group's members, all of them awake."""
+    asleep, firsts, nexts = roster
+    for node in range(size):
+        asleep[node], firsts[node] = 0, _NOBODY
+    for node in range(size):
+        nexts[node], firsts[groups[node]] = firsts[groups[node]], node
+
+
+@_inner
 def _wake(level: Level, groups: Array, roster: Any, left: Any, joined: Any) -> Any:
     """Enter a move in the roster, and wake all whom it may sway. Returns the work that took.
 
@@ -110,35 +122,47 @@ def _wake(level: Level, groups: Array, roster: Any, left: Any, joined: Any) -> A
     return work
 
 
-@_copied
-def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
-    """Take nodes to their best groups. Returns the number of moves, which the log gets rows for."""
-    level, size, gain, groups, scratch, log, logged = task
-    starts, neighbours, weights, loads = level
-    per_link, rates, partners, bulks, tie, signed, attracts = gain
-    visits, due, near, gains, prices, totals, leads, links = scratch[:8]
-    members, pool, slots, fences = scratch[8:12]
-    asleep, firsts, nexts = roster = scratch[12:15]
-    columns, rate, partner = uint64(len(rates)), rates[0], partners[0]
-    mark = 1
-    if plain_columns:
-        columns, signed, attracts, mark = plain_columns, False, False, 0
-    may_leave = signed or attracts if mode == _SWEEP else mode != _REFINE
-    for column in range(columns):
+@_inner
+def _take_stock(loads: Array, size: Any, groups: Array, scratch: Scratch, pooled: bool) -> Any:
+    """Add up the groups, and make every node due. Returns the number of groups in the pool."""
+    totals, members = scratch.totals, scratch.members
+    for column in range(uint64(len(loads))):
         for node in range(size):
             totals[column, node] = 0
         for node in range(size):
             totals[column, groups[node]] += loads[column, node]
     for node in range(size):
-        leads[node], members[node], due[node] = _UNKNOWN, 0, visits[node]
+        scratch.leads[node], scratch.due[node], members[node] = _UNKNOWN, scratch.visits[node], 0
     for node in range(size):
         members[groups[node]] += 1
     in_use, unused = _ZERO, size
-    for group in range(size if may_leave else _ZERO):
+    for group in range(size if pooled else _ZERO):
         unused -= uint64(members[group] == 0)
         slot = in_use if members[group] else unused
         in_use += uint64(members[group] != 0)
-        pool[slot], slots[group] = group, slot
+        scratch.pool[slot], scratch.slots[group] = group, slot
+    return in_use
+
+
+@_copied
+def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
+    """Take nodes to their best groups. Returns the number of moves, which the log gets rows for.
+
+    `plain_columns` is the number of columns, if links are positive and products repel, or else 0.
+    A call with constants becomes a copy without the branches that it never takes, a third faster.
+    """
+    level, size, gain, groups, scratch, log, logged = task
+    starts, neighbours, weights, loads = level
+    per_link, rates, partners, bulks, tie, signed, attracts = gain
+    visits, due, near, gains, prices, totals, leads, links = scratch[:8]
+    members, pool, slots, fences = scratch[8:12]
+    asleep, roster = scratch.asleep, (scratch.asleep, scratch.firsts, scratch.nexts)
+    columns, rate, partner = uint64(len(rates)), rates[0], partners[0]
+    mark = 1  # Set in each sum of links, so that one that cancels is still told from none.
+    if plain_columns:
+        columns, signed, attracts, mark = plain_columns, False, False, 0
+    may_leave = signed or attracts if mode == _SWEEP else mode != _REFINE
+    in_use = _take_stock(loads, size, groups, scratch, may_leave)
 
     # Nearly every node moves in Louvain's first sweep, so it keeps leads from the second on.
     keeping_leads = mode == _FOLLOW
@@ -165,7 +189,8 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
             own_cost += prices[column] * (totals[column, own] - loads[column, node])
 
         if mode == _SWEEP:
-            asleep[node] = 1
+            if sleepy:
+                asleep[node] = 1
             # A node whose lead covers the cost of its group would stay if the others were free.
             may_move = attracts or per_link * leads[node] < own_cost
         else:
@@ -178,7 +203,7 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
                 count += _ONE
                 links[group] = (links[group] + weights[link]) | mark
             if attracts and may_leave:
-                for _ in range(in_use if in_use < MOST_STRANGERS else MOST_STRANGERS):
+                for _ in range(in_use if in_use < _MOST_STRANGERS else _MOST_STRANGERS):
                     stranger = stranger + _ONE if stranger + _ONE < in_use else _ZERO
                     group = near[count] = pool[stranger]
                     count += _ONE
@@ -273,10 +298,7 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
             place, keeping_leads = _ZERO, True
             if mode == _SWEEP:
                 if work < most_work >> uint64(2) and not (sleepy or attracts):
-                    for each in range(size):
-                        asleep[each], firsts[each] = 0, _NOBODY
-                    for each in range(size):
-                        nexts[each], firsts[groups[each]] = firsts[groups[each]], each
+                    _call_the_roll(size, groups, roster)
                     sleepy = True
                 work = _ZERO
             else:
@@ -288,24 +310,6 @@ def _move_nodes(mode: Any, plain_columns: Any, task: Any) -> Any:
                     return moves
         if mode == _SWEEP and place == last_mover:  # Every node has stayed since.
             return moves
-
-
-@_inner
-def _move(mode: Any, task: Any) -> Any:
-    """Each call below becomes a copy without the branches that it never takes, a third faster."""
-    gain = task[2]
-    plain_columns = 0 if gain.signed or gain.attracts else len(gain.rates)
-    if plain_columns == 1 and mode == _SWEEP:
-        return _move_nodes(_SWEEP, _ONE, task)
-    if plain_columns == 2 and mode == _SWEEP:
-        return _move_nodes(_SWEEP, uint64(2), task)
-    if plain_columns == 1 and mode == _FOLLOW:
-        return _move_nodes(_FOLLOW, _ONE, task)
-    if plain_columns == 1 and mode == _STIR:
-        return _move_nodes(_STIR, _ONE, task)
-    if plain_columns == 1:
-        return _move_nodes(_REFINE, _ONE, task)
-    return _move_nodes(mode, _ZERO, task)
 
 
 @_outer
@@ -384,6 +388,7 @@ def run_trials(
     numbers = scratch.slots
     shuffled, refines, levels, iterations, heat = method
     mode = _STIR if heat else _FOLLOW if refines else _SWEEP
+    plain_columns = 0 if gain.signed or gain.attracts else len(gain.rates)
     n_nodes, logged = uint64(orders.shape[1]), int64(0)
     for trial in range(len(seeds)):
         state = uint64(seeds[trial])
@@ -411,7 +416,16 @@ def run_trials(
                 moves = 0
                 if depth or not idle:  # An idle iteration has shown that no single node can gain.
                     task = level, size, gain, groups, scratch, log, logged
-                    moves = _move(mode, task)
+                    if plain_columns == 1 and mode == _SWEEP:
+                        moves = _move_nodes(_SWEEP, _ONE, task)
+                    elif plain_columns == 2 and mode == _SWEEP:
+                        moves = _move_nodes(_SWEEP, uint64(2), task)
+                    elif plain_columns == 1 and mode == _FOLLOW:
+                        moves = _move_nodes(_FOLLOW, _ONE, task)
+                    elif plain_columns == 1:
+                        moves = _move_nodes(_STIR, _ONE, task)
+                    else:
+                        moves = _move_nodes(mode, _ZERO, task)
                 logged += moves
                 changed |= moves > 0
                 merging, shrinks = groups, moves > 0
@@ -420,7 +434,10 @@ def run_trials(
                         pieces[visits[place]], fences[place] = place, groups[visits[place]]
                         numbers[place] = 0
                     task = level, size, gain, pieces, scratch, log, int64(len(log))
-                    merging, shrinks = pieces, _move(_REFINE, task) > 0
+                    if plain_columns == 1:
+                        merging, shrinks = pieces, _move_nodes(_REFINE, _ONE, task) > 0
+                    else:
+                        merging, shrinks = pieces, _move_nodes(_REFINE, _ZERO, task) > 0
                     if not shrinks:
                         # No linked pair in a group gains, so only attraction can hold one together.
                         grouped = False

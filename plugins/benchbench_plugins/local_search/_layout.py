@@ -11,8 +11,6 @@ from benchbench import PairSum, kernel
 
 Array = NDArray[Any]
 
-MOST_STRANGERS = uint64(256)
-"""How many groups a node tries beside its neighbours', where a product attracts."""
 _TIE = 1e-12
 """Where gains cannot be exact, those this close, relative to the node's largest, are tied."""
 
@@ -57,7 +55,7 @@ class Scratch(NamedTuple):
     due: Array
     """The nodes that this sweep visits."""
     near: Array
-    """The groups that the node in hand could join."""
+    """The groups that the node in hand could join: one for each link, and perhaps all again."""
     gains: Array
     """For each of those."""
     prices: Array
@@ -126,11 +124,11 @@ def restated(pair_sum: PairSum) -> tuple[Level, Gain]:
 def scratch_for(level: Level) -> Scratch:
     """Buffers for a level and for all that are no larger."""
     columns, size = level.loads.shape
-    room = size + 1 + int(MOST_STRANGERS)
-    visits, due, near, *others = np.empty((12, room), uint32)
+    visits, due, *others = np.empty((11, size + 1), uint32)  # Writing one ahead saves a branch.
     totals = np.empty((columns, size), np.int64)
-    leads, links = np.zeros((2, room), np.int64)
-    gains, whims, prices = np.empty(room), np.empty(size), np.empty(columns)
+    leads, links = np.zeros((2, size), np.int64)
+    near, gains = np.empty(2 * size + 1, uint32), np.empty(2 * size + 1)
+    whims, prices = np.empty(size), np.empty(columns)
     return Scratch(visits, due, near, gains, prices, totals, leads, links, *others, whims)
 
 

@@ -13,6 +13,8 @@ ITERATIONS = 50
 
 def leiden_method(size: int, iterations: int, heat: float = 0.0) -> Method:
     """Leiden on so many nodes, with as many levels as it needs."""
+    if not 0 <= heat <= 1:
+        raise ValueError(f"heat: {heat!r} is not allowed; give a number from 0 to 1")
     return Method(True, refines=True, levels=size, iterations=min(iterations, 2**62), heat=heat)
 
 
