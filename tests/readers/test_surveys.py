@@ -35,7 +35,14 @@ def is_the_class(files, network):
     return files.spelt(network) == GRAPH and sorted(network.names) == sorted(CHOICES)
 
 
-QUALTRICS = "StartDate,Finished,Q1,Q2_1,Q2_2", "Start Date,Finished,Your name,Pick - 1,Pick - 2"
+QUALTRICS = (
+    "StartDate,Finished,Q1,Q2_1,Q2_2",
+    "Start Date,Finished,Your name,Pick - 1,Pick - 2",
+    ",".join(
+        f'"{{""ImportId"":""{each}""}}"'
+        for each in ("startDate", "finished", "QID1_TEXT", "QID2_1", "QID2_4")
+    ),
+)
 READ = {
     "upper case": text(HEADER, rows(spell=str.upper)),
     "full stops": text(HEADER, rows(spell="{}.".format)),

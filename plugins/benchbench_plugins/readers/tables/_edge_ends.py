@@ -94,8 +94,7 @@ def with_interactions_split(layout: Layout) -> Layout:
         rows.append((row.line, [*map(row.cell, range(width)), *ends]))
     table = Table(rows)
     table.unit = layout.table.unit
-    table.notices.append(f"The ends are the two names in column {at + 1}.")
-    return Layout(table, rows[0][1], layout.after)
+    return Layout(table, rows[0][1], layout.after, split=at)
 
 
 def refuse_other_tables(layout: Layout, ends: tuple[int, int]) -> None:
@@ -168,8 +167,9 @@ def is_two_mode(layout: Layout, ends: tuple[int, int], data: GraphData) -> bool:
     by_chance, met = both.sum() / len(sources), int((sources == targets).sum())
     ids = all(kind.endswith("id") for kind in kinds)
     from_one = any(str(data.names[node]) in ("0", "1") for node in np.flatnonzero(both).tolist())
-    named = ids or (from_one and any(map(headings.names_nodes, kinds)))
-    if not by_chance or (not met and (by_chance > 4 or not named)):
+    named = ids or any(map(headings.names_nodes, kinds))
+    too_few = met < by_chance / 4 and by_chance > 4
+    if not by_chance or too_few or not (ids or from_one) or not (met or named):
         return False
     returned = np.isin(sources * size + targets, targets * size + sources).sum() - met
     if returned > 3 * by_chance**2 + 10:

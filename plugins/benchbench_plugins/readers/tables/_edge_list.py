@@ -71,10 +71,12 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
         check_count(n_edges, stated.edges, "edges", line_of(n_edges - 1))
 
     weighing = "no weights" if weighed is None else f"weights from {numbered([weighed])}"
+    where = f"{numbered(ends[:1])} to {numbered(ends[1:])}"
+    if layout.split is not None:
+        where = f"the two names in {numbered([layout.split])}"
     data.notices = [
-        f"Read as an edge list{'' if layout.header else ' with no header'}: "
-        f"{numbered(ends[:1])} to {numbered(ends[1:])}, {weighing}.",
-        *layout.notices(at for at in (*ends, weighed, kind) if at is not None),
+        f"Read as an edge list{'' if layout.header else ' with no header'}: {where}, {weighing}.",
+        *layout.notices(at for at in (*ends, weighed, kind, layout.split) if at is not None),
     ]
     data.named_notices = layout.named_notices()
     if not layout.header and may_be_from_pandas(table, layout.sample[0]):

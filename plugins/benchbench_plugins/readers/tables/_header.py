@@ -104,7 +104,7 @@ def _headed(table: Table, row: Row) -> Layout:
     for count in (2, 1):
         under, rest = body[:count], body[count:]
         if rest and _are_headings(under, row, rest):
-            layout.below = [each.cells for each in under if "ImportId" not in each.cells[0]]
+            layout.below = [each.cells for each in under]
             layout.after = under[-1].line
             break
     firsts = [each.cells[0] for each in body]

@@ -30,6 +30,8 @@ class Layout:
     above: list[list[str]] = field(default_factory=list)
     below: list[list[str]] = field(default_factory=list)
     """More rows of headings, over and under the header."""
+    split: int | None = None
+    """A column of pairs, of which the last two columns were made. The file has neither."""
 
     @property
     def heading_rows(self) -> list[list[str]]:
@@ -117,7 +119,7 @@ class Layout:
 
     def named_notices(self) -> list[str]:
         """The headings of the columns that notices give by number."""
-        header = enumerate(self.header or [], 1)
+        header = enumerate((self.header or [])[: None if self.split is None else -2], 1)
         quoted = _first_few(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
         return [f"Headings: {quoted}."] if quoted else []
 
