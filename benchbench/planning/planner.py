@@ -125,8 +125,10 @@ def _focus(choices: list[Choice], request: Request, registry: Registry) -> str |
     wanted = request.config.focus
     for choice in choices:
         source = registry.source_of(registry.get(Algorithm, choice.algorithm.name))
-        named = wanted in (choice.label, choice.stem, choice.algorithm.name)
-        if named or (wanted is None and not (is_built_in(source) or choice.algorithm.baseline)):
+        named = wanted in (choice.stem, choice.algorithm.name)
+        own = wanted is None and not (is_built_in(source) or choice.algorithm.baseline)
+        longest = choice.budget is None or choice.budget == max(request.config.budget or [])
+        if wanted == choice.label or ((named or own) and longest):
             return choice.label
     if wanted is not None:
         fix = did_you_mean(wanted, (choice.label for choice in choices))

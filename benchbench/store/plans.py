@@ -159,7 +159,9 @@ def _network(store: Store, record: dict[str, Any]) -> Network:
             f"{store.path}: the graph {record['label']} has changed since it was stored; run it "
             "again"
         )
-    truths = {key: record[key] and np.array(record[key]) for key in ("truth", "overlapping")}
+    truths: dict[str, Any] = {
+        key: record[key] and np.array(record[key]) for key in ("truth", "overlapping")
+    }
     index = list(map(int, record["names"])) if record["integer_nodes"] else None
     return Network(graph=graph, index=index, **truths, **{key: record[key] for key in _NETWORK})
 

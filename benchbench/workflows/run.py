@@ -17,7 +17,7 @@ from benchbench.workflows.folders import open_results
 from benchbench.workflows.kept_metrics import forget_metrics
 from benchbench.workflows.optimum import required_pieces
 from benchbench.workflows.provenance import manifest_of
-from benchbench.workflows.publish import Published, check_outputs, publish
+from benchbench.workflows.publish import Published, check_outputs, check_ranking, publish
 from benchbench.workflows.stages import (
     check_workers,
     fill_store,
@@ -67,6 +67,7 @@ def run_request(
     check_workers(workers)
     with terminal.following():
         registry, plan, calls = prepare(request, terminal)
+        check_ranking(plan, registry)
         manifest = manifest_of(plan, calls, registry)
         with open_results(plan, request, output, terminal, request.config.anonymize) as store:
             check_outputs(store, registry)

@@ -1,6 +1,7 @@
 import random
 from fractions import Fraction
 
+import networkx as nx
 import numpy as np
 import pytest
 from every.symmetric import (
@@ -10,6 +11,7 @@ from every.symmetric import (
     every_partition,
     gaps_of,
     graph_from,
+    grid,
     ring_of_cliques,
 )
 
@@ -90,6 +92,17 @@ def test_cores_are_proven_where_the_optima_are_too_many_to_list():
     assert (len(found.partitions), found.complete, found.ties_complete) == (50, False, False)
     assert found.cores.tolist() == [*np.arange(60) // 3, *range(20, 25)]
     assert all(len(set(row[60:]) - set(row[:60])) == 5 for row in found.partitions.tolist())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_cores_proven_without_a_list_are_those_of_the_whole_list(seed):
+    """Past the reach of enumeration, where the duals and the branching do the work."""
+    edges = nx.random_regular_graph(3, 26, seed).edges if seed % 2 else grid(4, 5 + seed // 2)
+    objective = modularity.on(graph_from(list(edges)))
+    whole, few = (listing_of(objective, 0.025, most) for most in (5000, 2))
+    assert whole.complete and not few.complete
+    assert (together(few.cores[None]) == together(whole.partitions)).all()
+    assert (objective.merits(few.partitions) == objective.merits(whole.partitions[:2])).all()
 
 
 def test_nothing_is_claimed_when_time_runs_out():

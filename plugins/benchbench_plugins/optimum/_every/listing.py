@@ -18,7 +18,7 @@ from .keepers import Best, Cores, Summit, meet
 from .tree import Region, search
 from .walk import Prices, Walk, compile_walk
 
-_MOST_LABELS = 50_000_000
+_MOST_LABELS = 20_000_000
 """Partitions times nodes."""
 _SECONDS_FOR_RUNNER_UP = 1.0
 _SECONDS_PER_REPORT = 0.25
@@ -26,7 +26,7 @@ _WORK_PER_TURN = 10**7
 
 
 class _TooLarge(Exception):
-    """A matrix of all pairs would not fit."""
+    """A matrix of all a component's pairs would not fit."""
 
 
 def list_near(
@@ -75,6 +75,8 @@ class _Near:
             for labels, loss in zip(*self.best.kept(), strict=True):
                 if loss > self.best.margin + self._whole.tolerance:
                     break
+                if labels.max() >= MOST_NODES:
+                    return
                 yield from self._merge_groups(labels)
         self.finished = True
 
@@ -82,13 +84,18 @@ class _Near:
     def best(self) -> Best:
         """At first, the best ways to take one partition from each component."""
         if self._best is None:
-            rows, losses = self._whole.summit.labels[None], np.zeros(1, np.int64)
+            losses, choices = np.zeros(1, np.int64), []
             for (members, _), keeper in zip(self._whole.parts, self.parts, strict=True):
                 own, own_losses = keeper.kept()
                 if len(own) > 1:
                     earlier, added = _cheapest_pairs(losses, own_losses, self._most)
-                    rows, losses = rows[earlier], losses[earlier] + own_losses[added]
-                    rows[:, members] = rows.shape[1] + members[own[added]]
+                    losses = losses[earlier] + own_losses[added]
+                    choices.append((members, own, earlier, added))
+            rows = np.tile(self._whole.summit.labels, (len(losses), 1))
+            places: Ints = np.arange(len(losses))
+            for members, own, earlier, added in reversed(choices):
+                rows[:, members] = rows.shape[1] + members[own[added[places]]]
+                places = earlier[places]
             self._best = Best(self._whole.summit, self.margin, self._most)
             self._best.offer(rows)
         return self._best
@@ -97,8 +104,6 @@ class _Near:
         """Offer every way to join groups of different components that stays above the floor."""
         whole, best = self._whole, self.best
         gains, size = whole.summit.gains, int(labels.max()) + 1
-        if size > MOST_NODES:
-            raise _TooLarge
         yield
         value, component = gains.value(labels), np.empty(size, np.int64)
         component[labels] = gains.component
@@ -153,14 +158,16 @@ class _Lister:
     def run(self) -> Iterator[None]:
         near = self._ties
         yield from near.run()
-        if self._margin and not near.best.full:
+        if self._margin and near.finished and not near.best.full:
             self.doing = "Listing the partitions within the margin"
             self._lists.append(near := _Near(self._whole, self._margin, self._most + 1))
             yield from takewhile(lambda _: not near.overflowing, near.run())
         self._complete = near.finished and not near.best.full
         self.doing = "Proving the cores"
         self._cores = yield from self._prove_cores(near)
-        if not (near.finished or self._ties.best.full):
+        if self._ties.best.full or not self._ties.finished:
+            return
+        if not near.finished:
             self.doing = "Choosing the best of too many partitions"
             near = yield from self._widen(self._most + 1, self._margin)
         if not near.best.kept()[1][-1] and not near.best.full:

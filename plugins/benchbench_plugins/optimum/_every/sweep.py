@@ -20,7 +20,7 @@ from .envelope import Envelope
 Solve = Callable[[Objective, Ints, float], Result]
 """Takes an objective, a partition to start from and a time limit."""
 
-_FIRST_SHARE = 1 / 32
+_FIRST_SHARE = 1 / 8
 """Of the time, for a first try at one proof. Each later try gets four times as much."""
 _MOST_PROOF_BYTES = 2**29
 _ITERATIONS = 4

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchbench import counted
-from benchbench_plugins.reports.wording import fixed, listed, quality
+from benchbench_plugins.reports.wording import fixed, listed, quality, target
 
 if TYPE_CHECKING:
     from benchbench import Ints, ProblemResults, ResolutionRange, Results
@@ -23,7 +23,8 @@ def ties(problem: ProblemResults) -> Iterator[str]:
     complete = problem.overview["ties_complete"]
     if tied > 1:
         exactly = "Exactly" if complete else "At least"
-        yield f"{exactly} {tied:,} different partitions tie for it, and each counts as a hit."
+        best = target(problem.scored.proven, problem.objective.symbol)
+        yield f"{exactly} {tied:,} different partitions reach {best}, and each counts as a hit."
     elif complete:
         yield "No other partition ties with the optimum."
     if near is None or problem.best is None:
@@ -44,19 +45,18 @@ def ties(problem: ProblemResults) -> Iterator[str]:
 
 def _cores(problem: ProblemResults, cores: Ints, within: float, count: int, complete: bool) -> str:
     assert problem.best is not None
-    these = f"the {count:,} partitions" if complete else f"the more than {count:,} partitions"
-    these = f"{these} within {within:g} of the optimum" if within else "those"
+    these = f"the {f'{count:,} ' * complete}partitions"
+    these += f" within {within:g} of the optimum" if within else " at the optimum"
     sizes = np.bincount(cores)
     if sizes.max() == 1:
-        return f"No two nodes stay together in all {these}."
+        return f"No two nodes stay together throughout {these}."
     if len(sizes) == problem.best.max() + 1:
         return f"None of {these} splits a group."
     firm, alone = int((sizes > 1).sum()), np.bincount(problem.best)[problem.best] == 1
     loose = np.flatnonzero((sizes[cores] == 1) & ~alone)
     rest = f"; {_nodes(problem, loose)} could go either way" if len(loose) else ""
-    return (
-        f"In all {these}, {counted(firm, 'core')} of nodes stay{'s' * (firm == 1)} together{rest}."
-    )
+    stay = f"{counted(firm, 'core')} of nodes stay{'s' * (firm == 1)}"
+    return f"Throughout {these}, {stay} together{rest}."
 
 
 def _nodes(problem: ProblemResults, nodes: Ints) -> str:
@@ -116,9 +116,10 @@ def _advice(ranged: ResolutionRange) -> str:
         return f"No resolution is recommended, since the groups are not distinct on {tried} tried."
     [row] = plateaus[plateaus["recommended"]].itertuples()
     same = "the same" if len(chosen.pieces) == 1 else "nearly the same"
+    factor = f" (a factor of {chosen.high / chosen.low:.2g})" if ranged.pieces.turns[0] else ""
     match = fixed(np.floor(row.resampled * 100 + 1e-9) / 100, 2)
     return (
         f"Prefer a resolution from {span(chosen.low, chosen.high)}, such as {row.resolution:g}: it "
-        f"is the widest stretch with {same} groups ({row.communities:,}) that beat chance and are "
-        f"found again when nodes are dropped (match {match})."
+        f"is the widest stretch{factor} with {same} groups, {row.communities:,} of them, that beat "
+        f"chance and are found again when nodes are dropped (match {match})."
     )
