@@ -46,7 +46,7 @@ class Network:
         """The true groups in the form of `overlapping`, whether or not they overlap."""
         return self.overlapping if self.truth is None else self.truth[:, None]
 
-    def describe(self) -> str:
+    def describe(self, true: str = "true") -> str:
         """State what was read, in one line."""
         graph = self.graph
         parts = [
@@ -60,7 +60,8 @@ class Network:
             parts[0] += f" of two kinds ({graph.n_nodes - second:,} and {second:,})"
         if (cover := self.cover) is not None:
             known = int((cover[:, 0] >= 0).sum())
-            groups = f"{len(self.truth_names):,} {'overlapping ' * (self.truth is None)}true groups"
+            kind = "overlapping " * (self.truth is None) + true
+            groups = f"{len(self.truth_names):,} {kind} groups"
             coverage = f" (scored on the {known:,} nodes that have one)"
             partial = known < graph.n_nodes
             parts.append(groups + coverage * partial)

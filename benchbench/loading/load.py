@@ -21,7 +21,7 @@ from benchbench.loading.options import checked_options
 from benchbench.loading.partitions import joined_partitions
 from benchbench.loading.sides import settle_sides
 from benchbench.loading.source import GraphSource
-from benchbench.loading.truth import numbered, true_groups
+from benchbench.loading.truth import Groups, numbered_cover, true_groups
 from benchbench.phrases import counted
 from benchbench.plugin.kinds import Dataset
 from benchbench.plugin.parameters import checked
@@ -101,7 +101,7 @@ def _fetch(
 
 
 def _network(
-    source: GraphSource, data: GraphData, groups: list[str] | None, options: dict[str, Any]
+    source: GraphSource, data: GraphData, groups: list[Groups] | None, options: dict[str, Any]
 ) -> Network:
     graph = build_graph(data, options.get("directed"), options.get("repeats"))
     names, nodes = list(map(str, data.names)), graph.given
@@ -118,7 +118,9 @@ def _network(
         data.notices.append(f"Kept {counted(loops, 'self-loop')}.")
     if alone := len(graph.isolated):
         data.notices.append(f"Kept {counted(alone, 'isolated node')}, each a group of its own.")
-    truth, truth_names = numbered(groups) if groups and any(groups) else (None, [])
+    cover, truth_names = numbered_cover(groups) if groups and any(groups) else (None, [])
+    overlapping = cover if cover is not None and cover.shape[1] > 1 else None
+    truth = cover[:, 0] if cover is not None and overlapping is None else None
     return Network(
         source.label,
         graph,
@@ -131,4 +133,5 @@ def _network(
         origin=source.dataset or f"{source.file or source.label} {options.get('sheet', '')}",
         parameters=dict(source.parameters),
         negative_edge=negative_edge(data, graph, nodes),
+        overlapping=overlapping,
     )

@@ -1,9 +1,10 @@
-"""Gives each node its one true group, from an attribute, a file or a Python object."""
+"""Gives each node its true groups, from an attribute, a file or a Python object."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,9 +21,12 @@ from benchbench.phrases import counted
 _UNKNOWN = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "?", "-"}
 _MEMBER = {"1": True, "true": True, "x": True, "0": False, "false": False, "": False}
 
+Groups = tuple[str, ...]
+"""The groups of one node: none, one, or several where they overlap."""
 
-def true_groups(data: GraphData, truth: Any, files: NodeFiles) -> list[str] | None:
-    """Each node's true group, or "" where it has none, as the option `truth` asks."""
+
+def true_groups(data: GraphData, truth: Any, files: NodeFiles) -> list[Groups] | None:
+    """Each node's true groups, as the option `truth` asks."""
     if truth is False or (truth is None and data.truth is None):
         return None
     if truth is None or truth is True:
@@ -53,11 +57,23 @@ def groups_table(data: GraphData, given: Any, files: NodeFiles) -> NodeTable:
 
 def group_texts(names: list[str], values: Sequence[object]) -> list[str]:
     """The group beside each name, as text. Several beside one name are refused."""
-    groups = _one_each(names, values)
-    if all(plain_number(group).isdecimal() for group in {*groups} - {"", *_UNKNOWN}):
-        groups = ["" if group in _UNKNOWN else group for group in groups]  # NA among numbers.
-    _refuse_lists(names, groups)
-    return groups
+    found = _groups_beside(names, values)
+    for name, groups in zip(names, found, strict=True):
+        if len(groups) > 1:
+            raise InputError(
+                f"{name!r} is in both {groups[0]!r} and {groups[1]!r}, and a partition cannot be "
+                "overlapping; give each node one group with a name of its own"
+            )
+    return ["".join(groups) for groups in found]
+
+
+def _groups_beside(names: list[str], values: Sequence[object]) -> list[Groups]:
+    held = _held(names, values)
+    meant = _lists({text: name for name, each in zip(names, held, strict=True) for text in each})
+    if all(plain_number(group).isdecimal() for group in {*chain(*meant.values())} - _UNKNOWN):
+        meant |= dict.fromkeys(_UNKNOWN, ())  # NA among numbers.
+    spelt = {each: tuple(group for text in each for group in meant[text]) for each in set(held)}
+    return [spelt[each] for each in held]
 
 
 def marked_groups(table: NodeTable) -> list[list[str]] | None:
@@ -80,6 +96,15 @@ def numbered(groups: Sequence[str]) -> tuple[Ints, list[str]]:
     )
     position = {name: number for number, name in enumerate(names)}
     return np.array([position.get(group, -1) for group in groups], np.int64), names
+
+
+def numbered_cover(groups: Sequence[Groups]) -> tuple[Ints, list[str]]:
+    """`numbered`, with a row for each node that is padded with -1."""
+    numbers, names = numbered(list(chain(*groups)))
+    counts = np.fromiter(map(len, groups), np.int64)
+    cover = np.full((len(groups), counts.max()), -1, np.int64)
+    cover[np.arange(counts.max()) < counts[:, None]] = numbers
+    return cover, names
 
 
 def _attribute(wanted: str, data: GraphData) -> str | None:
@@ -116,28 +141,36 @@ def _from_python(truth: Any, data: GraphData) -> NodeTable:
     return by_position({"truth": values}, data.names)
 
 
-def _joined(data: GraphData, table: NodeTable) -> list[str]:
+def _joined(data: GraphData, table: NodeTable) -> list[Groups]:
     names = list(table.names or ())
-    groups = _one_spelling(group_texts(names, _group_column(data, table)), data)
-    group_of: dict[str, str] = {}
-    for name, group in zip(names, groups, strict=True):
-        if group and group_of.setdefault(name, group) != group:
-            raise _overlap(name, [group_of[name], group])
+    groups = _groups_beside(names, _group_column(data, table))
+    spelt = _one_spelling(list(chain(*groups)), data)
+    group_of: dict[str, Groups] = {}
+    for name, each in zip(names, groups, strict=True):
+        for group in (spelt[text] for text in each):
+            if group not in (known := group_of.get(name, ())):
+                group_of[name] = (*known, group)
     _, strangers = unshared(data, list(dict.fromkeys(names)))
     if strangers:
         data.notices.append(
             f"Ignored the truth of {counted(len(strangers), 'name')} not in the graph."
         )
         data.named_notices.append(f"In the truth, but not in the graph: {listed(strangers)}.")
-    found = [group_of.get(str(name), "") for name in data.names]
+    found = [group_of.get(str(name), ()) for name in data.names]
     if not any(found):
         raise InputError("no node has a group; fill them in, or set `truth: false`")
-    if 2 < 2 * len(group_of) == 2 * len({*group_of.values()}) <= groups.count("") + len(group_of):
+    if 2 < 2 * len(group_of) == 2 * len({*group_of.values()}) <= groups.count(()) + len(group_of):
         raise InputError(
             "each group stands beside one node, and most are blank; write it beside every member"
         )
-    for marker in sorted(_UNKNOWN.intersection(found)):
+    for marker in sorted(_UNKNOWN.intersection(spelt)):
         data.notices.append(f"{marker!r} counts as a true group; leave unknown groups blank.")
+    if several := [str(name) for name, each in zip(data.names, found, strict=True) if each[1:]]:
+        data.notices.append(
+            f"The true groups overlap in {counted(len(several), 'node')}, so only metrics made for "
+            "overlap score them."
+        )
+        data.named_notices.append(f"In several true groups: {listed(several)}.")
     return found
 
 
@@ -160,11 +193,11 @@ def _group_column(data: GraphData, table: NodeTable) -> Sequence[object]:
     return marked
 
 
-def _one_each(names: list[str], values: Sequence[Any]) -> list[str]:
-    """The values as text. A set or list may hold one group, or as in networkx, its members."""
+def _held(names: list[str], values: Sequence[Any]) -> list[Groups]:
+    """The values as text. A set or list may hold groups, or as in networkx, one group's members."""
     several = {id(value): value for value in values if _is_several(value)}
     if not several:
-        return list(map(text_of, values))
+        return [(text,) if text else () for text in map(text_of, values)]
     held = {key: frozenset(map(text_of, value)) for key, value in several.items()}
     sets = [held[id(value)] if id(value) in held else {text_of(value)} - {""} for value in values]
     pairs = list(zip(names, sets, strict=True))
@@ -172,14 +205,11 @@ def _one_each(names: list[str], values: Sequence[Any]) -> list[str]:
     apart = sum(map(len, distinct)) == len(frozenset().union(*distinct))
     if apart and all(name in members for name, members in pairs if members):
         first = {members: min(members, default="") for members in distinct}
-        return [first.get(frozenset(members), name) if members else "" for name, members in pairs]
-    for name, groups in pairs:
-        if len(groups) > 1:
-            raise _overlap(name, sorted(groups))
-    return [min(groups, default="") for groups in sets]
+        return [(first.get(frozenset(each), name),) if each else () for name, each in pairs]
+    return [tuple(sorted(groups - {""})) for groups in sets]
 
 
-def _one_spelling(groups: list[str], data: GraphData) -> list[str]:
+def _one_spelling(groups: list[str], data: GraphData) -> dict[str, str]:
     """Groups that differ only in case, spacing or .0 are one, spelt as it most often is."""
     usual: dict[str, str] = {}
     spelt = {
@@ -187,7 +217,7 @@ def _one_spelling(groups: list[str], data: GraphData) -> list[str]:
     }
     if merged := [f"{group!r} as {kept!r}" for group, kept in spelt.items() if group != kept]:
         data.named_notices.append(f"True groups that are read as one: {', '.join(merged[:10])}.")
-    return [spelt[group] for group in groups]
+    return spelt
 
 
 def _folded(group: str) -> str:
@@ -196,27 +226,37 @@ def _folded(group: str) -> str:
     return "".join(text.split()).removesuffix(".") or text
 
 
-def _refuse_lists(names: list[str], groups: list[str]) -> None:
-    """Refuse a group that is a list of others, such as `1 2` or `red;blue`."""
+def _lists(texts: dict[str, str]) -> dict[str, Groups]:
+    """The groups that each text stands for: itself, or those in a list such as `1 2` or `red;blue`.
+
+    `texts` has a node for each. What may be a list or a name, such as `red/blue`, is refused.
+    """
     parts = {
-        group: re.findall(r"[^;,|/&+\[\](){}'\"]+", group.replace(" and ", ","))
-        for group in dict.fromkeys(groups)
+        text: re.findall(r"[^;,|/&+\[\](){}'\"]+", text.replace(" and ", ",")) for text in texts
     }
     single = {each[0].strip().casefold() for each in parts.values() if len(each) == 1}
-    for group, marked in parts.items():
+    meant: dict[str, Groups] = {text: (text,) for text in texts}
+    for text, marked in parts.items():
         words = " ".join(marked).split()
         marked = [part.strip() for part in marked if part.strip()]
         known = [part.casefold() in single for part in marked]
         # Class 5/1 is one group, and so is 3,0, which is scanpy's name for a part of group 3.
-        numbers = all(map(str.isdecimal, words)) and not re.search(r"[/()]|\d,\d", group)
-        if len(marked) > 1 and (all(known) or (any(known) and re.search("[;|]", group))):
-            raise _overlap(names[groups.index(group)], marked)
-        if len(words) > 1 and (numbers or all(word.casefold() in single for word in words)):
-            raise _overlap(names[groups.index(group)], words)
+        numbers = all(map(str.isdecimal, words)) and not re.search(r"[/()]|\d,\d", text)
+        if re.search("[;|]", text) and (any(known) or numbers):
+            meant[text] = _split(text)
+        elif len(words) > 1 and numbers and any(map(str.isdecimal, single)):
+            meant[text] = tuple(words)
+        elif (len(marked) > 1 and all(known)) or (
+            len(words) > 1 and (numbers or all(word.casefold() in single for word in words))
+        ):
+            raise InputError(
+                f"{texts[text]!r} is in {text!r}, which may be one group or overlapping ones; put "
+                "`;` between groups, or give the group a name of its own"
+            )
+    if any(groups[1:] for groups in meant.values()):  # Some groups may stand only in lists.
+        meant |= {text: _split(text) for text in texts if re.search("[;|]", text)}
+    return meant
 
 
-def _overlap(name: str, groups: Sequence[str]) -> InputError:
-    return InputError(
-        f"{name!r} is in both {groups[0]!r} and {groups[1]!r}, and overlapping truth is not "
-        "scored; give each node one group with a name of its own, or set `truth: false`"
-    )
+def _split(text: str) -> Groups:
+    return tuple(filter(None, map(str.strip, re.split("[;|]", text))))

@@ -83,7 +83,9 @@ metric = Decorator(
     `resolution`. Where the truth covers only some nodes, a metric that takes `truth` sees only
     those; if it also takes `graph` it sees all, with -1 for an unknown group. With `batch=True`,
     `labels` is a partitions × nodes array and the function returns a number per row.
-    `title` heads its column in reports, and `lower_is_better` says which way it ranks.
+    With a `title` it has a column in reports, and `lower_is_better` says which way it ranks.
+    `cover` is the truth where it may overlap: a row of groups for each node, padded with -1.
+    `flaw`, such as "an empty group", makes the findings say how often the value is above 0.
     """,
 )
 

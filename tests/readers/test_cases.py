@@ -17,6 +17,7 @@ EXPECTED = json.loads((CASES / "expect.json").read_text())
 TRIANGLES = {"nodes": 6, "edges": 7, "directed": False, "weight": 15}
 EXPECTED |= {"c28-network.mat": TRIANGLES, "c29-sparse.npz": TRIANGLES}
 EXPECTED["c15-matrix-last-row.csv"] = {"nodes": 8, "edges": 16, "directed": True, "weight": 16}
+EXPECTED["a15-benchmark.dat"] = TRIANGLES | {"weight": 7, "args": ["--truth", "a15-community.dat"]}
 UNMATCHED = {"b01": "'없음'", "b02": "'x'", "b03": "'99'", "b06": "'und'"}
 
 
@@ -71,9 +72,10 @@ def test_a_matrix_that_is_symmetric_up_to_rounding(files):
     assert np.array_equal(rounded.weights, exact.weights)
 
 
-def test_overlapping_truth_is_refused_by_name(files):
-    with pytest.raises(InputError, match="'3' is in both '1' and '2', and overlapping"):
-        files.load(CASES / "overlap_edges.csv", truth=CASES / "overlap_community.dat")
+def test_overlapping_truth_keeps_both_groups(files):
+    network = files.load(CASES / "overlap_edges.csv", truth=CASES / "overlap_community.dat")
+    assert network.truth is None and network.truth_names == ["1", "2"]
+    assert network.overlapping[network.names.index("3")].tolist() == [0, 1]
 
 
 def test_an_id_that_r_wrote_as_a_power_is_pointed_out(files):

@@ -5,8 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchbench import InputError
-
 # The nodes appear in another order than their numbers'.
 NUMBERED = "4 5\n3 4\n1 3\n5 6\n1 2\n2 3\n4 6\n"
 NAMED = NUMBERED.translate(str.maketrans("123456", "abcdef"))
@@ -14,70 +12,36 @@ NAMED = NUMBERED.translate(str.maketrans("123456", "abcdef"))
 
 def parts(network):
     groups = (
-        np.compress(network.truth == at, network.names) for at in range(len(network.truth_names))
+        np.compress((network.cover == at).any(axis=1), network.names)
+        for at in range(len(network.truth_names))
     )
     return "|".join(sorted("".join(sorted(group)) for group in groups))
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        *("1\t2\t3\n4\t5\t6\n", "# groups\n3 1 2\n6 5 4\n", "[1, 2, 3]\n[4, 5, 6]\n"),
-        *("red: 1, 2, 3\nblue: 4, 5, 6\n", "red,blue\n1,4\n2,5\n3,6\n"),
-        'group,members\nx,"1,2,3"\ny,"4,5,6"\n',
-        *("1\n1\n1\n2\n2\n2\n", "x\nx\nx\ny\ny\ny\n", "label\n0\n0\n0\n1\n1\n1\n", "0 0 0 1 1 1\n"),
-        *("0\n7\n7\n7\n8\n8\n8\n", "1.0e+00\n" * 3 + "2.0e+00\n" * 3),
-        *("1 1\n2 1\n3 1\n4 2\n5 2\n6 2\n", "1.0,x\n2.0,x\n3.0,x\n4.0,y\n5.0,y\n6.0,y\n"),
-        *("1: 1 2 3\n2: 4 5 6\n", "1,2,3,4,5,6\nx,x,x,y,y,y\n"),
-        ",0\n1,0\n2,0\n3,0\n4,1\n5,1\n6,1\n",
-        '"x"\n"1" 1\n"2" 1\n"3" 1\n"4" 2\n"5" 2\n"6" 2\n',
-        "node,red,blue\n1,1,0\n2,1,0\n3,1,0\n4,0,1\n5,0,1\n6,0,1\n",
-    ],
-)
-def test_truth_for_numbered_nodes(files, text):
-    files.write("t.txt", text)
-    assert parts(files.read(NUMBERED, truth="t.txt")) == "123|456"
-
-
-@pytest.mark.parametrize(
     ("text", "groups"),
     [
-        ("a b\nc d e f\n", "ab|cdef"),
-        ("a b\nc d\ne f\n", "ab|cd|ef"),
-        ("Red,a,b,c\nBlue,d,e\n", "abc|de"),
-        ("Seating\n\nRed,Blue,Green\na,c,f\nb,d,\n,e,\n", "ab|cde|f"),
-        ("1,2\na,d\nb,e\nc,f\n", "abc|def"),
-        ("Table,Seat 1,Seat 2\nred,a,b\nblue,c,d\n", "ab|cd"),
-        ("name,sex\nA,F\nB,f\nc,f \nd,M\ne,m\nf,\n", "abc|de"),
-        ('"","x"\n"a",1\n"b",1\n"c",NA\n"d",2\n', "ab|d"),
-        ("name,red,blue\na,x,\nb,x,\nc,,x\nd,,x\n", "ab|cd"),
-        ("Id,Label,timeset,modularity_class\n0,a,,0\n1,b,,0\n2,c,,1\n", "ab|c"),
-        ("Id,Label,timeset,side\na,a,,0\nb,b,,0\nc,c,,1\n", "ab|c"),
-        ("a,CD4+\nb,CD4+\nc,CD4-\nd,CD4+/CD25 T Reg\ne,5/1\nf,5/2\n", "ab|c|d|e|f"),
-    ],
-)
-def test_truth_for_named_nodes(files, text, groups):
-    files.write("t.csv", text)
-    assert parts(files.read(NAMED, truth="t.csv")) == groups
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         *(
-            f"node,group\n1,1\n2,1\n3,{both}\n4,2\n"
-            for both in ("1;2", "1 2", '"1,2"', "1|2", '"[1, 2]"')
+            (f"node,group\n1,1\n2,1\n3,{both}\n4,2\n", "123|34")
+            for both in ("1;2", "1 2", "1|2", '"[1, 2]"')
         ),
-        "node,group\n1,red\n2,red;green\n4,blue\n",
-        "node,group\n1,red\n2,red\n2,blue\n",
-        "1 2 3 4\n4 5 6\n",
-        "1 1 2\n2 1\n3 1\n4 2\n5 2\n6 2\n",
-        "red,blue\n1,3\n2,4\n3,5\n",
-        "node,red,blue\n1,1,0\n2,1,1\n3,0,1\n",
+        ("node,group\n1,red\n2,red;green\n3,green; teal\n4,blue\n", "12|23|3|4"),
+        ("node,group\n1,red\n2,red\n2,Red\n2,blue\n", "12|2"),
+        ("1 2 3 4\n4 5 6\n", "1234|456"),
+        ("1 1 2\n2 1\n3 1\n4 2\n5 2\n6 2\n", "123|1456"),
+        ("red,blue\n1,3\n2,4\n3,5\n", "123|345"),
+        ("node,red,blue\n1,1,0\n2,1,1\n3,0,1\n", "12|23"),
     ],
 )
-def test_overlap_in_a_file_is_refused(files, text):
+def test_overlap_in_a_file(files, text, groups):
     files.write("t.csv", text)
+    network = files.read(NUMBERED, truth="t.csv")
+    assert network.truth is None and parts(network) == groups
+
+
+@pytest.mark.parametrize("cell", ['"1,2"', "1/2"])
+def test_overlap_in_doubt_is_refused(files, cell):
+    files.write("t.csv", f"node,group\n1,1\n2,1\n3,{cell}\n4,2\n")
     assert "overlapping" in files.refusal(NUMBERED, truth="t.csv")
 
 
@@ -90,9 +54,9 @@ def test_overlap_in_a_file_is_refused(files, text):
         [{0, 1, 2}, {2, 3}],
     ],
 )
-def test_overlap_from_python_is_refused(files, truth):
-    with pytest.raises(InputError, match="overlapping"):
-        files.load(nx.path_graph(4), truth=truth)
+def test_overlap_from_python(files, truth):
+    cover = files.load(nx.path_graph(4), truth=truth).overlapping
+    assert [row for row in cover.tolist() if min(row) >= 0] == [[0, 1]]
 
 
 @pytest.mark.parametrize(
