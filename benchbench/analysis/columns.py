@@ -45,7 +45,7 @@ class Measure:
     def of(cls, metric: Metric, asked_for: bool = False) -> "Measure":
         """As the metric declares itself."""
         against = next(filter(metric.takes, ("truth", "cover", "reference")), "")
-        declared = metric.lower_is_better, against, metric.headline, getattr(metric, "flaw", "")
+        declared = metric.lower_is_better, against, metric.headline, metric.flaw
         return cls(metric.name, metric.title or metric.name, *declared, asked_for)
 
     @property

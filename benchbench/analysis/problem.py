@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from benchbench.analysis import columns as traits
 from benchbench.analysis.across.sweeps import family_of
 from benchbench.analysis.columns import Measure, truth_measures
 from benchbench.analysis.groups import truth as against_truth
@@ -77,6 +78,25 @@ class ProblemResults:
     def __repr__(self) -> str:
         goal = f"objective={self.objective.label!r}, resolution={self.resolution:.15g}"
         return f"ProblemResults({self.network.label!r}, {goal})"
+
+    @property
+    def one_scale(self) -> bool:
+        """Whether its values have one scale on all graphs, so that they can be averaged."""
+        return self.objective.label == MODULARITY
+
+    @property
+    def rank_title(self) -> str:
+        """What the algorithms are ranked by, in words."""
+        return traits.title_of(self.asked.rank_by, self.measures)
+
+    def shortfall(self, row: Any) -> float:
+        """What one of `rows` is ranked by, lower being better. Rounding errors break no ties."""
+        column = self.asked.rank_by
+        if column in traits.OF_THE_OBJECTIVE:
+            lower = self.objective.lower_is_better
+        else:
+            lower = traits.lower_is_better(column, self.measures)
+        return float(f"{getattr(row, column):.10g}") * (1 if lower else -1)
 
     @cached_property
     def verdict(self) -> Verdict:

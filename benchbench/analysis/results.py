@@ -24,7 +24,6 @@ from benchbench.analysis.runs.trials import Factor, factored_trials, joined, tri
 from benchbench.analysis.scored import ScoredProblem
 from benchbench.errors import InputError, did_you_mean
 from benchbench.plugin.kinds import Metric
-from benchbench.problems.modularity import MODULARITY
 from benchbench.problems.objective import Goal
 
 
@@ -84,7 +83,7 @@ class Results:
     @property
     def one_unit(self) -> bool:
         """Whether every problem's values have one scale, so that their gaps can be averaged."""
-        return len(self.problems) == 1 or list(self.goals) == [MODULARITY]
+        return len(self.problems) == 1 or all(problem.one_scale for problem in self.problems)
 
     @property
     def failed(self) -> int:

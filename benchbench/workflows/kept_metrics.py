@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from benchbench.analysis.scored import ScoredProblem
 
 _KEY = "metrics"
-_TRAITS = ("title", "lower_is_better", "headline")
+_TRAITS = ("title", "lower_is_better", "headline", "flaw")
 
 
 def keep_metrics(store: Store, metrics: list[Metric], problems: list["ScoredProblem"]) -> None:
@@ -30,7 +30,7 @@ def with_kept_metrics(
     names, missing = {metric.name for metric in loaded}, []
     for name, kept in (store.note(_KEY) or {}).items():
         if name not in names:
-            missing.append(Metric(_not_loaded, name, **{trait: kept[trait] for trait in _TRAITS}))
+            missing.append(Metric(_not_loaded, name, **{t: kept[t] for t in _TRAITS if t in kept}))
             tables = (problem.partitions for problem in problems)
             filled = [
                 table.assign(**{name: table["partition"].map(values).astype(float)})

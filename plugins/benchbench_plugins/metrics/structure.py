@@ -52,7 +52,7 @@ def balance(labels: Ints) -> Floats:
     )
 
 
-@metric(batch=True, title="disconnected groups", lower_is_better=True)
+@metric(batch=True, title="disconnected groups", lower_is_better=True, flaw="a disconnected group")
 def disconnected(labels: Ints, graph: Graph) -> Ints:
     """The number of groups that fall into pieces with no positive edge between them."""
     groups = groups_of(labels)

@@ -6,7 +6,7 @@ from typing import Any
 
 from benchbench import Measure, ProblemResults, Results
 from benchbench_plugins.reports import _timing
-from benchbench_plugins.reports.findings import _across, _search, _shortfalls
+from benchbench_plugins.reports.findings import _across, _costs, _focus, _search, _shortfalls
 from benchbench_plugins.reports.wording import (
     better,
     duration,
@@ -18,6 +18,7 @@ from benchbench_plugins.reports.wording import (
     small,
     target,
     title_of,
+    true,
 )
 
 Columns = dict[str, list[str]]
@@ -27,16 +28,16 @@ METRICS_IN_A_ROW = 3
 
 
 def ranked_rows(problem: ProblemResults) -> list[Any]:
-    """The summary's rows by mean gap. One algorithm's settings stay together, in order."""
+    """The summary's rows from the best down. One algorithm's settings stay together, in order."""
     by_name: dict[str, list[Any]] = {}
     for row in problem.rows:
         by_name.setdefault(row.series.name, []).append(row)
 
-    def least_gap(rows: list[Any]) -> float:
-        gaps = (float(f"{row.gap_mean:.10g}") for row in rows if row.distinct_partitions)
-        return min(gaps, default=math.inf)
+    def least(rows: list[Any]) -> float:
+        shortfalls = (problem.shortfall(row) for row in rows if row.distinct_partitions)
+        return min((each for each in shortfalls if not math.isnan(each)), default=math.inf)
 
-    return [row for rows in sorted(by_name.values(), key=least_gap) for row in rows]
+    return [row for rows in sorted(by_name.values(), key=least) for row in rows]
 
 
 def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
@@ -81,7 +82,7 @@ def margin(row: Any) -> str:
 
 
 def truth_columns(rows: list[Any], measures: list[Measure]) -> Columns:
-    """How near each algorithm came to the true groups."""
+    """How near each algorithm came to the true groups, or how it scores on other metrics."""
     return {each.title: [fixed(getattr(row, each.mean), 3) for row in rows] for each in measures}
 
 
@@ -117,19 +118,22 @@ def boards(results: Results) -> Iterator[tuple[str, Columns]]:
             continue
         columns = search_columns(problem, rows)
         caption = [
-            f"{title_of(results, problem)}: {problem.network.describe()}.",
+            f"{title_of(results, problem)}: {problem.network.describe(true(problem))}.",
             *_search.best(problem),
             legend(problem, columns),
             *_shortfalls.shortfalls([problem]),
         ]
         columns |= truth_columns(rows, problem.truth_measures[:METRICS_IN_A_ROW])
+        columns |= truth_columns(rows, problem.own_measures)
         yield " ".join(caption), {name: cells for name, cells in columns.items() if any(cells)}
-    ranks = results.ranking.ranks
-    if results.ranking.samples > 1 and len(ranks) > 1:
+    ranked, ranks = results.ranking, results.ranking.ranks
+    if ranked.samples > 1 and len(ranks) > 1:
         columns = {
             "algorithm": ranks["algorithm"].tolist(),
             "mean rank": [fixed(rank, 2) for rank in ranks["mean_rank"]],
-            "mean gap": [small(gap) for gap in ranks["mean"]],
+            f"mean {ranked.title}": [_focus.figure(ranked.column, each) for each in ranks["mean"]],
         }
         shown = {name: cells for name, cells in columns.items() if any(cells)}
         yield " ".join(_across.ranking(results)), shown
+    yield from _costs.budget_board(results.problems)
+    yield from _costs.growth_boards(results)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from benchbench import ProblemResults, Results
 from benchbench_plugins.reports import _board, _timing
 from benchbench_plugins.reports._text import paragraph, table
-from benchbench_plugins.reports.findings import Finding, problem_findings, run_findings
+from benchbench_plugins.reports.findings import Finding, _costs, problem_findings, run_findings
 from benchbench_plugins.reports.findings._objectives import contenders
 from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
 from benchbench_plugins.reports.wording import (
@@ -20,12 +20,13 @@ from benchbench_plugins.reports.wording import (
     symbol,
     title_of,
     titles,
+    true,
 )
 
 _MOST_IN_FULL = 3
 _MOST_CASES = 24
 _MOST_ROWS = 60
-_ACROSS_PROBLEMS = ("range", "objectives", "ranking", "sweep")
+_ACROSS_PROBLEMS = ("focus", "range", "objectives", "ranking", "growth", "sweep")
 _RELATION_MARKS = {"equals": "=", "ties": "=", "merges": "<", "subdivides": ">", "crosses": "x"}
 
 
@@ -49,9 +50,15 @@ def sections(results: Results) -> Iterator[str]:
     else:
         yield from _best_partitions(results)
         yield from _algorithms(results)
+        yield from _captioned(_costs.budget_board(results.problems))
     yield from _objectives(results)
+    yield from _captioned(_costs.growth_boards(results))
     if findings:
         yield "Across the run\n" + _bullets(findings)
+
+
+def _captioned(boards: Iterator[tuple[str, _board.Columns]]) -> Iterator[str]:
+    return (f"{paragraph(caption)}\n{table(columns)}" for caption, columns in boards)
 
 
 def _bullets(findings: list[Finding]) -> str:
@@ -67,9 +74,12 @@ def _in_full(results: Results, problem: ProblemResults, findings: list[Finding])
             del columns["gap"]
         yield table(columns) + "\n" + paragraph(_board.legend(problem, columns))
     answered = [row for row in rows if row.distinct_partitions]
-    against_truth = _board.truth_columns(answered, problem.truth_measures)
-    if any(map(any, against_truth.values())):
-        yield table({"against the truth": [row.algorithm for row in answered]} | against_truth)
+    truth = "the truth" if true(problem) == "true" else "the given groups"
+    further = [each for each in problem.own_measures if each not in problem.truth_measures]
+    for heading, measures in ((f"against {truth}", problem.truth_measures), ("metrics", further)):
+        if any(map(any, (scores := _board.truth_columns(answered, measures)).values())):
+            yield table({heading: [row.algorithm for row in answered]} | scores)
+    yield from _captioned(_costs.budget_board([problem]))
     yield _bullets(findings)
 
 
@@ -190,7 +200,10 @@ def _algorithms(results: Results) -> Iterator[str]:
                 yield f"{paragraph(each.meaning)}\n{_grid(rows.assign(case=cases), each)}"
     time = _Figure(f"{_timing.clock(results.problems)}_mean", "time", duration)
     searches = [hits] * (search is hits) + [gap] * results.one_unit
-    yield _means(results, rows, [*searches, repeats, *truths, time])
+    own = [
+        _Figure(each.mean, each.title, partial(fixed, decimals=3)) for each in results.own_measures
+    ]
+    yield _means(results, rows, [*searches, repeats, *truths, *own, time])
 
 
 def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
@@ -200,6 +213,8 @@ def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
         "algorithm", sort=False
     )
     labels = grouped["order"].mean().sort_values(kind="stable").index.tolist()
+    if results.ranking.column != "gap_mean":
+        labels = list(dict.fromkeys([*results.ranking.ranks["algorithm"], *labels]))
     columns = {
         "mean over problems": labels,
         "problems": [f"{count:,}" for count in grouped["instances"].sum()[labels]],

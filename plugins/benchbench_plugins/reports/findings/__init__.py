@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from benchbench_plugins.reports.findings import (
     _across,
+    _costs,
     _every,
+    _focus,
     _groups,
     _objectives,
     _search,
@@ -33,6 +35,7 @@ class Finding(NamedTuple):
 def problem_findings(problem: ProblemResults) -> list[Finding]:
     """What there is to say about one problem, the weightiest first."""
     topics = {
+        "focus": _focus.on_one(problem),
         "best": _search.best(problem),
         "ties": _every.ties(problem),
         "resolution": _every.same_answer(problem),
@@ -40,6 +43,8 @@ def problem_findings(problem: ProblemResults) -> list[Finding]:
         "hits": _search.hits(problem),
         "causes": _search.causes(problem),
         "cost": _search.cost(problem),
+        "budget": _costs.budgets([problem]),
+        "flaws": _focus.flaws([problem]),
         "significance": _groups.verdict(problem),
         "stability": _groups.stability(problem),
         "truth": _truth.agreement(problem),
@@ -58,11 +63,15 @@ def run_findings(results: Results) -> list[Finding]:
         ranges = _said({"range": _every.ranges(results)})
         return problem_findings(results.problems[0]) + ranges + curves
     topics = {
+        "focus": _focus.across(results),
         "range": _every.ranges(results),
         "objectives": _objectives.closest(results),
         "best": _across.proofs(results),
         "hits": _across.hits(results),
         "ranking": _across.ranking(results),
+        "budget": _costs.budgets(results.problems),
+        "growth": _costs.growth(results),
+        "flaws": _focus.flaws(results.problems),
         "significance": _across.verdicts(results),
         "truth": _across.truth(results),
         "shortfalls": _shortfalls.shortfalls(results.problems),

@@ -70,7 +70,7 @@ def hits(results: Results) -> Iterator[str]:
     leaders = means.index[means["hit_rate"] == means["hit_rate"].max()].tolist()
     hit = reached(results.overview["proven"].all(), symbol(results))
     seekers = (series.label for series in results.problems[0].scored.series if series.seeks)
-    label = next((label for label in seekers if label in means.index), leaders[0])
+    label = next((label for label in (results.focus, *seekers) if label in means.index), leaders[0])
     rate, unsteady = means.loc[label, figures[:2]]
     if not all(map(repeats_tell, results.problems)):
         unsteady = math.nan
@@ -91,7 +91,7 @@ def ranking(results: Results) -> Iterator[str]:
     if len(ranked.ranks) > 1:
         if ranked.samples > 1:
             places = (f"{r.algorithm} {r.mean_rank:.1f}" for r in ranked.ranks.itertuples())
-            yield f"Mean rank by gap, 1 being best: {listed(places, 5)}."
+            yield f"Mean rank by {ranked.title}, 1 being best: {listed(places, 5)}."
         yield from _tests(ranked)
         if ranked.samples < results.overview["graph"].nunique():
             yield "Variants of one dataset with one seed count as one graph."
@@ -113,11 +113,12 @@ def _tests(ranked: Any) -> Iterator[str]:
             f"which algorithm is better; that takes at least {ranked.FEWEST_SAMPLES}."
         )
         return
+    friedman = f"Friedman test, {p_value(ranked.friedman_p)}, {sample}"
     if ranked.friedman_p > LEVEL:
-        yield f"The differences may be chance (Friedman test, {_p(ranked.friedman_p)}, {sample})."
+        yield f"The differences may be chance ({friedman})."
         return
     if ranked.friedman_p <= LEVEL:
-        yield f"The algorithms differ (Friedman test, {_p(ranked.friedman_p)}, {sample})."
+        yield f"The algorithms differ ({friedman})."
     pairs = ranked.comparisons
     clear = pairs[pairs["p_holm"] <= LEVEL]
     # The least p of a signed-rank test is 2 / 2^n, and Holm multiplies it by the pairs.
@@ -139,7 +140,8 @@ def _tests(ranked: Any) -> Iterator[str]:
         yield "No pair differs clearly in paired tests with Holm's correction."
 
 
-def _p(value: float) -> str:
+def p_value(value: float) -> str:
+    """Such as "p = 0.0312" or "p < 0.0001"."""
     return f"p = {small(value)}".replace("= <", "< ")
 
 

@@ -95,7 +95,8 @@ def hits(problem: ProblemResults) -> Iterator[str]:
     rows, hit = heuristics(problem), reached(problem.scored.proven, problem.objective.symbol)
     featured = rows
     if len(rows) > _MOST_FEATURED:
-        seekers = [row for row in rows if row.series.seeks]
+        seekers = [row for row in rows if row.algorithm == problem.focus]
+        seekers += [row for row in rows if row.series.seeks]
         featured = seekers[:1] or [min(rows, key=lambda row: row.gap_mean)]
     if hits_tell(problem):
         leader = max(rows, key=lambda row: row.hit_rate, default=None)
