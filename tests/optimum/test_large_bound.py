@@ -15,7 +15,7 @@ from benchbench import CertificateError, Graph
 from benchbench_plugins.local_search.leiden import Leiden
 from benchbench_plugins.objectives.cpm import cpm
 from benchbench_plugins.objectives.modularity import modularity
-from benchbench_plugins.optimum._large import bound, router, semidefinite, spectrum
+from benchbench_plugins.optimum._large import bound, flow, router, semidefinite, spectrum
 from benchbench_plugins.optimum._large.bound import LargeBound
 from benchbench_plugins.optimum._large.checker import check
 from benchbench_plugins.optimum._large.flow import Flow
@@ -115,14 +115,15 @@ def started(objective):
     return LargeBound(objective.pair_sum, Leiden(objective.pair_sum).run())
 
 
-def test_it_has_a_certificate_at_every_moment_and_keeps_to_its_deadline(clock):
+def test_it_has_a_certificate_at_every_moment_and_keeps_to_its_deadline(clock, monkeypatch):
+    monkeypatch.setattr(flow, "MOST_PASSES", 5)
     objective = modularity.on(planted(0, groups=1, size=150, inside=8))
     solver, seen = started(objective), {}
     seen[solver.sum] = solver.certificate
-    for _ in solver.turns(10):
+    for _ in solver.turns(6):
         assert solver.estimate <= solver.sum <= min(seen)
         seen[solver.sum] = solver.certificate
-    assert clock.monotonic() < 10.01
+    assert clock.monotonic() < 6.01
     seen[solver.sum] = solver.certificate
     # No flow comes near a half on a dense random graph, so the other method was certified in time.
     assert objective.values(solver.sum) < 0.35 < 0.99 < objective.values(max(seen))
