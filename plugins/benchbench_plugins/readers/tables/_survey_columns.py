@@ -119,6 +119,10 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
         )
     if headings.edge_ends(header):
         return False
+    cells = "".join(cell for row in layout.sample for cell in row.cells)
+    repeated = len(set(layout.values(0))) < len(layout.sample)
+    if not header and repeated and cells.replace(".", "").isdecimal():
+        return False  # Bare numbers, with several rows for one node. Matching them takes time.
     answers = likely_answers(layout)
     person, numbered, one_row_each = answers.person, answers.numbered, answers.one_row_each
     # If few answered, or the table is longer than its sample, few nominees have a row here.
