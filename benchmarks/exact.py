@@ -33,13 +33,12 @@ def ours(graph, repeats=3):
     return seconds, modularity(graph, result.labels)
 
 
-def highs(graph):
-    """Seconds and the optimum, which is None after a stop."""
-    problem = Problem.of(modularity_sum(graph))
-    pairs = np.triu_indices(graph.n_nodes, 1)
+def highs_model(problem):
+    """The triangle model. Its columns are the pairs of `np.triu_indices`, with costs in steps."""
+    pairs = np.triu_indices(problem.gains.size, 1)
     count = len(pairs[0])
     columns = np.arange(count, dtype=np.int32)
-    column_of = np.zeros((graph.n_nodes,) * 2, np.int32)
+    column_of = np.zeros((problem.gains.size,) * 2, np.int32)
     column_of[pairs] = column_of[pairs[::-1]] = columns
     hub, a, b = triangles(problem.gains).T
     entries = np.stack([column_of[hub, a], column_of[hub, b], column_of[a, b]], axis=1).ravel()
@@ -53,6 +52,13 @@ def highs(graph):
     limits = np.full(len(hub), -np.inf), np.ones(len(hub))
     starts, values = np.arange(0, len(entries), 3), np.tile([1.0, 1.0, -1.0], len(hub))
     solver.addRows(len(hub), *limits, len(entries), starts, entries, values)
+    return solver
+
+
+def highs(graph):
+    """Seconds and the optimum, which is None after a stop."""
+    problem = Problem.of(modularity_sum(graph))
+    solver = highs_model(problem)
     seconds, _ = best_time(solver.run, 1)
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return PEER_LIMIT, None

@@ -122,12 +122,13 @@ class Relaxation:
         return [apart, together]
 
     def _scores(self) -> Floats:
-        """Pairs in doubt rank high if they are strong, with all that is close to them."""
+        """Pairs in doubt rank high if they are strong, and close to much else."""
         branch, x = self.branch, self._x
         i, j = np.divmod(self._cells, branch.size)
         masses = branch.strengths.copy()
         for one, other in ((i, j), (j, i)):
             masses += np.bincount(one, x**4 * branch.strengths[other], branch.size)
+        masses *= branch.strengths
         # Putting a pair together decides more than putting it apart, so doubt peaks above a half.
         scores = (x**1.3 * (1 - x) + 1e-6) * masses[i] * masses[j]
         return scores * np.where(branch.table.gains[self._cells] > 0, 1, self._UNLINKED_PRIORITY)

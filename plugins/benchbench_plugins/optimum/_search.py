@@ -83,7 +83,7 @@ class Search:
         cone = Semidefinite(root, self.best.labels)
         if not (yield from self._tighten(cone, cone.ROOT_PATIENCE)):
             self._symmetries = symmetries(self._gains)
-            yield from self._explore(cone.or_linear(), math.inf)
+            yield from self._explore(cone.or_linear() if size < _SMALL else cone, math.inf)
 
     def _needs_cone(self, root: Relaxation) -> bool:
         gap = root.bound - self.best.value

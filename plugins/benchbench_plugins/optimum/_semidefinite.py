@@ -40,6 +40,7 @@ class Semidefinite(Dense):
     """Works on `x[i, j] * scale[i] * scale[j]`, in which all pairs take the same step."""
 
     ROOT_PATIENCE = Patience(window=30, least_share=0.012)
+    BRANCH_PATIENCE = Patience(window=5, least_share=0.04)
 
     def __init__(self, linear: Relaxation, labels: Ints) -> None:
         """Go on from a linear relaxation, with the cone's side at the best partition."""
