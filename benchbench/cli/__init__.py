@@ -8,7 +8,19 @@ import sys
 
 import typer
 
-from benchbench.cli import check, explain, init, listing, optimum, report, run, score, verify
+from benchbench.cli import (
+    check,
+    compare,
+    explain,
+    init,
+    listing,
+    optimum,
+    repeat,
+    report,
+    run,
+    score,
+    verify,
+)
 from benchbench.errors import Contradiction, InputError, SolverFailed
 from benchbench.workflows.terminal import Terminal
 
@@ -26,6 +38,8 @@ for name, module in {
     "verify": verify,
     "explain": explain,
     "report": report,
+    "compare": compare,
+    "repeat": repeat,
     "list": listing,
     "check": check,
     "init": init,
