@@ -25,7 +25,7 @@ def size_of(pieces):
 
 
 def analyse_and_report(run):
-    problems = [ProblemResults(problem.scored, run.measures) for problem in run.problems]
+    problems = [ProblemResults(each.scored, each.measures, each.asked) for each in run.problems]
     results = replace(run, problems=problems)
     contents = [*(report(results) for report in FILES), *tables.details(results).values()]
     return len(terminal(results)) + sum(map(size_of, contents))
