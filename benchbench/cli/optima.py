@@ -14,10 +14,10 @@ _NAMES_SHOWN = 1000
 _PARTITIONS_SHOWN, _MOVERS_SHOWN, _PIECES_SHOWN = 10, 8, 40
 
 
-def print_groups(groups: list[list[str]]) -> None:
+def print_groups(groups: list[list[str]], what: str = "groups") -> None:
     """Each group's names, unless they would fill the screen."""
     if sum(map(len, groups)) > _NAMES_SHOWN:
-        print("--json lists them.")
+        print(f"--json lists the {what}.")
         return
     for number, names in enumerate(groups, 1):
         line = printable_lines(f"{number}: {', '.join(names)}")
@@ -48,26 +48,26 @@ def print_listing(found: "Optimum", goal: "Goal") -> None:
         print(f"\nNo two nodes stay together in {everyone}.")
         return
     print(f"\n{counted(len(cores), 'core')} of nodes that stay together in {everyone}:")
-    print_groups(cores)
+    print_groups(cores, "cores")
     loose = [core[0] for core in found.cores if len(core) == 1]
     if loose:
         print(printable_lines(f"In no core with another node: {_some(loose)}."))
 
 
-def print_pieces(pieces: list[dict[str, Any]], goal: "Goal") -> None:
+def print_pieces(pieces: list[dict[str, Any]]) -> None:
     """A line for each piece of a range; the widest, where they are many."""
     unproven = sum(not piece["proven"] for piece in pieces)
     span = f"From resolution {pieces[0]['from']:g} to {pieces[-1]['to']:g}"
     count = counted(len(pieces), "piece")
     if unproven:
-        print(f"\n{span}, the best known {goal.symbol} has {count}; {unproven:,} not proven.")
+        print(f"\n{span}, the search found {count}, {unproven:,} of them without a proof.")
     else:
         print(f"\n{span}, the optimum has {count}, proven from end to end.")
     widest = sorted(pieces, key=lambda piece: piece["from"] / piece["to"])[:_PIECES_SHOWN]
     print(f"{'from':>12}{'to':>12}{'groups':>8}")
     for piece in sorted(widest, key=lambda piece: piece["from"]):
         cells = f"{piece['from']:12.6g}{piece['to']:12.6g}{len(piece['communities']):8,}"
-        print(cells + "  best known" * (not piece["proven"]))
+        print(cells + "  best known, not proven" * (not piece["proven"]))
     if len(widest) < len(pieces):
         print(f"These are the {len(widest)} widest. --json lists all, with their groups.")
 

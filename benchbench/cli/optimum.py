@@ -73,7 +73,7 @@ def command(
         elif found.partitions:
             print("Without a proof of the optimum, no other partition is listed.")
         if found.pieces:
-            print_pieces(found.pieces, goal)
+            print_pieces(found.pieces)
     if not found.proven and (status or time_limit is None):
         terminal.say("A longer search, such as --time-limit 600, goes on from this partition.")
     raise Exit(status)

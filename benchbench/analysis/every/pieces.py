@@ -21,6 +21,8 @@ from benchbench.store.database import Store
 _ALIKE = 0.05
 """The share of the nodes that may change groups along a plateau."""
 _PLATEAUS_TRIED = 4
+_FROM_ZERO = 2
+"""The ratio that a piece from 0 counts as."""
 
 
 class Plateau(NamedTuple):
@@ -60,9 +62,9 @@ class Pieces:
 
     @cached_property
     def plateaus(self) -> list[Plateau]:
-        """In order. Resolution is a scale, so widths are ratios, unless the range starts at 0."""
+        """In order. Resolution is a scale, so widths are the logarithms of ratios."""
         turns, labels, starts = np.array(self.turns, float), self.labels, [0]
-        widths = np.diff(np.log(turns) if turns[0] else turns)
+        widths = np.diff(np.log([turns[0] or turns[1] / _FROM_ZERO, *turns[1:]]))
         for piece, own in enumerate(labels):
             first = labels[starts[-1]]
             if own.max() != first.max() or len(nodes_moved(first, own)) > _ALIKE * len(own):

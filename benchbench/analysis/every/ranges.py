@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 class ResolutionRange:
     """The optimum of one objective on one graph over a range. Tables number everything from 1."""
 
+    WIDE = 1.2
+    """The least ratio of a plateau's ends for it to be recommended."""
+
     pieces: Pieces
     problems: list["ProblemResults"]
     """The same objective and graph, at the resolutions where trials ran."""
@@ -65,12 +68,13 @@ class ResolutionRange:
 
     @cached_property
     def recommended(self) -> Plateau | None:
-        """The widest plateau whose groups are distinct, if the user asked for the range."""
+        """The widest plateau with distinct groups, if it is wide and the user asked for a range."""
+        least = np.log(self.WIDE) if len(self.pieces.plateaus) > 1 else 0
         distinct = [
             plateau
             for plateau in self.pieces.plateaus
             if self.pieces.asked and (tried := self.tried_on(plateau))
-            if tried.verdict.word == "distinct"
+            if tried.verdict.word == "distinct" and plateau.width >= least
         ]
         return max(distinct, key=lambda plateau: plateau.width, default=None)
 

@@ -72,7 +72,7 @@ def same_answer(problem: ProblemResults) -> Iterator[str]:
         return
     low, high = map(float, pieces.turns[piece : piece + 2])
     beyond = piece in (0, len(pieces.labels) - 1)
-    best = "optimal" if pieces.proven[piece] else "the best known"
+    best = "optimal" if pieces.proven[piece] else "the best found"
     yield f"The same groups are {best} {'at least ' * beyond}from resolution {span(low, high)}."
 
 
@@ -98,9 +98,9 @@ def ranges(results: Results) -> Iterator[str]:
         sizes = f"{groups.min():,} to " * bool(np.ptp(groups)) + counted(groups.max(), "group")
         yield (
             f"{start} resolution {float(pieces.turns[0]):g} to {float(pieces.turns[-1]):g}, the "
-            f"{'best known partition' if unproven else 'optimum'} has "
+            f"{'best that the search found' if unproven else 'optimum'} has "
             f"{counted(len(groups), 'piece')}, with {sizes}"
-            f"{f'; {unproven:,} of the pieces lack a proof' if unproven else ''}."
+            f"{f', {unproven:,} of the pieces without a proof' if unproven else ''}."
         )
         yield _advice(each)
     if len(asked) > _MOST_RANGES:
@@ -112,11 +112,16 @@ def _advice(ranged: ResolutionRange) -> str:
     if chosen is None:
         if not (judged := int((plateaus["verdict"] != "").sum())):
             return f"No resolution is recommended: {ranged.problems[0].verdict.reason}."
+        if (plateaus["verdict"] == "distinct").any():
+            return (
+                "No resolution stands out: the groups that are distinct change before it grows by "
+                f"a factor of {ranged.WIDE}."
+            )
         tried = "the one plateau" if judged == 1 else f"any of the {judged} plateaus"
         return f"No resolution is recommended, since the groups are not distinct on {tried} tried."
     [row] = plateaus[plateaus["recommended"]].itertuples()
     same = "the same" if len(chosen.pieces) == 1 else "nearly the same"
-    factor = f" (a factor of {chosen.high / chosen.low:.2g})" if ranged.pieces.turns[0] else ""
+    factor = f" (a factor of {chosen.high / chosen.low:.2g})" if chosen.low else ""
     match = fixed(np.floor(row.resampled * 100 + 1e-9) / 100, 2)
     return (
         f"Prefer a resolution from {span(chosen.low, chosen.high)}, such as {row.resolution:g}: it "
