@@ -37,7 +37,9 @@ def interval(rate: float, count: float) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def effective_trials(hits: NDArray[np.bool_], ran: NDArray[np.bool_], seeded: bool) -> float:
+def effective_trials(
+    hits: NDArray[np.bool_], ran: NDArray[np.bool_], seeded: bool, partition: Ints | None = None
+) -> float:
     """How many independent trials would pin the hit rate down as well as this grid does.
 
     It is no fewer than one row or column alone would give, unless those are seen to differ.
@@ -46,6 +48,8 @@ def effective_trials(hits: NDArray[np.bool_], ran: NDArray[np.bool_], seeded: bo
     lengths = [ran.sum(axis=axis) for axis in (0, 1)]
     seeds, orders = sizes = [int(np.count_nonzero(each)) for each in lengths]
     rate = hits.sum() / count
+    if seeded and partition is not None and ran.all() and (partition == partition[0]).all():
+        return seeds  # No order changed any seed's answer, so further orders only repeat it.
     if seeded and rate in (0, 1):
         # Nothing shows which factor matters. What takes a seed uses it, but may ignore the order.
         return max(seeds, orders / 2)
