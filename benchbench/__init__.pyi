@@ -1,4 +1,5 @@
 from . import limits as limits
+from .analysis.changes import Comparison as Comparison
 from .analysis.columns import Measure as Measure
 from .analysis.every.ranges import ResolutionRange as ResolutionRange
 from .analysis.results import ProblemResults as ProblemResults
@@ -47,6 +48,7 @@ from .problems.objective import Objective as Objective
 from .problems.pair_sum import PairSum as PairSum
 from .problems.pair_sum import Product as Product
 from .problems.terms import Terms as Terms
+from .workflows.compare import compare as compare
 from .workflows.modularity import modularity as modularity
 from .workflows.optimum import Optimum as Optimum
 from .workflows.optimum import optimum as optimum
