@@ -19,6 +19,7 @@ _CONE_GAP = 0.002
 """After the first rounds, a gap above this share of the weight calls for the semidefinite bound."""
 _SMALL, _TRIAL_BRANCHES = 90, 10
 """On fewer nodes branching is often quicker, so it is tried until so many branches are open."""
+_LARGE = 1000
 _MOST_CONE_NODES = 1500
 """Above, one eigendecomposition takes too long."""
 _ROUNDING = 1e-8
@@ -152,6 +153,13 @@ class Search:
             if self._improvements > 2 and not (branch.branch.path and self.best.stalled):
                 self.best.deepen(turns=3)
             yield
+        size = self._gains.size
+        if size > _LARGE and branch.bound - self.best.value > _CONE_GAP * self._gains.weight:
+            # A proof is unlikely, so the partition matters most: it gets a fifth of the work.
+            for _ in range((branch.work + size**2) // (4 * (len(self._gains.links) + size))):
+                if not self.best.stalled:
+                    self.best.deepen()
+                    yield
 
     def _close(self, branch: Relaxation) -> bool:
         """Make the branch a leaf of the proof if it holds nothing better than the best."""
