@@ -129,7 +129,7 @@ def scratch_for(level: Level) -> Scratch:
     leads, links = np.zeros((2, size), np.int64)
     near, gains = np.empty(2 * size + 1, uint32), np.empty(2 * size + 1)
     whims, prices = np.empty(size), np.empty(columns)
-    return Scratch(visits, due, near, gains, prices, totals, leads, links, *others, whims)
+    return Scratch._make([visits, due, near, gains, prices, totals, leads, links, *others, whims])
 
 
 @kernel(_nrt=False, no_cfunc_wrapper=True)
