@@ -3,8 +3,9 @@
 Times are CPU seconds on one core, without compilation; ours are the best of three. A listing is of
 all the partitions within 0.001 of the optimum, with their cores, and its time includes the proof.
 HiGHS gets the model of the `exact` topic, and after each answer a row that cuts it off, until its
-next is outside the margin. It is stopped after a minute, which makes the ratio a lower limit. The
-graphs are left out where ../shared is absent.
+next is outside the margin. That spares it the cores, and the partitions with a group that pairs of
+positive gain do not connect; all other values are compared. It is stopped after a minute, which
+makes the ratio a lower limit. The graphs are left out where ../shared is absent.
 """
 
 import time
@@ -14,7 +15,7 @@ import highspy
 import numpy as np
 
 from benchbench_plugins.objectives.modularity import modularity
-from benchbench_plugins.optimum._gains import Problem
+from benchbench_plugins.optimum._gains import Problem, connected
 from benchbench_plugins.optimum.exact import exact
 from benchmarks.exact import PEER_LIMIT, highs_model
 from benchmarks.measure import Row
@@ -53,17 +54,23 @@ def highs_listing(objective):
     return time.process_time() - began, values, False
 
 
+def is_linked(objective, labels):
+    gains = Problem.of(objective.pair_sum).gains
+    inside = (gains.link_gains > 0) & (labels[gains.firsts] == labels[gains.seconds])
+    return connected(gains.size, gains.firsts[inside], gains.seconds[inside]).max() == labels.max()
+
+
 def listing(name):
     objective = modularity.on(shared_graph(name))
     proof, optimum = cpu_time(lambda: exact(objective.graph, objective=objective))
     seconds, found = cpu_time(lambda: exact.list_near(objective, optimum.labels, MARGIN, 1000, 600))
     assert found.complete and found.cores is not None
     theirs, values, finished = highs_listing(objective)
-    ours = objective.score(found.partitions)
+    ours = objective.score(np.array([row for row in found.partitions if is_linked(objective, row)]))
     assert np.allclose(ours if finished else ours[: len(values)], values, rtol=0, atol=1e-8), name
     note = (
-        f"{len(ours)} partitions, {found.cores.max() + 1} cores; {1 + seconds / proof:.1f} times "
-        "one proof, where the aim is at most 20"
+        f"{len(found.partitions)} partitions, {found.cores.max() + 1} cores; "
+        f"{1 + seconds / proof:.1f} times one proof, where the aim is at most 20"
     )
     note += f"; HiGHS was stopped after {len(values)}" * (not finished)
     return Row(f"{name}, within {MARGIN}", proof + seconds, "HiGHS", theirs, 100, note)

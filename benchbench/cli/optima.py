@@ -29,11 +29,15 @@ def print_listing(found: "Optimum", goal: "Goal") -> None:
     assert found.partitions
     first, *others = found.partitions
     where = f"within {found.within:g} of the optimum" if found.within else "at the optimum"
+    gap = found.runner_up_gap
+    beyond = (
+        f" The next best is {gap:.3g} behind." if gap and not found.partitions[-1]["gap"] else ""
+    )
     if found.complete and not others:
-        print(f"\nNo other partition is {where}; that is proven.")
+        print(f"\nNo other partition is {where}; that is proven.{beyond}")
         return
     count = counted(len(found.partitions), "partition")
-    print(f"\n{'Exactly' if found.complete else 'At least'} {count} {where}.")
+    print(f"\n{'Exactly' if found.complete else 'At least'} {count} {where}.{beyond}")
     for other in others[:_PARTITIONS_SHOWN]:
         value = f"{goal.symbol} = {other['q']:z.6f}, {counted(len(other['communities']), 'group')}"
         print(printable_lines(f"  {value}: {_difference(first, other)}"))

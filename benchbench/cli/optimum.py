@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from benchbench.problems.objective import Goal
     from benchbench.workflows.optimum import Optimum
 
-_OF_A_LISTING = ("count", "complete", "within", "partitions", "cores")
+_OF_A_LISTING = ("count", "complete", "within", "partitions", "cores", "runner_up_gap")
 
 
 @with_graph_options

@@ -39,7 +39,7 @@ class Optimum:
     objective: str
     resolution: float
     count: int | None = None
-    """How many `partitions` are listed. This and the next four are None unless asked for."""
+    """How many `partitions` are listed. This and the next five are None unless asked for."""
     complete: bool | None = None
     """Whether there is proven to be no other within the margin."""
     within: float | None = None
@@ -47,6 +47,8 @@ class Optimum:
     """The best first, each with `q`, `gap` and `communities`."""
     cores: list[list[str]] | None = field(default=None, repr=False)
     """The sets of nodes that every partition within the margin keeps together, if proven."""
+    runner_up_gap: float | None = None
+    """How far behind the best partition that does not tie is, if that is proven."""
     pieces: list[dict[str, Any]] | None = field(default=None, repr=False)
     """A range's, in order, each with `from`, `to`, `communities` and `proven`. `from_exact` and
     `to_exact` are the ends as fractions, and `q_from` and `q_to` the values there."""
@@ -215,9 +217,9 @@ def _with_listing(
         for q, gap, labels in zip(near.values.tolist(), near.gaps.tolist(), rows, strict=True)
     ]
     cores = None if near.cores is None else _named(near.cores, problem)
-    return replace(
-        found, count=len(rows), complete=near.complete, partitions=partitions, cores=cores
-    )
+    found = replace(found, count=len(rows), complete=near.complete, partitions=partitions)
+    gap = None if near.runner_up is None else near.runner_up_gap
+    return replace(found, cores=cores, runner_up_gap=gap)
 
 
 def _described(pieces: Pieces, problem: ProblemPlan) -> list[dict[str, Any]]:

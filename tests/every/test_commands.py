@@ -29,6 +29,7 @@ def test_the_three_rotations_of_a_ring_and_its_triangles_as_cores(bench):
     assert (found["count"], found["complete"], "pieces" in found) == (3, True, False)
     assert [each["q"] for each in found["partitions"]] == [49 / 60] * 3
     assert len({str(each["communities"]) for each in found["partitions"]}) == 3
+    assert 0 < found["runner_up_gap"] < 0.01
     assert [len(core) for core in found["cores"]] == [3] * 30
     cut_short = bench("optimum", "ring_of_cliques[cliques=30]", "--most=2").out
     assert "At least 2 partitions at the optimum" in cut_short and "30 cores" in cut_short

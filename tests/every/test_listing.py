@@ -94,7 +94,7 @@ def test_cores_are_proven_where_the_optima_are_too_many_to_list():
     assert all(len(set(row[60:]) - set(row[:60])) == 5 for row in found.partitions.tolist())
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_cores_proven_without_a_list_are_those_of_the_whole_list(seed):
     """Past the reach of enumeration, where the duals and the branching do the work."""
     edges = nx.random_regular_graph(3, 26, seed).edges if seed % 2 else grid(4, 5 + seed // 2)

@@ -140,12 +140,15 @@ class _Whole:
 
 
 class _Lister:
+    """Works in short turns, and can answer after any of them."""
+
     def __init__(
         self, objective: Objective, labels: Ints, within: float, most: int, deadline: float
     ) -> None:
         self._whole, self.deadline = _Whole(objective, labels), deadline
         pair_sum = self._whole.summit.gains.pair_sum
-        margin = min(Fraction(repr(within)) / abs(pair_sum.unit), Fraction(self._whole.deepest + 1))
+        asked = Fraction(repr(float(within))) / abs(pair_sum.unit)
+        margin = min(asked, Fraction(self._whole.deepest + 1))
         self._margin = math.floor(margin) if pair_sum.exact else float(margin)
         self._most = min(most, max(_MOST_LABELS // len(labels), 1))
         self._ties = _Near(self._whole, 0, self._most + 1)
@@ -170,9 +173,11 @@ class _Lister:
         if not near.finished:
             self.doing = "Choosing the best of too many partitions"
             near = yield from self._widen(self._most + 1, self._margin)
-        if not near.best.kept()[1][-1] and not near.best.full:
+        losses = near.best.kept()[1]
+        if not losses.any():
+            self.doing = "Finding the runner-up"
             self.deadline = min(self.deadline, time.monotonic() + _SECONDS_FOR_RUNNER_UP)
-            yield from self._widen(len(near.best.kept()[1]) + 1, self._whole.deepest)
+            yield from self._widen(len(losses) + 1, self._whole.deepest)
 
     def answer(self) -> Listing:
         best = Best(self._whole.summit, self._margin, self._most)
