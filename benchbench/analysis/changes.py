@@ -36,7 +36,7 @@ class Comparison:
     overall: pd.DataFrame
     """A row per algorithm, with independent graphs as the sample."""
     unpaired: list[str]
-    """The later run's problems that the earlier one lacks."""
+    """The later run's problems and algorithms that share no trial with the earlier one."""
 
 
 def comparison(
@@ -100,6 +100,8 @@ def _row(pairs: Pairs, objective: Objective, metric: Metric | None) -> dict[str,
         "resolution": goal.resolution,
         "measure": (metric.title or metric.name) if metric else goal.title,
         "lower_is_better": lower,
+        "seeds": both.shape[1],
+        "orders": both.shape[0],
         "pairs": int(both.sum()),
         "differ": int(pairs.differing.sum()),
         "better": int((gains > 0).sum()),

@@ -80,11 +80,6 @@ class ProblemResults:
         return f"ProblemResults({self.network.label!r}, {goal})"
 
     @property
-    def one_scale(self) -> bool:
-        """Whether its values have one scale on all graphs, so that they can be averaged."""
-        return self.objective.label == MODULARITY
-
-    @property
     def rank_title(self) -> str:
         """What the algorithms are ranked by, in words."""
         return traits.title_of(self.asked.rank_by, self.measures)

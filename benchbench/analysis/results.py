@@ -24,6 +24,7 @@ from benchbench.analysis.runs.trials import Factor, factored_trials, joined, tri
 from benchbench.analysis.scored import ScoredProblem
 from benchbench.errors import InputError, did_you_mean
 from benchbench.plugin.kinds import Metric
+from benchbench.problems.modularity import MODULARITY
 from benchbench.problems.objective import Goal
 
 
@@ -83,7 +84,7 @@ class Results:
     @property
     def one_unit(self) -> bool:
         """Whether every problem's values have one scale, so that their gaps can be averaged."""
-        return len(self.problems) == 1 or all(problem.one_scale for problem in self.problems)
+        return len(self.problems) == 1 or list(self.goals) == [MODULARITY]
 
     @property
     def failed(self) -> int:

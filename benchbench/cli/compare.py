@@ -12,6 +12,8 @@ from benchbench.cli.options import Folder, Plugins
 from benchbench.phrases import counted, printable
 from benchbench.workflows.terminal import printable_lines
 
+_FEW = 4
+
 
 def command(
     folder: Folder,
@@ -34,8 +36,9 @@ def command(
         rows = found.problems[found.problems["algorithm"] == across.algorithm]
         sections.append("\n".join(_section(rows, across, later is None)))
     if found.unpaired:
-        lacking = counted(len(found.unpaired), "problem")
-        sections.append(_wrapped(f"{folder} lacks {lacking}, such as {found.unpaired[0]}."))
+        named, rest = found.unpaired[:_FEW], len(found.unpaired[_FEW:])
+        lacking = ", ".join(named) + f" and {rest:,} more" * bool(rest)
+        sections.append(_wrapped(f"No trial in {folder} pairs with: {lacking}."))
     print(printable_lines("\n\n".join(sections)))
 
 
@@ -97,6 +100,10 @@ def _remarks(rows: Any, across: Any) -> Iterator[str]:
         yield f"p has Holm's correction for {tested:,} problems; the intervals have none."
     if (rows["p"].isna() & (rows["pairs"] > 0)).any():
         yield f"A test takes {FEWEST_PAIRS} seeds, or orders that matter; raise `seeds`."
+    unclear = rows[rows["p"].notna() & (rows["verdict"] == "unclear")]
+    for factor in ("seeds", "orders"):
+        if unclear[factor].between(2, _FEW).any():
+            yield f"Having only {unclear[factor].min()} {factor} makes the test weak; use 10."
     before, after = rows["failed_before"].sum(), rows["failed_after"].sum()
     if before or after:
         yield f"Pairs with a failed trial are left out: {before:,} failed before, {after:,} after."

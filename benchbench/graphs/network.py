@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from benchbench.graphs.graph import Graph, Ints
+from benchbench.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +51,8 @@ class Network:
         """State what was read, in one line."""
         graph = self.graph
         parts = [
-            f"{graph.n_nodes:,} nodes",
-            f"{graph.n_edges:,} {'arcs' if graph.directed else 'edges'}",
+            counted(graph.n_nodes, "node"),
+            counted(graph.n_edges, "arc" if graph.directed else "edge"),
             "directed" if graph.directed else "undirected",
             "signed" if graph.signed else "weighted" if graph.weighted else "unweighted",
         ]
@@ -61,7 +62,7 @@ class Network:
         if (cover := self.cover) is not None:
             known = int((cover[:, 0] >= 0).sum())
             kind = "overlapping " * (self.truth is None) + true
-            groups = f"{len(self.truth_names):,} {kind} groups"
+            groups = counted(len(self.truth_names), f"{kind} group")
             coverage = f" (scored on the {known:,} nodes that have one)"
             partial = known < graph.n_nodes
             parts.append(groups + coverage * partial)

@@ -47,6 +47,8 @@ def compare(
             earlier = run_of(old)
             every = list(_folders(earlier, old, plan, new))
             unpaired = [now.title for then, now in same_problems(earlier, plan) if then is None]
+            labels = {series.label for problem in plan.problems for series in problem.series}
+            unpaired += sorted(labels - {pairs.after.plan.label for pairs in every})
             lack = (
                 f"{before} and {after} share no trial; run both with the same graphs, objective, "
                 "seeds and orders, and give the algorithms the same labels"

@@ -14,6 +14,7 @@ from benchbench.config.schema import check_config
 from benchbench.errors import InputError, at
 from benchbench.planning.plan import Plan, ProblemPlan, SeriesPlan
 from benchbench.plugin.kinds import Algorithm
+from benchbench.plugin.registry import Registry
 from benchbench.plugin.sources import is_built_in
 from benchbench.store.database import Store, open_store
 from benchbench.store.location import private_folder
@@ -76,13 +77,14 @@ def repeat(
         raise InputError(f"--files: {files} is not a folder; name the one with the graph files")
     with at(folder):
         request = _request(plan, plugins, files)
-        if not programs:
-            _refuse_programs(request)
+        registry = registry_for(request)
+        _check_algorithms(request, registry, programs)
         run_request(request, terminal, output, workers, None, fresh=True, retry_failed=False)
     with open_store(folder, "read") as old, open_store(output, "read") as new:
         every, unmatched = _matched(plan, old, run_of(new), new)
         versions = _versions(manifest, new.note("manifest"))
-    differences = [_difference(pairs) for pairs in every if pairs.differing.any()]
+    differences = [_difference(pairs, registry) for pairs in every if pairs.differing.any()]
+    differences.sort(key=lambda each: each.timed)  # The others are the surprise.
     trials = sum(int(pairs.ran.sum()) for pairs in every)
     return Repeated(output, trials, differences, unmatched, versions)
 
@@ -113,15 +115,18 @@ def _relocated(value: Any, files: Path) -> Any:
     return name if moved and not there and name else value
 
 
-def _refuse_programs(request: Request) -> None:
+def _check_algorithms(request: Request, registry: Registry, programs: bool) -> None:
     """An algorithm that is handed the config's folder can start a program that the config names."""
-    registry = registry_for(request)
     for entry in request.config.algorithms or []:
         name, parameters = split_entry(entry, "ALGORITHM")
         if name not in (each.name for each in registry.all(Algorithm)):
             raise InputError(f"the algorithm {name} is not loaded; name its file with --plugin")
         algorithm = registry.get(Algorithm, name)
-        if algorithm.takes("folder") and is_built_in(registry.source_of(algorithm)):
+        if (
+            not programs
+            and algorithm.takes("folder")
+            and is_built_in(registry.source_of(algorithm))
+        ):
             raise InputError(
                 f"{name} would start a program, with {parameters}; add --programs if you trust it"
             )
@@ -162,7 +167,7 @@ def _ran(series: SeriesPlan, store: Store) -> int:
     )
 
 
-def _difference(pairs: Pairs) -> Difference:
+def _difference(pairs: Pairs, registry: Registry) -> Difference:
     row, column = np.argwhere(pairs.differing)[0]
     seed = f"seed {pairs.seeds[column]}, " if pairs.seeds else ""
     plan = pairs.after.plan
@@ -173,12 +178,12 @@ def _difference(pairs: Pairs) -> Difference:
         int(pairs.ran.sum()),
         int(pairs.differing.sum()),
         f"{seed}order {pairs.orders[row]}",
-        timeouts or "time_limit" in plan.parameters,
+        timeouts or registry.get(Algorithm, plan.name).takes("time_limit"),
     )
 
 
 def _versions(then: dict[str, Any], now: dict[str, Any]) -> dict[str, tuple[str, str]]:
-    def flat(manifest: dict[str, Any]) -> dict[str, str]:
+    def flat(manifest: dict[str, Any]) -> Any:
         code = {f"the code of {name}": mark[:12] for name, mark in manifest["algorithms"].items()}
         return (
             manifest["versions"]

@@ -30,14 +30,17 @@ KINDS = {
 }
 
 
-def interval(hits, seeded=True):
-    return rates.interval(hits.mean(), rates.effective_trials(hits, np.ones_like(hits), seeded))
+def interval(hits, seeded=True, partition=None):
+    count = rates.effective_trials(hits, np.ones_like(hits), seeded, partition)
+    return rates.interval(hits.mean(), count)
 
 
 def coverage(kind, rate, shape, draws):
     """The share of so many seeded grids whose interval holds the true rate."""
     rng = np.random.default_rng(0)
-    low, high = np.array([interval(KINDS[kind](rng, rate, shape)) for _ in range(draws)]).T
+    grids = (KINDS[kind](rng, rate, shape) for _ in range(draws))
+    blind = kind == "ignores the order"  # Then its partitions repeat as its hits do.
+    low, high = np.array([interval(hits, partition=hits if blind else None) for hits in grids]).T
     return np.mean((low <= rate) & (rate <= high))
 
 

@@ -57,7 +57,7 @@ def test_shortfalls_are_named():
 def test_a_problem_with_no_partition():
     found = results(problem({"a": ["error"], "b": []}, network(truth="000111"), proven=False))
     assert said(found).startswith("Neither the solver nor any trial gave a partition. a failed")
-    assert everything(found)["nodes.csv"].splitlines()[1] == "g,modularity,1.0,a,t0,,,"
+    assert everything(found)["nodes.csv"].splitlines()[1] == "g,modularity,1.0,a,t0,,,,"
 
 
 def test_a_lower_q_can_be_closer_to_the_truth():

@@ -176,4 +176,5 @@ def test_the_manual_explains_every_column():
         found.ranking.comparisons,
     ]
     columns = {re.sub("^(ari|vi)_", "NAME_", column) for frame in frames for column in frame}
+    columns = {re.sub("^.*_(mean|rate)_(low|high)$", r"COLUMN_\2", column) for column in columns}
     assert [column for column in columns if f"`{column}`" not in manual] == []

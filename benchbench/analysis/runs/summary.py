@@ -113,7 +113,7 @@ def _rates(problem: ScoredProblem, series: Series) -> dict[str, Any]:
     # A trial without a partition has row -1, which is the miss appended here.
     hits = np.append(problem.partitions["hit"].to_numpy(bool), False)[series.partition]
     rate = float(hits.sum() / ran.sum())
-    count = rates.effective_trials(hits, ran, series.seeds is not None)
+    count = rates.effective_trials(hits, ran, series.seeds is not None, series.partition)
     low, high = (rate, rate) if is_census(series) else rates.interval(rate, count)
     row = {"hits": int(hits.sum()), "hit_rate": rate, "hit_low": low, "hit_high": high}
     if problem.proven and rate > 0 and not series.fixed:

@@ -25,6 +25,7 @@ from benchbench_plugins.reports.wording import (
 
 _MOST_IN_FULL = 3
 _MOST_CASES = 24
+_MOST_CELLS = 150
 _MOST_ROWS = 60
 _ACROSS_PROBLEMS = ("focus", "range", "objectives", "ranking", "growth", "sweep")
 _RELATION_MARKS = {"equals": "=", "ties": "=", "merges": "<", "subdivides": ">", "crosses": "x"}
@@ -194,7 +195,7 @@ def _algorithms(results: Results) -> Iterator[str]:
     cases = [case.replace(" at resolution ", " γ=") for case in titles(results, rows)]
     if rows["graph"].nunique() == 1:
         cases = [case.removeprefix(f"{rows['graph'].iloc[0]} under ") for case in cases]
-    if len(set(cases)) <= _MOST_CASES:
+    if len(set(cases)) <= _MOST_CASES and len(rows) <= _MOST_CELLS:
         for each in (search, repeats, *truths[:1]):
             if rows[each.column].notna().any():
                 yield f"{paragraph(each.meaning)}\n{_grid(rows.assign(case=cases), each)}"
@@ -209,15 +210,14 @@ def _algorithms(results: Results) -> Iterator[str]:
 def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
     # Gaps in different units cannot be added, but the places that they give can.
     places = rows.groupby(titles(results, rows))["gap_mean"].rank(pct=True)
-    grouped = rows.assign(order=rows["gap_mean"] if results.one_unit else places).groupby(
-        "algorithm", sort=False
-    )
+    rows = rows.assign(order=rows["gap_mean"] if results.one_unit else places)
+    grouped = rows.loc[rows.index.repeat(rows["instances"])].groupby("algorithm", sort=False)
     labels = grouped["order"].mean().sort_values(kind="stable").index.tolist()
     if results.ranking.column != "gap_mean":
         labels = list(dict.fromkeys([*results.ranking.ranks["algorithm"], *labels]))
     columns = {
         "mean over problems": labels,
-        "problems": [f"{count:,}" for count in grouped["instances"].sum()[labels]],
+        "problems": [f"{count:,}" for count in grouped.size()[labels]],
     }
     for each in figures:
         columns[each.heading] = list(map(each.spell, grouped[each.column].mean()[labels]))

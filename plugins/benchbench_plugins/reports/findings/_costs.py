@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from benchbench import counted
 from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.findings._search import is_heuristic
-from benchbench_plugins.reports.wording import duration, fixed, listed, small, title
+from benchbench_plugins.reports.wording import duration, fixed, listed, percent, small, title
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Results
@@ -17,13 +17,19 @@ if TYPE_CHECKING:
 _IN_TIME = 0.9
 """A mean over the few runs that end in time would flatter an algorithm."""
 _MOST_CURVES = 3
-_MARKS = {"too_few": "?", "overrun": "!"}
+_MOSTLY_USED = 0.7
+_MARKS = {
+    "too_few": ("?", "too few trials"),
+    "overrun": ("!", "it overran"),
+    "late": ("#", "often no answer in time"),
+}
 
 
 def _standings(problems: Sequence[ProblemResults]) -> Any:
     """A row per budget and heuristic that ran on every problem, each budget's best first.
 
-    `score` is the mean gap, or the mean rank where gaps have different units.
+    `score` is the gap on one problem. Over several it is the mean rank, since on the largest some
+    may have no gap.
     """
     import pandas as pd
 
@@ -31,46 +37,40 @@ def _standings(problems: Sequence[ProblemResults]) -> Any:
     for number, problem in enumerate(problems):
         heuristics = {problem.entrants[s.label] for s in problem.scored.series if is_heuristic(s)}
         rows = problem.budgets[problem.budgets["algorithm"].isin(heuristics)]
-        parts += [rows.assign(problem=number)] * bool(len(rows))
+        limited = [problem.entrants[s.label] for s in problem.scored.series if s.budget]
+        parts += [rows.assign(problem=number, limited=rows["algorithm"].isin(limited))] * bool(
+            len(rows)
+        )
     if not parts:
-        return problems[0].budgets.iloc[:0].assign(score=0.0)
+        return problems[0].budgets.iloc[:0]
     rows = pd.concat(parts, ignore_index=True)
-    rows["score"] = rows["gap_mean"].where(rows["finished"] >= _IN_TIME).round(12)
-    cases = rows.groupby(["budget", "algorithm"])["score"]
-    rows["score"] = rows["score"].where(cases.transform("count") == len(problems))
-    if not _one_unit(problems):
-        rows["score"] = rows.groupby(["problem", "budget"])["score"].rank()
-    table = rows.groupby(["budget", "algorithm"], sort=False).agg(
-        score=("score", "mean"),
-        runs=("runs", "mean"),
-        most_runs=("runs", "max"),
-        too_few=("too_few", "any"),
-        overrun=("overrun", "any"),
-        problems=("problem", "size"),
+    rows = rows[rows.groupby(["budget", "algorithm"])["problem"].transform("size") == len(problems)]
+    rows = rows.assign(late=rows["finished"] < _IN_TIME)
+    gaps = rows["gap_mean"].mask(rows["late"]).round(12)
+    if len(problems) > 1:
+        fair = gaps.mask(rows["overrun"]).groupby([rows["problem"], rows["budget"]])
+        gaps = fair.rank(na_option="bottom")
+    table = rows.assign(score=gaps, out=rows["late"] | rows["overrun"])
+    table = table.groupby(["budget", "algorithm"], sort=False).agg(
+        {"score": "mean", "runs": "max", "cpu_seconds": "mean", "out": "all"}
+        | dict.fromkeys((*_MARKS, "limited"), "any")
     )
-    table = table[table["problems"] == len(problems)].reset_index()
-    return table.sort_values(["budget", "score"], kind="stable")
-
-
-def _one_unit(problems: Sequence[ProblemResults]) -> bool:
-    return len(problems) == 1 or all(problem.one_scale for problem in problems)
+    return table.reset_index().sort_values(["budget", "score"], kind="stable")
 
 
 def _score(problems: Sequence[ProblemResults], value: float) -> str:
-    return small(value) if _one_unit(problems) else fixed(value, 1)
+    return small(value) if len(problems) == 1 else fixed(value, 1)
 
 
 def budgets(problems: Sequence[ProblemResults]) -> Iterator[str]:
     if not problems[0].asked.budgets or not len(table := _standings(problems)):
         return
     focus = problems[0].entrants.get(problems[0].focus or "")
-    what = "mean gap" if _one_unit(problems) else "mean rank"
+    what = "mean gap" if len(problems) == 1 else "mean rank"
     for budget, rows in table.groupby("budget"):
         within = f"Within {duration(budget)} of CPU time"
-        fair = rows[rows["score"].notna() & ~rows["overrun"]]
-        if not len(fair):
-            where = " on every problem" * (len(problems) > 1)
-            yield f"{within}, nothing reliably gives an answer{where}."
+        if not len(fair := rows[~rows["out"]]):
+            yield f"{within}, nothing reliably gives an answer."
             continue
         best = fair["score"].iloc[0]
         leaders = fair["algorithm"][fair["score"] <= best + 1e-9].tolist()
@@ -79,16 +79,26 @@ def budgets(problems: Sequence[ProblemResults]) -> Iterator[str]:
         mine = fair["score"][fair["algorithm"] == focus].tolist() * (focus not in leaders)
         behind = "".join(f"; {focus} has {_score(problems, score)}" for score in mine)
         yield f"{within}, {listed(leaders, 4)} {verb} ({what} {_score(problems, best)}){behind}."
-    if len(few := table[table["too_few"]]):
-        yield (
-            f"The trials of {listed(few['algorithm'].unique(), 4)} are too few to be sure of that "
-            f"from {duration(few['budget'].min())} up, where up to "
-            f"{counted(math.ceil(few['most_runs'].max()), 'run')} fit; raise `seeds` to twice that."
-        )
-    for label, rows in table[table["overrun"]].groupby("algorithm", sort=False):
-        yield f"{label} overran {listed(map(duration, rows['budget']))}, and does not count there."
+    yield from _doubts(table, " on some problems" * (len(problems) > 1))
     if apart := _timing.timed_apart(problems):
         yield f"Timed {' or '.join(dict.fromkeys(apart.values()))}: {listed(apart, 4)}."
+
+
+def _doubts(table: Any, somewhere: str) -> Iterator[str]:
+    if len(few := table[table["too_few"]]):
+        yield (
+            f"The trials of {listed(few['algorithm'].unique(), 4)} are too few{somewhere} to be "
+            f"sure of that: up to {counted(math.ceil(few['runs'].max()), 'run')} fit, which takes "
+            "twice as many seeds or orders."
+        )
+    for label, rows in table[table["limited"]].groupby("algorithm", sort=False):
+        if len(overran := rows["budget"][rows["overrun"]]):
+            yield f"{label} overran {listed(map(duration, overran))}{somewhere}, and loses there."
+        if (used := rows["cpu_seconds"].iloc[-1] / rows["budget"].iloc[-1]) < _MOSTLY_USED:
+            yield (
+                f"{label} used only {percent(used, 0)} of {duration(rows['budget'].iloc[-1])}: it "
+                "stops early, or the machine was busy."
+            )
 
 
 def budget_board(problems: Sequence[ProblemResults]) -> Iterator[tuple[str, dict[str, list[str]]]]:
@@ -99,22 +109,19 @@ def budget_board(problems: Sequence[ProblemResults]) -> Iterator[tuple[str, dict
     columns = {"algorithm": labels}
     for budget, rows in table.groupby("budget"):
         cells = {
-            row.algorithm: "".join(mark for name, mark in _MARKS.items() if getattr(row, name))
-            + _score(problems, row.score)
-            for row in rows.dropna(subset="score").itertuples()
+            row.algorithm: _score(problems, row.score)
+            + "".join(mark for name, (mark, _) in _MARKS.items() if getattr(row, name))
+            for row in rows.itertuples()
         }
-        columns[f"{budget:g} s"] = [cells.get(label, "–") for label in labels]
-    what = "gap" if _one_unit(problems) else "rank by the gap"
-    over = f", over {len(problems):,} problems" * (len(problems) > 1)
-    caption = [f"Equal CPU time: the mean {what} of the best run that ends within it{over}."]
-    legend = {
-        "–": "often no answer in time" + " on some problem" * (len(problems) > 1),
-        "?": "from too few trials",
-        "!": "it overran",
-    }
-    spelt = "".join(cell for cells in list(columns.values())[1:] for cell in cells)
-    caption += [f"{mark} {meaning}." for mark, meaning in legend.items() if mark in spelt]
-    yield " ".join(caption), columns
+        columns[f"{budget:g} s"] = [cells.get(label, "") for label in labels]
+    caption = ["Equal CPU time: the mean gap of the best run that ends within it."]
+    if len(problems) > 1:
+        caption = [
+            f"Equal CPU time: the mean rank over {len(problems):,} problems, by the gap of the "
+            "best run that ends within it. A late answer ranks last. On some problem:"
+        ]
+    legend = [f"{mark} {meaning}." for name, (mark, meaning) in _MARKS.items() if table[name].any()]
+    yield " ".join(caption + legend).removesuffix(" On some problem:"), columns
 
 
 def _curves(results: Results) -> Iterator[tuple[str, Any]]:

@@ -68,7 +68,9 @@ def on_one(problem: ProblemResults) -> Iterator[str]:
 
 def across(results: Results) -> Iterator[str]:
     """How it stands to its rivals over the independent graphs."""
-    ranked, focus = results.ranking, results.focus
+    if (focus := results.focus) is None:
+        return
+    ranked = results.ranking
     labels = ranked.ranks["algorithm"].tolist()
     if focus in ranked.left_out:
         yield f"{focus} cannot be ranked: on some problem it has no result, or often failed."
