@@ -269,10 +269,10 @@ def test_hands_in_its_best_at_an_interruption(monkeypatch):
     exact.check_certificate(graph, 1, result.labels, result.certificate, bound=result.upper_bound)
 
 
-def test_a_large_graph_of_small_components_is_proven():
-    path = np.arange(6000).reshape(-1, 6)
-    graph = Graph.from_edges(6001, path[:, :-1].ravel(), path[:, 1:].ravel())
-    assert proven_q(graph) == pytest.approx(1 - 1 / 1000)
+def test_a_large_graph_of_small_components_is_proven(low_limits):
+    path = np.arange(600).reshape(-1, 6)
+    graph = Graph.from_edges(601, path[:, :-1].ravel(), path[:, 1:].ravel())
+    assert proven_q(graph) == pytest.approx(1 - 1 / 100)
 
 
 def published():

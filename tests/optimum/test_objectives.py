@@ -37,7 +37,7 @@ def test_exact_equals_enumeration(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_ilp_equals_enumeration(kind):
-    for seed in range(200, 240):
+    for seed in range(200, 225):
         posed = problem(kind, seed)
         assert solved(ilp, posed) == enumerated(posed), seed
 

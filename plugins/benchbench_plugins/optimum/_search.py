@@ -19,6 +19,8 @@ _CONE_GAP = 0.002
 """After the first rounds, a gap above this share of the weight calls for the semidefinite bound."""
 _SMALL, _TRIAL_BRANCHES = 90, 10
 """On fewer nodes branching is often quicker, so it is tried until so many branches are open."""
+_HARD_TURNS = 600
+"""Of the memetic search, once a small component has turned out hard."""
 _LARGE = 1000
 _MOST_CONE_NODES = 1500
 """Above, one eigendecomposition takes too long."""
@@ -78,6 +80,9 @@ class Search:
             closed = yield from self._tighten(root, root.ROOT_PATIENCE)
             if closed or (yield from self._explore(root, most)):
                 return
+            for _ in range(_HARD_TURNS):
+                self.best.deepen()
+                yield
         from ._semidefinite import Semidefinite  # Easy graphs are spared the import of scipy.
 
         self._open, self._leaves, self._closed, self._proof_bytes = [], [], 0.0, 0
