@@ -3,7 +3,8 @@
 Each run is made first, off the clock. "Build" is the page alone, with its imports, from an
 analysis that is already done. "Open" is from navigation in a started, headless Chromium until
 the first chart has been scrolled to and drawn; it is left out where there is no Chromium. The
-aims are 0.3 s to build karate's, and under 10 MB and 3 s to open for any run. The last row sets
+aims are 0.3 s to build karate's, in under 2 MB; and under 10 MB and 3 s to open for any run.
+The last row sets
 `bench report`'s work, which is scores, analysis and every output, against karate's trials.
 """
 
@@ -44,11 +45,11 @@ RUNS = {
     },
     "karate": {"config": ROOT / "configs" / "karate.yaml"},
 }
-_PAGE = "benchbench_plugins.reports.page._"
+_PAGE, _CHARTS = "benchbench_plugins.reports.page._", "benchbench_plugins.reports._charts"
 
 
 def build(results):
-    for name in [name for name in sys.modules if name.startswith((_PAGE, "jinja2", "plotly"))]:
+    for name in [name for name in sys.modules if name.startswith((_PAGE, _CHARTS, "jinja2"))]:
         del sys.modules[name]
     re.purge()
     return importlib.import_module(f"{_PAGE}document").document(results)
@@ -57,7 +58,7 @@ def build(results):
 def seconds_to_open(browser, path):
     with opened(browser, path) as page:
         page.locator(".chart:visible").first.scroll_into_view_if_needed()
-        page.locator(".main-svg").first.wait_for()
+        page.locator(".chart svg").first.wait_for()
         return page.evaluate("performance.now()") / 1000
 
 

@@ -94,6 +94,7 @@ report = Decorator(
     """Register `function(results)`, which returns the content of `file`.
 
     Content is text, bytes or an iterable of pieces of text. Without `file`, the function returns
-    text for the terminal, or a mapping from file names to content.
+    text for the terminal, or a mapping from file names to content. With `target="paper"` it is
+    for `bench paper`, and with `target="notebook"` it returns HTML that shows `Results` in Jupyter.
     """,
 )

@@ -18,15 +18,19 @@ _PARTIAL = ".benchbench-partial"
 class Outputs:
     """The files in a store's folder. The store remembers the hash of each one written."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, elsewhere: Path | None = None) -> None:
+        """`elsewhere` is a resolved folder outside the store's own, to write to in its place."""
+        self.folder, self._note = elsewhere or store.folder, "outputs"
+        if elsewhere:
+            self._note += f" in {hashlib.sha256(os.fsencode(elsewhere)).hexdigest()}"
         self.written: list[str] = []
         self._store = store
-        self._hashes: dict[str, list[str]] = store.note("outputs") or {}
+        self._hashes: dict[str, list[str]] = store.note(self._note) or {}
 
     def check(self, name: str) -> None:
         """Raise `InputError` if writing this file would destroy someone's work."""
-        path = self._store.folder / name
-        if not path.resolve().is_relative_to(self._store.folder) or name.startswith(FILE):
+        path = self.folder / name
+        if not path.resolve().is_relative_to(self.folder) or name.startswith(FILE):
             raise InputError(f"a report cannot write {name!r}; keep to a new file in the folder")
         if os.path.lexists(path) and not self._is_ours(name):
             fault = "was edited after a run wrote it" if name in self._hashes else "already exists"
@@ -37,7 +41,7 @@ class Outputs:
         self.check(name)
         if name in self.written:
             raise InputError(f"two reports write {name!r}; give yours another file name")
-        path, partial = self._store.folder / name, self._store.folder / _PARTIAL
+        path, partial = self.folder / name, self.folder / _PARTIAL
         digest = hashlib.sha256()
         try:
             partial.unlink(missing_ok=True)
@@ -48,7 +52,7 @@ class Outputs:
                     file.write(data)
             # Both hashes count until the new file is in place, in case the run dies between.
             self._hashes.setdefault(name, []).append(digest.hexdigest())
-            self._store.put_note("outputs", self._hashes)
+            self._store.put_note(self._note, self._hashes)
             self._store.commit()
             path.parent.mkdir(parents=True, exist_ok=True)
             partial.replace(path)
@@ -68,20 +72,20 @@ class Outputs:
         """
         for name in self._hashes.keys() - set(self.written):
             if self._is_ours(name):
-                (self._store.folder / name).unlink()
-            if not os.path.lexists(self._store.folder / name):
+                (self.folder / name).unlink()
+            if not os.path.lexists(self.folder / name):
                 del self._hashes[name]
-        self._store.put_note("outputs", self._hashes)
+        self._store.put_note(self._note, self._hashes)
         return self.left_over()
 
     def left_over(self) -> list[str]:
         """The files that earlier runs wrote and this one has not."""
         names = self._hashes.keys() - set(self.written)
-        return sorted(name for name in names if os.path.lexists(self._store.folder / name))
+        return sorted(name for name in names if os.path.lexists(self.folder / name))
 
     def _is_ours(self, name: str) -> bool:
-        path: Path = self._store.folder / name
-        inside = path.resolve().is_relative_to(self._store.folder)
+        path: Path = self.folder / name
+        inside = path.resolve().is_relative_to(self.folder)
         if name not in self._hashes or path.is_symlink() or not (inside and path.is_file()):
             return False
         status = path.stat()

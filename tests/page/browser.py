@@ -42,5 +42,5 @@ def block(page, name):
     found = page.locator(f"[data-name={name}]:visible").first
     found.scroll_into_view_if_needed()
     if found.locator(".chart").count():
-        found.locator(".main-svg").first.wait_for()
+        found.locator(".chart svg .role-mark").first.wait_for(state="attached")
     return found

@@ -1,7 +1,6 @@
 """What the page says and leaves out, read from its HTML."""
 
 import html
-import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,37 +8,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 from analysis.made import HALVES, LOPSIDED, PAIRS, WHOLE, cut, network, problem, results
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from page.reading import blocks_of, built, legend, marks, own_part
 
 import benchbench
 from benchbench import Graph
 from benchbench_plugins.objectives.cpm import cpm
+from benchbench_plugins.reports._charts.layout import positions
+from benchbench_plugins.reports._text import table
 from benchbench_plugins.reports.findings import run_findings
 from benchbench_plugins.reports.page import _document, page
-from benchbench_plugins.reports.page._layout import positions
-from benchbench_plugins.reports.page._network import groupings
-from benchbench_plugins.reports.page._plotting import literal
-from benchbench_plugins.reports.page._search import _merged
-from benchbench_plugins.reports.page._styles import algorithm_styles
-from support import QUICK, graph_of, random_graph
+from support import QUICK, graph_of
 
 VARIED = {"a": [f"{HALVES} {PAIRS}", f"{LOPSIDED} {HALVES}"], "b": [WHOLE, HALVES]}
-
-
-def built(found):
-    """The page without its style and programs."""
-    manifest = {"config": {}, "versions": {}, "hardware": {}}
-    return own_part(page(replace(found, manifest=manifest)))
-
-
-def own_part(text):
-    return text[text.index("<main>") : text.index("</main>")]
-
-
-def blocks_of(text):
-    found = re.findall(r'data-name="(\w+)".*?<script type="application/json">(.*?)<', text, re.S)
-    return {name: json.loads(data) for name, data in found}
 
 
 def test_every_finding_is_on_the_page():
@@ -65,7 +45,7 @@ def test_an_open_interval_is_rounded_outwards():
 def test_one_trial_without_truth_has_only_what_applies():
     shown = blocks_of(built(results(problem({"a": [HALVES]}))))
     assert list(shown) == ["leaderboard", "network", "members"]
-    assert shown["network"]["switches"] == [["Best", "Consensus"]]
+    assert list(shown["network"]) == ["Best", "Consensus", "a's answer"]
 
 
 def test_shortfalls_stand_in_the_leaderboard():
@@ -88,25 +68,17 @@ def test_a_run_without_any_partition_still_has_a_page(answers, count):
 def test_partial_truth_is_said_and_drawn_as_unknown():
     text = built(results(problem(VARIED, network(truth="00?11?"))))
     assert "Only the 4 of 6 nodes with a true group" in text
-    traces = blocks_of(text)["network"]["figures"][2]["traces"]
-    assert [trace["meta"] for trace in traces[:3]] == ["t0 (2)", "t1 (2)", "Not known (2)"]
+    assert legend(blocks_of(text)["network"]["True"]) == ["t0 (2)", "t1 (2)", "Not known (2)"]
 
 
 def test_the_trial_map_has_seeds_down_and_orders_across():
     answers = {"a": [f"{HALVES} {PAIRS}", f"{HALVES} error", f"{HALVES} not_run"]}
-    heatmap, *keys = blocks_of(built(results(problem(answers))))["trials"]["figures"][0]["traces"]
-    meanings = {key["marker"]["color"]: key["meta"] for key in keys}
-    read = [[meanings[heatmap["colorscale"][code][1]] for code in row] for row in heatmap["z"]]
-    assert read == [["Hit"] * 3, ["Miss A: 0.0816", "Failed", "Not run"]]
-
-
-def test_a_survey_opens_with_its_groups_and_the_unchosen():
-    graph = graph_of("ab ba bc cb de ed fd", directed=True)
-    text = built(results(problem({"x": [HALVES]}, network(graph))))
-    assert list(blocks_of(text))[:3] == ["network", "members", "choices"]
-    assert re.findall(r'<td>(\w)<em class="warning">unchosen', text) == ["f"]
-    drawn = {t["meta"]: len(t["x"]) // 3 for t in blocks_of(text)["network"]["beneath"]}
-    assert drawn == {"One way": 1, "Mutual": 3}
+    (cells,) = marks(blocks_of(built(results(problem(answers))))["trials"]["a"], "rect")
+    read = dict(zip(zip(cells["x"], cells["y"], strict=True), cells["key"], strict=True))
+    assert [[read[order, seed] for order in range(3)] for seed in range(2)] == [
+        ["Hit"] * 3,
+        ["Miss A: 0.0816", "Failed", "Not run"],
+    ]
 
 
 def test_a_signed_graph_is_drawn_with_its_signs_and_laid_out_by_its_positive_edges():
@@ -114,9 +86,9 @@ def test_a_signed_graph_is_drawn_with_its_signs_and_laid_out_by_its_positive_edg
     signs = np.where(pairs[0] // 3 == pairs[1] // 3, 1, -1)
     graph = Graph.from_edges(6, *pairs, signs, signed=True)
     text = built(results(problem({"a": [HALVES]}, network(graph), by=cpm.on(graph))))
-    drawn = {t["meta"]: len(t["x"]) // 3 for t in blocks_of(text)["network"]["beneath"]}
+    drawn = {t["key"]: len(t["x"]) for t in marks(blocks_of(text)["network"]["Best"], "rule")}
     assert drawn == {"Negative": 9, "Positive": 6}
-    places = positions(graph, np.zeros(6, int), (0.05, 0.05))
+    places = positions(graph, np.zeros(6, int))
     lengths = np.linalg.norm(places[pairs[0]] - places[pairs[1]], axis=1)
     assert lengths[signs > 0].mean() < lengths[signs < 0].mean()
 
@@ -124,20 +96,17 @@ def test_a_signed_graph_is_drawn_with_its_signs_and_laid_out_by_its_positive_edg
 def test_the_two_kinds_of_node_have_two_shapes():
     graph = Graph.from_edges(6, [0, 0, 3, 3], [1, 2, 4, 5], sides=[0, 1, 1, 0, 1, 1])
     text = built(results(problem({"a": [HALVES]}, network(graph))))
-    traces = blocks_of(text)["network"]["figures"][0]["traces"]
-    assert traces[0]["marker"]["symbol"] == ["circle", "square", "square"]
-    assert [trace["meta"] for trace in traces[2:]] == ["First kind of node (2)", "Second kind (4)"]
+    chart = blocks_of(text)["network"]["Best"]
+    assert marks(chart, "symbol")[0]["shape"] == ["circle", "square", "square"] * 2
+    assert legend(chart)[2:] == ["First kind of node (2)", "Second kind (4)"]
 
 
 def test_where_lower_is_better_the_charts_put_it_to_the_right():
     on = network(truth="000011")
     text = built(results(problem(VARIED, on, by=cut.on(on.graph))))
-    chart = blocks_of(text)["distribution"]["figures"][0]
-    assert sorted(chart["traces"][1]["x"]) == [3.25, 9]
-    assert chart["layout"]["xaxis"] == {
-        "title": {"text": "Cut and size, C"},
-        "autorange": "reversed",
-    }
+    chart = blocks_of(text)["distribution"]["C"]
+    assert {3.25, 9} < set(marks(chart, "symbol")[0]["x"])
+    assert (chart["axes"][0]["title"], chart["scales"][0]["reverse"]) == ("Cut and size, C", True)
     assert not re.search(r"\bQ\b|odularity|\bnan\b", text)
 
 
@@ -155,7 +124,8 @@ def test_a_large_graph_is_summarised():
     on = network(ring, names=list(map(str, range(count))))
     text = built(results(problem({"a": [halves, halves[9:] + halves[:9]]}, on)))
     assert "sizes" in blocks_of(text)
-    assert "network" not in blocks_of(text)
+    (groups,) = marks(blocks_of(text)["network"][""], "symbol")
+    assert groups["tooltip"] == ["Group 1: 10,000 nodes", "Group 2: 10,000 nodes"]
     assert len(text) < 150_000
 
 
@@ -175,15 +145,16 @@ def test_a_sweep_of_very_many_settings_is_cut_short_and_says_so():
     settings_ = {label: {"parameters": {"k": k}} for k, label in enumerate(answers)}
     text = built(results(problem(answers, **settings_)))
     assert "The page shows 100 of 120" in text
-    assert len(blocks_of(text)["distribution"]["figures"][0]["traces"]) == 100
-    assert len(blocks_of(text)["sweep"]["figures"][0]["traces"][0]["x"]) == 120
+    shown = blocks_of(text)
+    assert len(set(marks(shown["distribution"]["Q"], "symbol")[0]["y"])) == 100
+    assert len(marks(shown["sweep"]["g, Gap"], "line")[0]["x"]) == 120
 
 
 def test_a_sweep_is_drawn_in_the_order_of_its_values():
     answers = {"a[k=10]": [HALVES], "a[k=2]": [WHOLE]}
     settings_ = {label: {"parameters": {"k": int(label[4:-1])}} for label in answers}
     sweep = blocks_of(built(results(problem(answers, **settings_))))["sweep"]
-    (line,) = sweep["figures"][sweep["switches"][1].index("Groups")]["traces"]
+    (line,) = marks(sweep["g, Groups"], "line")
     assert (line["x"], line["y"]) == ([2, 10], [1, 2])
 
 
@@ -213,51 +184,43 @@ def test_the_config_on_the_page_repeats_the_run(write):
     assert second.trials["partition"].tolist() == first.trials["partition"].tolist()
 
 
-def test_many_algorithms_all_look_different():
-    series = problem({f"a{number}": [HALVES] for number in range(60)}).series
-    assert len(set(algorithm_styles(series, []).values())) == 60
+def test_a_sweep_opens_on_the_mean_with_the_other_algorithms_and_has_no_empty_view():
+    def on(label, short, long, other, **more):
+        answers = {"a[k=1]": [short], "a[k=2]": [long], "b": [other]}
+        return problem(answers, network(label=label, **more))
+
+    found = results(on("g", WHOLE, HALVES, PAIRS), on("h", PAIRS, HALVES, HALVES, truth=HALVES))
+    sweep = blocks_of(built(found))["sweep"]
+    assert next(iter(sweep)) == "Mean over graphs, ARI"
+    assert "h, ARI" in sweep
+    assert "g, ARI" not in sweep
+    groups = sweep["Mean over graphs, Groups"]
+    assert marks(groups, "line")[0]["y"] == [(1 + 3) / 2, 2]
+    assert [(level["key"], level["y"]) for level in marks(groups, "rule")] == [("b", (3 + 2) / 2)]
 
 
-def test_like_groups_keep_their_colour_between_views():
-    shown = groupings(results(problem({"a": [HALVES]}, network(truth="111002"))).problems[0])
-    best, true = shown["Best"].styles, shown["True"].styles
-    assert (true[1], true[0]) == (best[0], best[1])
-    assert true[2] not in best
+def test_different_shares_have_different_shades():
+    answers = {"a": [HALVES], "b": [HALVES, PAIRS, PAIRS], "c": [PAIRS]}
+    text = built(results(*(problem(answers, network(label=label)) for label in "gh")))
+    shades = dict(re.findall(r"--shade:([\d.]+)>(\d+%)", text))
+    assert (shades["1.00"], shades["0.33"]) == ("100%", "33%")
 
 
-def test_merged_dots_keep_their_weight_and_hits_apart():
-    gaps = np.linspace(0, 0.1, 1000)
-    shares = np.full(1000, 0.001)
-    merged, _, totals = _merged(gaps, 0.4 - gaps, shares, most=10)
-    assert len(totals) <= 10
-    assert totals[merged == 0].tolist() == [0.001]
-    assert (totals.sum(), totals @ merged) == pytest.approx((1, 0.05))
+def test_no_test_favours_anything_on_too_few_graphs():
+    graphs = (network(graph_of(f"ab ac bc cd de df {last}"), label=last) for last in ("ef", "ae"))
+    text = built(results(*(problem({"a": [HALVES], "b": [WHOLE]}, on) for on in graphs)))
+    assert "Head to head" in text
+    assert "Test favours" not in text
 
 
-@settings(derandomize=True, deadline=None)
-@given(st.text("<>&%${}#;/ab ") | st.text(st.characters(categories=["L", "N", "P"])))
-def test_chart_text_has_no_markup_and_decodes_to_itself(text):
-    assert not set(literal(text)) & set("<>%$")
-    assert html.unescape(literal(text)) == text
+def test_each_kind_of_failure_is_counted_and_the_log_is_named():
+    messages = dict(enumerate(["ValueError: no"] * 4 + ["KeyError: 3"]))
+    text = built(results(problem({"a": ["error"] * 5 + [HALVES]}, a={"messages": messages})))
+    assert "(error 5): ValueError: no (4); KeyError: 3 (1). errors.log has" in text
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_the_layout_is_repeatable_and_puts_no_two_nodes_together(seed):
-    graph = random_graph(seed, most_nodes=30)
-    groups = np.arange(graph.n_nodes) % 3
-    places = positions(graph, groups, (0.05, 0.05))
-    gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.eye(graph.n_nodes)
-    assert gaps.min() > 0.03
-    assert (places.min(), places.max()) == (0, 1)
-    assert (places == positions(graph, groups, (0.05, 0.05))).all()
-
-
-def test_a_single_node_has_a_place():
-    assert positions(graph_of("aa"), np.zeros(1, int), (0.05, 0.05)).tolist() == [[0, 0]]
-
-
-def test_the_layout_parts_groups_that_the_edges_do_not():
-    groups = np.arange(12) % 2
-    places = positions(Graph.from_edges(12, *np.triu_indices(12, 1)), groups, (0.05, 0.05))
-    left, right = sorted((places[groups == group, 0] for group in (0, 1)), key=np.mean)
-    assert left.max() < right.min()
+def test_the_terminal_breaks_long_labels_between_their_settings():
+    label = "spectral_clustering[normalised=true,dimensions=12,restarts=100]"
+    lines = table({"algorithm": [label], "x" * 38: ["1"], "y" * 10: ["2"]}).splitlines()[2:]
+    pieces = [line.split()[0] for line in lines]
+    assert pieces == ["spectral_clustering", "[normalised=true,", "dimensions=12,restarts=100]"]

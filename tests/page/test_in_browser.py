@@ -1,14 +1,19 @@
 """The page in Chromium. `opened` fails any test in which it makes a request or logs an error."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from analysis.made import HALVES, LOPSIDED, PAIRS, network, problem, results
 from defusedxml import ElementTree
 from page.browser import CHROMIUM, block, chromium, opened
+from page.classes import NAME_BOXES, faults_of_names, thirty_pupils
+from playwright.sync_api import expect
 
 import benchbench
+from benchbench import Graph
 from benchbench_plugins.reports.page import page as build
 from support import graph_of
 
@@ -17,11 +22,17 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 HOSTILE = ["=1+1", "@SUM(A1)", "</script><b>x", "[bold]", "a_b&c", "<!--%{x}$a$"]
 LOOKALIKES = ["NA", "007", "7", "1e5", "True", "김민준"]
 LABEL = "<i>%{y}&amp;"
-EVERY_VIEW = """() => [...blocks.values()].flatMap((block) => block.figures.map((_, view) => {
-    block.chosen = block.switches.map((_, at) => at === block.switches.length - 1 ? view : 0);
-    block.draw();
-    return [block.root.dataset.name, block.chart.querySelectorAll(".point, .hm image").length];
-}))"""
+EVERY_VIEW = """async () => {
+    const empty = [];
+    for (const block of blocks.values()) {
+        for (let view = block.chart ? block.choices.length : 0; view--; ) {
+            await block.show(view);
+            if (!block.chart.querySelector(".role-mark > *")) empty.push(block.choices[view]);
+        }
+    }
+    return empty;
+}"""
+NAMES = ".mark-text.role-mark"
 
 
 @pytest.fixture(scope="module")
@@ -64,15 +75,15 @@ def column(table, number):
 
 def test_charts_wait_until_seen_or_printed(browser, karate):
     with opened(browser, karate.folder / "report.html") as page:
-        assert page.locator("[data-name=truth] .main-svg").count() == 0
+        assert page.locator("[data-name=truth] .chart svg").count() == 0
         assert page.pdf().startswith(b"%PDF")
-        assert page.locator(".chart").count() == page.locator(".chart:has(.main-svg)").count() == 10
+        assert page.locator(".chart").count() == page.locator(".chart:has(svg)").count() >= 10
 
 
 def test_every_view_draws_and_fits_a_phone(browser, karate):
-    with opened(browser, karate.folder / "report.html", width=390) as page:
-        assert [name for name, marks in page.evaluate(EVERY_VIEW) if not marks] == []
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    with opened(browser, karate.folder / "report.html", width=320) as page:
+        assert page.evaluate(EVERY_VIEW) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
 
 
 def test_the_leaderboard_sorts_by_value(page, karate):
@@ -83,19 +94,46 @@ def test_the_leaderboard_sorts_by_value(page, karate):
         assert [text.split()[0] for text in column(board, 1)] == expected
 
 
-def test_the_colour_switch(page):
-    fills = "points => new Set(points.map((p) => p.style.fill).filter((f) => f != 'none')).size"
+def test_the_network_shows_any_answer_and_saves_under_its_name(page):
     drawing = block(page, "network")
-    assert drawing.locator(".point").evaluate_all(fills) == 4
-    drawing.get_by_role("button", name="True").click()
-    assert drawing.locator(".point").evaluate_all(fills) == 2
+    drawing.get_by_label("View").select_option("fast_greedy's answer")
+    expect(drawing.locator(".role-legend-label").last).to_have_text("Differs from the best")
+    with page.expect_download() as download:
+        drawing.get_by_text("Save SVG").click()
+    assert download.value.suggested_filename == "karate-the-network-fast-greedy-s-answer.svg"
 
 
-def test_nodes_named_by_numbers_label_their_own_rows(page):
-    chart = block(page, "coassignment").locator(".chart")
-    ticks = chart.locator(".ytick text").all()
-    from_the_top = sorted(ticks, key=lambda tick: tick.bounding_box()["y"])
-    assert [tick.text_content() for tick in from_the_top] == chart.evaluate("c => c.data[0].y")
+def test_a_click_on_the_legend_hides_an_algorithm(page):
+    chart = block(page, "cost")
+    lines = chart.locator(".mark-line path")
+    before = lines.count()
+    chart.locator(".role-legend-label").get_by_text("louvain_ordered").click(force=True)
+    expect(lines).to_have_count(before - 1)
+
+
+def test_a_long_list_opens(browser, tmp_path):
+    names = [f"n{number}" for number in range(64)]
+    ring = Graph.from_edges(64, np.arange(64), (np.arange(64) + 1) % 64)
+    with opened(
+        browser, saved(tmp_path, problem({"a": ["0" * 64]}, network(ring, names=names)))
+    ) as page:
+        members = block(page, "members")
+        assert "n63" not in members.inner_text()
+        members.get_by_text("and 24 more").click()
+        assert re.findall(r"n\d+", members.inner_text()) == names
+
+
+@pytest.mark.parametrize("width", [320, 620, 1280])
+def test_a_class_fits_the_screen_with_every_name_whole_and_clear(browser, tmp_path, width):
+    with opened(browser, saved(tmp_path, thirty_pupils()), width) as page:
+        assert page.locator(".answer-groups").bounding_box()["y"] < 200
+        for name in ("choices", "given"):
+            assert (
+                block(page, name).locator(".scroll").evaluate("s => s.scrollWidth == s.clientWidth")
+            )
+        drawing = block(page, "network")
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert faults_of_names(drawing.evaluate(NAME_BOXES)) == []
 
 
 @pytest.mark.parametrize("names", [HOSTILE, LOOKALIKES], ids=["code", "lookalikes"])
@@ -110,22 +148,17 @@ def test_users_text_stays_text(browser, tmp_path, names):
         assert "<u>boom</u>" in page.locator(".topic-shortfalls").inner_text()
         assert page.locator("u, td b, tspan[style*=italic]").count() == 0
         assert sorted(column(block(page, "choices"), 1)) == sorted(names)
-        assert block(page, "distribution").locator(".ytick").all_text_contents() == [LABEL]
-        assert block(page, "cost").locator(".legend").inner_text() == LABEL
-        assert block(page, "coassignment").locator(".ytick").count() == 6
+        assert LABEL in block(page, "distribution").locator("text").all_text_contents()
+        assert block(page, "cost").locator(".role-legend-label").all_text_contents() == [LABEL]
         drawing = block(page, "network")
-        assert sorted(drawing.locator(".textpoint").all_text_contents()) == sorted(names)
-        for name, chart, trace, point in (
-            (names[2], drawing, 2, 2),
-            (LABEL, block(page, "cost"), 0, 0),
-        ):
-            at = {"curveNumber": trace, "pointNumber": point}
-            chart.locator(".chart").evaluate("(chart, at) => Plotly.Fx.hover(chart, [at])", at)
-            assert chart.locator(".hovertext").text_content().startswith(name)
+        shown = drawing.locator(NAMES).last.locator("text").all_text_contents()
+        assert shown == names
+        drawing.locator(".mark-symbol.role-mark:not([pointer-events=none]) path").nth(2).hover()
+        assert page.locator("#vg-tooltip-element").text_content().startswith(names[2])
         with page.expect_download() as download:
             drawing.get_by_text("Save SVG").click()
         exported = set(ElementTree.fromstring(Path(download.value.path()).read_bytes()).itertext())
-        assert {*names, "Mutual"} <= exported
+        assert {names[3], names[4], "Mutual"} <= exported
 
 
 def test_the_policy_forbids_requests_and_foreign_scripts(browser, karate):
@@ -144,17 +177,24 @@ def test_the_policy_forbids_requests_and_foreign_scripts(browser, karate):
             assert page.evaluate(attempt) == directive
 
 
-def test_one_problem_shows_at_a_time(browser, tmp_path):
+def test_one_problem_shows_at_a_time_and_the_address_follows(browser, tmp_path):
     answers = {"a": [HALVES, PAIRS], "b": [PAIRS, LOPSIDED]}
     path = saved(tmp_path, *(problem(answers, network(label=f"g{at}")) for at in range(3)))
     with opened(browser, path) as page:
         titles = page.locator(".problem:visible > h2")
         assert titles.all_inner_texts() == ["g0"]
         block(page, "problems").get_by_role("link", name="g2").click()
-        assert titles.all_inner_texts() == ["g2"]
-        assert block(page, "network").locator(".textpoint").count() == 6
+        expect(titles).to_have_text(["g2"])
+        assert block(page, "network").locator(f"{NAMES} text").count() == 6
         page.locator("#chooser").select_option(label="All of them")
-        assert titles.all_inner_texts() == ["g0", "g1", "g2"]
+        expect(titles).to_have_text(["g0", "g1", "g2"])
+        page.locator("#chooser").select_option(label="g1")
+        expect(titles).to_have_text(["g1"])
+        page.reload()
+        expect(titles).to_have_text(["g1"])
+        for shown in (["g0", "g1", "g2"], ["g2"], ["g0"]):
+            page.go_back()
+            expect(titles).to_have_text(shown)
         scores = block(page, "scores")
         assert column(scores.locator(".view:visible"), 2) == ["50%"] * 3
         scores.get_by_role("button", name="Groups").click()

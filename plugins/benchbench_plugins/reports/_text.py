@@ -1,5 +1,6 @@
 """Lays out plain text within the terminal's 80 columns, whatever the script."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len, chop_cells
@@ -9,6 +10,7 @@ from rich.text import Text
 from benchbench import printable
 
 WIDTH = 80
+_BREAKS = re.compile(r"(?<=[ ,_/-])|(?=\[)")
 _WIDEST_CELL = 38
 _NARROWEST_NAME = 20
 
@@ -36,7 +38,18 @@ def table(columns: Mapping[str, Sequence[str]]) -> str:
 
 
 def _folded(column: list[str], width: int) -> list[list[str]]:
-    return [chop_cells(printable(cell), width) or [""] for cell in column]
+    return [_broken(printable(cell), width) for cell in column]
+
+
+def _broken(text: str, width: int) -> list[str]:
+    """Lines that end between words or settings. Only a word wider than a line is cut."""
+    lines = [""]
+    for word in _BREAKS.split(text) if cell_len(text) > width else [text]:
+        if cell_len((lines[-1] + word).rstrip()) <= width:
+            lines[-1] += word
+        else:
+            lines += chop_cells(word, width)
+    return [line.rstrip() for line in lines if line] or [""]
 
 
 def _width(column: list[list[str]]) -> int:

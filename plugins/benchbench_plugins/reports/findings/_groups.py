@@ -69,6 +69,12 @@ def pooled(problem: ProblemResults) -> str:
     return f"the runs of {listed((series.label for series in problem.pool), 5)}"
 
 
+def unsteady(problem: ProblemResults) -> Ints:
+    """The nodes that often change group from run to run."""
+    consensus = problem.consensus
+    return np.flatnonzero(consensus.stability < UNSTEADY if consensus else [])
+
+
 def stability(problem: ProblemResults) -> Iterator[str]:
     consensus = problem.consensus
     if consensus is None or sum((series.partition >= 0).sum() for series in problem.pool) < 2:
@@ -79,9 +85,9 @@ def stability(problem: ProblemResults) -> Iterator[str]:
     if not len(weakest):
         yield f"All {pooled(problem)} give the same groups."
         return
-    unsteady = int((steadiness < UNSTEADY).sum())
-    if 0 < unsteady < len(weakest):
-        weakest = weakest[:unsteady]
+    count = len(unsteady(problem))
+    if 0 < count < len(weakest):
+        weakest = weakest[:count]
     names = names_of(problem, weakest)
     shares = [
         f"{name} ({percent(steadiness[at], 0)})" for at, name in zip(weakest, names, strict=True)
@@ -92,8 +98,8 @@ def stability(problem: ProblemResults) -> Iterator[str]:
         f"{'their groups are' if len(shares) > 1 else 'its group is'} {listed(shares)}"
         f"{f', the last tied with {equals:,} more' if equals else ''}."
     )
-    if unsteady > len(weakest):
-        yield f"In all, {unsteady:,} of {len(steadiness):,} are under {UNSTEADY:.0%}."
+    if count > len(weakest):
+        yield f"In all, {count:,} of {len(steadiness):,} are under {UNSTEADY:.0%}."
     if not any(series.seeks for series in problem.pool):
         yield (
             f"No algorithm here is known to optimise {problem.objective.title} as posed, so this "

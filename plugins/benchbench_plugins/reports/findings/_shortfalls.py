@@ -15,7 +15,7 @@ from benchbench_plugins.reports.wording import listed
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Series
 
-_LONGEST_MESSAGE = 160
+_LONGEST_MESSAGE, _MOST_MESSAGES = 160, 3
 
 
 def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
@@ -40,6 +40,8 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
                 by_count.setdefault(count, []).append(feature)
         for count, features in by_count.items():
             ignoring.setdefault(listed(features) + on(count), []).append(label)
+    if any(series.messages for runs in by_label.values() for series in runs):
+        yield "errors.log has each failure in full."
     for why, labels in skipping.items():
         yield f"{listed(labels, most=20)} {'were each' if labels[1:] else 'was'} skipped{why}."
     for what, labels in ignoring.items():
@@ -82,7 +84,13 @@ def _failures(label: str, runs: list[Series]) -> Iterator[str]:
     if failed := sum(tally.values()):
         kinds = ", ".join(f"{status} {count:,}" for status, count in tally.items() if count)
         messages = Counter(text for series in runs for text in series.messages.values() if text)
-        reason = "".join(f": {_brief(text)}" for text, _ in messages.most_common(1))
-        yield f"{label} failed in {failed:,} of {counted(failed + ok, 'trial')} ({kinds}){reason}."
+        common = messages.most_common(_MOST_MESSAGES)
+        reasons = [_brief(text) + f" ({count:,})" * (len(messages) > 1) for text, count in common]
+        if others := messages.total() - sum(count for _, count in common):
+            reasons.append(f"others ({others:,})")
+        yield (
+            f"{label} failed in {failed:,} of {counted(failed + ok, 'trial')} ({kinds})"
+            f"{': ' * bool(reasons)}{'; '.join(reasons)}."
+        )
     if not_run:
         yield f"{label} has {counted(not_run, 'trial')} not run, which no rate counts."

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 from benchbench import counted
 from benchbench_plugins.reports.findings._search import heuristics
-from benchbench_plugins.reports.wording import better, fixed, listed, quality, target
+from benchbench_plugins.reports.wording import (
+    better,
+    fixed,
+    is_survey,
+    listed,
+    quality,
+    target,
+    true,
+)
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults
@@ -29,13 +37,17 @@ def agreement(problem: ProblemResults) -> Iterator[str]:
     if not row["relation"]:
         return
     which = "The best partition" if row["tied_partitions"] == 1 else "One best partition"
-    verdict = _RELATIONS[row["relation"]].format(counted(row["true_groups"], "true group"))
+    verdict = _RELATIONS[row["relation"]].format(
+        counted(row["true_groups"], f"{true(problem)} group")
+    )
     partial = row["truth_nodes"] < row["nodes"]
     where = f", on the {row['truth_nodes']:,} of {row['nodes']:,} nodes that have one"
     yield f"{which}{'' if scored.proven else ' known'} {verdict}{where if partial else ''}."
     goal, best = problem.objective, scored.q_reference
     if scored.q_truth is not None and row["relation"] not in ("equals", "ties"):
-        yield f"The true groups have {goal.symbol} = {quality(scored.q_truth, 4, best)}."
+        yield f"The {true(problem)} groups have {goal.symbol} = {quality(scored.q_truth, 4, best)}."
+    if is_survey(problem):
+        return
     partitions, misses = scored.partitions, [row for row in heuristics(problem) if row.gap_mean > 0]
     cases = [
         (getattr(row, each.mean), partitions[each.name][partitions["hit"]].max(), each.title, row)
@@ -61,6 +73,8 @@ def usually_misplaced(problem: ProblemResults) -> dict[str, list[str]]:
 
 
 def misplaced(problem: ProblemResults) -> Iterator[str]:
+    if is_survey(problem):  # Nobody is in the wrong group for having friends at another table.
+        return
     by_nodes: dict[tuple[str, ...], list[str]] = {}
     for label, nodes in usually_misplaced(problem).items():
         by_nodes.setdefault(tuple(nodes), []).append(label)
@@ -81,8 +95,9 @@ def resolution_limit(problem: ProblemResults) -> Iterator[str]:
     limit = f"the resolution limit (a total {measure} of {row['resolution_limit']:,.4g})"
     if (below := row["true_groups_below_limit"]) > 0:
         yield (
-            f"{below:,} of the {row['true_groups']:,} true groups {'lie' if below > 1 else 'lies'} "
-            f"below {limit}, where {symbol} tends to merge groups whatever the algorithm."
+            f"{below:,} of the {row['true_groups']:,} {true(problem)} groups "
+            f"{'lie' if below > 1 else 'lies'} below {limit}, where {symbol} tends to merge groups "
+            "whatever the algorithm."
         )
     elif (near := row["groups_near_limit"]) > 0 and row["truth_nodes"] < row["nodes"]:
         yield (

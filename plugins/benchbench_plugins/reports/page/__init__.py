@@ -16,3 +16,11 @@ def page(results: Results) -> str:
     from benchbench_plugins.reports.page._document import document
 
     return document(results)
+
+
+@report(target="notebook")
+def notebook(results: Results) -> str:
+    """The findings, the table and the main chart, for Jupyter."""
+    from benchbench_plugins.reports.page._notebook import summary
+
+    return summary(results)

@@ -1,27 +1,31 @@
 """A run's problems side by side, the ranking over them, and curves along swept parameters."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from benchbench import Results
+from benchbench import Floats, Results
 from benchbench_plugins.reports import _timing
+from benchbench_plugins.reports._charts import ranks
+from benchbench_plugins.reports._charts.styles import Styles
+from benchbench_plugins.reports._charts.sweeps import (
+    Quantity,
+    explained,
+    leading,
+    quantities,
+    sweep,
+    sweeps_of,
+    thinned,
+)
 from benchbench_plugins.reports.findings._across import LEVEL
 from benchbench_plugins.reports.findings._objectives import contenders
-from benchbench_plugins.reports.findings._search import hits_tell
-from benchbench_plugins.reports.findings._sweeps import _numeric
-from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Figure, Json, Table, cells
-from benchbench_plugins.reports.page._plotting import SHARES, axis, curve, digits, literal, numbers
-from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
+from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Table, cells
 from benchbench_plugins.reports.wording import (
     bound,
-    duration,
     fixed,
     listed,
-    percent,
     quality,
     small,
     symbol,
@@ -29,32 +33,6 @@ from benchbench_plugins.reports.wording import (
 )
 
 _MOST_ROWS, _MOST_CELLS, _MOST_POINTS, _MOST_CASES, _MOST_SWEEPS = 500, 1500, 4000, 12, 6
-
-
-class _Measure(NamedTuple):
-    column: str
-    spell: Callable[[float], str]
-    axis: Json
-
-
-def _measures(results: Results, rows: Any) -> dict[str, _Measure]:
-    """The figures that these rows have, the most telling first."""
-    whole, three = partial(percent, decimals=0), partial(fixed, decimals=3)
-    hits = {"Hits": _Measure("hit_rate", whole, axis("Hit rate", **SHARES))}
-    gap = {"Gap": _Measure("gap_mean", small, axis(f"Mean gap in {symbol(results)}"))}
-    seconds = axis(f"Seconds of {_timing.meaning(results.problems)} a trial", type="log", dtick=1)
-    measures = {
-        **(hits | gap if all(map(hits_tell, results.problems)) else gap | hits),
-        "Runs differ": _Measure("instability", whole, axis("Two runs disagree", **SHARES)),
-        "Runs alike": _Measure("similarity", three, axis("Adjusted Rand index of two runs")),
-        **{
-            each.title: _Measure(each.mean, three, axis(f"{each.title} with the truth"))
-            for each in results.truth_measures
-        },
-        "Groups": _Measure("communities_mean", partial(fixed, decimals=1), axis("Groups")),
-        "Time": _Measure(f"{_timing.clock(results.problems)}_mean", duration, seconds),
-    }
-    return {name: each for name, each in measures.items() if rows[each.column].notna().any()}
 
 
 def objectives(results: Results) -> Iterator[Block]:
@@ -139,7 +117,7 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
     algorithms, every_case = rows["algorithm"].unique().tolist(), rows["case"].unique().tolist()
     algorithms = algorithms[: FULL.algorithms]
     cases = every_case[: _MOST_CELLS // len(algorithms)]
-    if not (measures := _measures(results, rows)):
+    if not (measures := quantities(results, rows)):
         return
     wide = rows.pivot(
         index="algorithm", columns="case", values=[m.column for m in measures.values()]
@@ -147,12 +125,7 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
     views = {}
     for name, measure in measures.items():
         grid = wide[measure.column].loc[algorithms, cases].to_numpy(float)
-        # Against the very largest, a baseline's gap would leave every other cell blank.
-        own_units = measure.column == "gap_mean" and not results.one_unit
-        known, along = np.nan_to_num(grid), 0 if own_units else None
-        top = np.quantile(known, 0.9, axis=along)
-        top = np.where(top > 0, top, known.max(axis=along))
-        shades = (known / np.where(top > 0, top, 1)).clip(0, 1)
+        shades = _shades(grid, measure, measure.column == "gap_mean" and not results.one_unit)
         shaded = [
             [
                 cell._replace(shade=shade)
@@ -177,36 +150,36 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
     )
     if not results.one_unit:
         reading += " Gaps are in each problem's own unit."
-    reading += _caveats(results, rows)
+    if rows["instances"].max() > 1:
+        reading += " Graphs that differ only in their seed are averaged."
+    reading += _timed_apart(results)
     if len(cases) < len(every_case) or len(algorithms) < len(wide):
         reading += " This is only a part; summary.csv has it all."
     yield Block("scores", "Every algorithm on every problem", reading, views, "full")
 
 
-def _caveats(results: Results, rows: Any) -> str:
-    notes = [" Graphs that differ only in their seed are averaged."] * bool(
-        rows["instances"].max() > 1
-    )
-    if apart := _timing.timed_apart(results.problems):
-        notes.append(f" {listed(apart)}: timed {' or '.join(dict.fromkeys(apart.values()))}.")
-    return "".join(notes)
+def _shades(grid: Floats, quantity: Quantity, own_units: bool) -> Floats:
+    """A share is its own shade. Other figures go by their order, lest a baseline's dwarf them."""
+    known = np.nan_to_num(grid).clip(min=0)
+    if quantity.share:
+        return known.clip(max=1)
+    if own_units:
+        return np.hstack([_shades(case[:, None], quantity, False) for case in known.T])
+    levels = np.union1d(known, [0])
+    return np.searchsorted(levels, known) / max(len(levels) - 1, 1)
+
+
+def _timed_apart(results: Results) -> str:
+    apart = _timing.timed_apart(results.problems)
+    return f" {listed(apart)}: timed {' or '.join(dict.fromkeys(apart.values()))}." * bool(apart)
 
 
 def ranking(results: Results, styles: Styles) -> Iterator[Block]:
     ranked = results.ranking
-    ranks, pairs = ranked.ranks, ranked.comparisons
-    if ranked.samples < 2 or len(ranks) < 2:
+    if not ranks.can_rank(results):
         return
-    columns = {
-        "Algorithm": [Cell(label, style=styles[label]) for label in ranks["algorithm"]],
-        "Mean rank": [Cell(fixed(r, 2), r, bar=(r / len(ranks),)) for r in ranks["mean_rank"]],
-        "Mean gap": cells(ranks["mean"], small),
-    }
-    reading = (
-        f"The algorithms are ranked by their mean gap on each of {ranked.samples:,} independent "
-        "graphs, and 1 is best. Solvers and baselines are left out."
-    )
-    yield Block("ranks", "Mean ranks", reading, {(): Table(columns)})
+    pairs = ranked.comparisons
+    yield Block("ranks", "Mean ranks", ranks.explained(results), {(): ranks.ranks(results, styles)})
     pairs = pairs.sort_values("p_holm", kind="stable")[:_MOST_ROWS]
     columns = {
         "Higher ranked": [Cell(label) for label in pairs["algorithm"]],
@@ -214,10 +187,14 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
         "Won–tied–lost": [
             Cell(f"{r.wins}–{r.ties}–{r.losses}", r.wins - r.losses) for r in pairs.itertuples()
         ],
-        "Test favours": [Cell(label) for label in pairs["favours"]],
+        "Test favours": [
+            Cell(row.favours if row.p_holm <= LEVEL else "") for row in pairs.itertuples()
+        ],
         "p": cells(pairs["p_holm"], small),
     }
-    reading = "The graphs on which the first has the smaller gap, the same gap, or the larger. "
+    reading = (
+        f"The graphs on which the first has the better {ranked.title}, the same, or the worse. "
+    )
     if ranked.samples < ranked.FEWEST_SAMPLES:
         reading += "They are too few for a test."
     else:
@@ -226,71 +203,20 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
 
 
 def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
-    if not len(results.sweeps):
-        return
-    true_groups = results.overview.groupby("family")["true_groups"].mean().astype(float)
-    table = results.sweeps.assign(true_groups=results.sweeps["family"].map(true_groups))
-    by_parameter = table.groupby(["swept", "parameter"], sort=False)
-    swept = sorted(by_parameter, key=lambda each: -each[1]["value"].map(str).nunique())[
-        :_MOST_SWEEPS
-    ]
-    for (_, parameter), rows in swept:
-        every_case = list(rows.groupby(np.array(titles(results, rows)), sort=False))
-        room = _MOST_POINTS // len(swept)
-        cases = every_case[: np.clip(room * len(every_case) // len(rows), 1, _MOST_CASES)]
-        cases = [(case, _thinned(part, room)) for case, part in cases]
-        measures = _measures(results, rows)
-        # A sweep is run to watch the groups merge, to find the truth, or else to search better.
-        likeliest = ["Groups"] * results.overview.duplicated(["graph", "objective"]).any().item()
-        likeliest += [*(each.title for each in results.truth_measures), "Gap"]
-        first = next((name for name in likeliest if name in measures), None)
-        names = sorted(measures, key=lambda name: name != first)
+    every = sweeps_of(results)
+    room = _MOST_POINTS // min(len(every) or 1, _MOST_SWEEPS)
+    for _, parameter, every_case in every[:_MOST_SWEEPS]:
+        points = sum(map(len, every_case.values()))
+        names = list(every_case)[: np.clip(room * len(every_case) // points, 1, _MOST_CASES)]
+        cases = {case: thinned(every_case[case], room) for case in names}
         views = {
-            (case, name): _sweep(part, parameter, measures[name], styles)
-            for case, part in cases
-            for name in names
+            (case, name): sweep(rows, parameter, quantity, styles)
+            for case, rows in cases.items()
+            for name, quantity in leading(results, rows).items()
         }
         reading = f"Each line follows one algorithm as {parameter} changes, with all else fixed."
-        reading += _caveats(results, rows)
-        if sum(len(part) for _, part in cases) < len(rows) or len(swept) < by_parameter.ngroups:
+        reading += explained(cases.values()) + _timed_apart(results)
+        if sum(map(len, cases.values())) < points or len(every) > _MOST_SWEEPS:
             reading += " This is only a part; sweeps.csv has it all."
         if views:
             yield Block("sweep", f"Sweep of {parameter}", reading, views)
-
-
-def _thinned(rows: Any, most: int) -> Any:
-    """The rows of every so-many-th value, where they are too many to draw."""
-    values = rows["value"].map(str)
-    return rows[values.isin(values.unique()[:: math.ceil(len(rows) / most)])]
-
-
-def _sweep(rows: Any, parameter: str, measure: _Measure, styles: Styles) -> Figure:
-    values, labels = rows["value"].tolist(), rows["algorithm"].to_numpy()
-    numeric = _numeric(rows)
-    x = np.array(values, float) if numeric else np.array([literal(str(v)) for v in values])
-    order = np.argsort(x, kind="stable") if numeric else np.arange(len(x))
-
-    def line(label: str, style: Style, algorithm: str, column: str) -> Json:
-        at = order[labels[order] == algorithm]
-        y = digits(rows[column].to_numpy(float)[at])
-        along = numbers(x[at], 12) if numeric else x[at].tolist()
-        return curve(label, style, along, y, f"{literal(parameter)} = %{{x}}: %{{y}}")
-
-    traces = []
-    for label in dict.fromkeys(labels):
-        if label == Results.BEST:
-            name = "Optimum" if rows["proven"].all() else "Best known"
-            best = line(name, BEST, label, measure.column)
-            traces.append(best | {"marker": BEST.marker(size=15)})
-        else:
-            traces.append(line(label, styles[label], label, measure.column))
-    if measure.column == "communities_mean":
-        truth = line("True groups", Style(ALERT), labels[0], "true_groups")
-        traces.append(truth | {"mode": "lines", "line": {"color": ALERT, "dash": "dash"}})
-    scale = "category" if not numeric else "log" if 0 < x.min() < x.max() / 50 else "linear"
-    ticks = {"tickvals": numbers(np.unique(x), 12)} if numeric and len(set(values)) <= 16 else {}
-    layout: Json = {"xaxis": axis(parameter, type=scale, **ticks), "yaxis": measure.axis}
-    if not (known := [trace for trace in traces if any(y is not None for y in trace["y"])]):
-        note = {"text": "This case has no such figure.", "showarrow": False}
-        layout = {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "annotations": [note]}
-    return Figure(known, layout, 360)

@@ -1,13 +1,17 @@
 """What a page is made of. Text here is raw, and the templates escape it."""
 
-from collections.abc import Callable, Iterable, Mapping
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from benchbench import ProblemResults
+from benchbench_plugins.reports._charts.styles import Style
+from benchbench_plugins.reports._charts.vega import Chart
 from benchbench_plugins.reports.findings import Finding
-from benchbench_plugins.reports.page._styles import Style
+from benchbench_plugins.reports.wording import listed
 
-Json = dict[str, Any]
+_MOST_LISTED, _WORTH_SHARING = 250, 60
 
 
 class Cell(NamedTuple):
@@ -23,6 +27,17 @@ class Cell(NamedTuple):
     """A share to draw, then the two ends of its interval if it has one."""
     shade: float = 0
     link: str = ""
+    more: Sequence[str] = ()
+    """The rest of a list, which the reader can open."""
+
+
+def listing(items: Sequence[str], shown: int) -> Cell:
+    """A list that starts with so many of its items."""
+    if len(items) <= shown + 1:
+        return Cell(listed(items, len(items)))
+    rest, left_out = items[shown:_MOST_LISTED], len(items) - _MOST_LISTED
+    more = [*rest, f"… ({left_out:,} are left to the CSV files)"] if left_out > 0 else rest
+    return Cell(", ".join(items[:shown]), more=more, note=f"and {len(items) - shown:,} more")
 
 
 def cells(values: Iterable[Any], spell: Callable[[float], str]) -> list[Cell]:
@@ -42,39 +57,48 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A chart in Plotly's JSON, whose text has been through `literal`."""
-
-    traces: list[Json]
-    layout: Json
-    height: int = 340
-
-
-@dataclass(frozen=True)
 class Block:
     """A table or chart under its title, with a line on how to read it."""
 
     name: str
     title: str
     reading: str
-    views: Mapping[Any, Table | Figure]
-    """Keyed by a tuple of the choice on each switch, with every combination there, in order."""
+    views: Mapping[Any, Table | Chart]
+    """Keyed by a tuple of the choice on each switch. The first is shown at first."""
     width: str = "half"
     """On a wide screen: "full", "most", "half" or "rest"."""
-    beneath: list[Json] = field(default_factory=list)
-    """Traces that every view starts with."""
-
-    @property
-    def switches(self) -> list[list[str]]:
-        return [list(dict.fromkeys(choices)) for choices in zip(*self.views, strict=True)]
 
     @property
     def tables(self) -> list[Table]:
         return [view for view in self.views.values() if isinstance(view, Table)]
 
     @property
-    def figures(self) -> list[Json]:
-        return [vars(view) for view in self.views.values() if isinstance(view, Figure)]
+    def charts(self) -> list[Chart]:
+        return [view for view in self.views.values() if isinstance(view, Chart)]
+
+    @property
+    def script(self) -> dict[str, Any]:
+        """What the page's script needs: each view's choices, and its wide and narrow chart."""
+        forms = [[chart, *filter(None, [chart.narrow])] for chart in self.charts]
+        shared: dict[str, int] = {}
+        charts = _shared([[form.specification() for form in each] for each in forms], shared)
+        return {
+            "choices": list(self.views),
+            "charts": charts,
+            "shared": list(map(json.loads, shared)),
+        }
+
+
+def _shared(value: Any, known: dict[str, int]) -> Any:
+    """JSON with each long part replaced by its place in `known`, since views share most."""
+    if isinstance(value, dict):
+        value = {key: _shared(each, known) for key, each in value.items()}
+    elif not isinstance(value, list):
+        return value
+    elif value and isinstance(value[0], dict | list):
+        value = [_shared(each, known) for each in value]
+    text = json.dumps(value)
+    return {"$": known.setdefault(text, len(known))} if len(text) > _WORTH_SHARING else value
 
 
 @dataclass(frozen=True)
@@ -96,11 +120,22 @@ class Detail:
     pairs: int
     """Nodes on each side of the co-assignment map."""
     algorithms: int
+    answers: int
+    """Algorithms whose answer can colour the network."""
     dots: int
     """Distinct answers drawn for each algorithm."""
     orders: int
     seeds: int
 
+    def draws(self, problem: ProblemResults) -> bool:
+        """Whether the network is small enough to draw node by node."""
+        graph = problem.network.graph
+        return graph.n_nodes <= self.nodes and graph.n_edges <= self.edges
 
-FULL = Detail(nodes=500, edges=5000, pairs=120, algorithms=100, dots=40, orders=100, seeds=20)
-BRIEF = Detail(nodes=130, edges=1100, pairs=40, algorithms=40, dots=8, orders=20, seeds=10)
+
+FULL = Detail(
+    nodes=500, edges=5000, pairs=80, algorithms=100, answers=30, dots=40, orders=100, seeds=20
+)
+BRIEF = Detail(
+    nodes=130, edges=1100, pairs=40, algorithms=40, answers=16, dots=8, orders=20, seeds=10
+)

@@ -2,8 +2,8 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator
-from importlib.resources import files
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,17 +12,29 @@ import yaml
 from markupsafe import Markup
 
 from benchbench import Goal, ProblemResults, Results, counted, printable
+from benchbench_plugins.reports._charts import render
+from benchbench_plugins.reports._charts.styles import Styles, algorithm_styles
+from benchbench_plugins.reports._charts.vega import NARROW
 from benchbench_plugins.reports.findings import Finding, problem_findings, run_findings
-from benchbench_plugins.reports.page import _across, _groups, _repeats, _search, _truth
-from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Block, Detail, Section
-from benchbench_plugins.reports.page._styles import Styles, algorithm_styles
+from benchbench_plugins.reports.page import (
+    _across,
+    _costs,
+    _groups,
+    _repeats,
+    _search,
+    _survey,
+    _truth,
+)
+from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Detail, Section
 from benchbench_plugins.reports.wording import (
     at_resolution,
     better,
     bound,
+    is_survey,
     named,
     quality,
     title_of,
+    true,
 )
 
 MOST_BYTES = 9_800_000
@@ -30,10 +42,17 @@ MOST_BYTES = 9_800_000
 
 _WEB = Path(__file__).with_name("web")
 _MOST_IN_FULL = 10
-_SECTION_OF = {"causes": "repeats", "misplaced": "truth", "limit": "truth"}
+_SECTION_OF = {
+    **dict.fromkeys(("ties", "disconnected"), "groups"),
+    **dict.fromkeys(("misplaced", "limit"), "truth"),
+    **dict.fromkeys(("budget", "growth"), "time"),
+    "causes": "repeats",
+    "resolution": "resolution",
+}
 """Findings that stand beside their charts, so that the page opens with few."""
 _VERDICTS = {"distinct": "distinct", "unclear": "unclear", "chance": "maybe chance"}
-_SURVEY_SECTION_OF = {"hits": "search", "cost": "search"}
+_ANSWERED_PLAINLY = ("choices", "truth", "misplaced", "limit")
+"""Findings that a survey's page puts in other words, or has no use for."""
 
 
 class Tile(NamedTuple):
@@ -46,17 +65,17 @@ class Tile(NamedTuple):
 
 def document(results: Results) -> str:
     """The whole page."""
-    templates = _environment()
-    scripts = [
-        (files("plotly") / "package_data" / "plotly.min.js").read_text("utf-8"),
-        (_WEB / "page.js").read_text("utf-8"),
-    ]
-    series = (series for problem in results.problems for series in problem.scored.series)
-    curves = [label for label in results.sweeps["algorithm"].unique() if label != results.BEST]
-    styles, findings = algorithm_styles(series, curves), run_findings(results)
+    templates = environment()
+    scripts = [render.script(), (_WEB / "page.js").read_text("utf-8")]
+    styles, findings = algorithm_styles(results), run_findings(results)
     sweeps = Section("sweeps", "What does the sweep show?", list(_across.sweeps(results, styles)))
+    times = [*_costs.budgets(results, styles), *_costs.scaling(results, styles)]
+    time = Section("time", "What does more time buy?", times)
+    resolution = Section("resolution", "Does the resolution matter?", list(_costs.ranges(results)))
+    asked = [resolution] * any(each.pieces.asked for each in results.ranges)
     context = {
         "results": results,
+        "narrow": NARROW,
         "hashes": [_hash(script) for script in scripts],
         "scripts": list(map(Markup, scripts)),
         "style": Markup((_WEB / "page.css").read_text("utf-8")),
@@ -65,24 +84,30 @@ def document(results: Results) -> str:
         "config": _config(results).splitlines(),
     }
     if len(results.problems) == 1:
-        part = _problem(results, results.problems[0], findings, styles, FULL)
-        part["sections"].insert(0, sweeps)
+        part = _problem(results, results.problems[0], styles, FULL)
+        sections = [*asked, sweeps, time, *part["sections"], *[resolution] * (not asked)]
+        part |= _placed(findings, sections, "answers" in part)
         return templates.get_template("page.html").render(context | part)
 
     objectives = list(_across.objectives(results))
     compared = [*_across.scores(results, styles), *_across.ranking(results, styles)]
+    compared += _costs.single_runs(results, styles)
 
     def page(details: list[tuple[str, Markup]]) -> str:
         sections = [
             Section("objectives", "Which objective finds the true groups?", objectives),
+            *asked,
             sweeps,
             Section("compared", "Which algorithm does best?", compared),
+            time,
             Section(
                 "overview", "What is the best on each?", [_across.problems(results, len(details))]
             ),
         ]
-        part = {"findings": findings, "sections": sections, "tiles": _run_tiles(results)}
-        return templates.get_template("page.html").render(context | part, details=details)
+        part = _placed(findings, sections) | {"tiles": _run_tiles(results)}
+        surveys = all(map(_has_answers, results.problems))
+        template = templates.get_template("page.html")
+        return template.render(context | part, details=details, surveys=surveys)
 
     room = MOST_BYTES - len(page([]).encode())
     return page(list(_details(results, styles, templates.get_template("problem.html"), room)))
@@ -92,7 +117,8 @@ def _primer(goal: Goal) -> str:
     return f"{named(goal)} ({better(goal)} is better). {goal.summary}".strip()
 
 
-def _environment() -> jinja2.Environment:
+def environment() -> jinja2.Environment:
+    """The templates, which escape all text."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_WEB),
         autoescape=True,
@@ -129,7 +155,8 @@ def _details(
     detail = FULL if len(results.problems) <= _MOST_IN_FULL else BRIEF
     for number, problem in enumerate(results.problems, 1):
         name = title_of(results, problem)
-        part = _problem(results, problem, problem_findings(problem), styles, detail)
+        part = _problem(results, problem, styles, detail)
+        part |= _placed(problem_findings(problem), part["sections"], "answers" in part)
         html = template.render(part, name=name, number=number)
         room -= len(html.encode()) + 6 * len(name.encode()) + 100  # It is also listed and linked.
         if room < 0:
@@ -137,52 +164,65 @@ def _details(
         yield name, Markup(html)
 
 
+def _placed(
+    findings: list[Finding], sections: list[Section], survey: bool = False
+) -> dict[str, Any]:
+    """The sections with the findings that belong beside them, and the rest to open with."""
+    findings = [each for each in findings if not (survey and each.topic in _ANSWERED_PLAINLY)]
+    filled = [
+        replace(section, findings=[f for f in findings if _SECTION_OF.get(f.topic) == section.name])
+        for section in sections
+    ]
+    filled = [section for section in filled if section.blocks or section.findings]
+    placed = [finding for section in filled for finding in section.findings]
+    return {"sections": filled, "findings": [each for each in findings if each not in placed]}
+
+
 def _problem(
-    results: Results,
-    problem: ProblemResults,
-    findings: list[Finding],
-    styles: Styles,
-    detail: Detail,
+    results: Results, problem: ProblemResults, styles: Styles, detail: Detail
 ) -> dict[str, Any]:
     entries, network = _search.ranked(problem, detail), problem.network
-    group_blocks = list(_groups.blocks(problem, detail))
-    # Whoever surveyed a class wants its groups before any algorithm.
-    survey = any(block.name == "choices" for block in group_blocks)
-    section_of = _SECTION_OF | _SURVEY_SECTION_OF if survey else _SECTION_OF
+    search = [
+        *_search.leaderboard(problem, entries, styles),
+        *_search.distribution(problem, entries, styles, detail),
+        *_search.cost(problem, entries, styles),
+        *_search.hierarchy(problem, entries, styles, detail),
+    ]
+    repeats = [
+        *_repeats.instability(problem, entries, styles),
+        *_repeats.trial_maps(problem, entries, detail),
+        *_repeats.landscape(problem),
+    ]
+    sections = [
+        Section("search", f"Which algorithm finds the best {problem.objective.symbol}?", search),
+        Section("repeats", "Would another run agree?", repeats),
+    ]
+    part: dict[str, Any] = {"tiles": list(_tiles(problem)), "sections": sections}
+    # A notice can quote a file's headings, and a file without any has names there.
+    part["notices"] = [] if results.anonymized else [*network.notices, *network.named_notices]
+    if _has_answers(problem):
+        evidence = list(_groups.evidence(problem, detail))
+        sections.append(Section("groups", "How firm are the groups?", evidence))
+        return part | {
+            "read": _survey.described(problem),
+            "answers": _survey.answers(
+                problem, [] if results.anonymized else network.named_notices
+            ),
+            "plain": [Section("choices", "The choices", list(_survey.blocks(problem, detail)))],
+        }
+    sections += [
+        Section("groups", "What are the groups?", list(_groups.blocks(problem, detail))),
+        Section(
+            "truth",
+            "How close is the truth?",
+            list(_truth.blocks(problem, entries, styles, detail)),
+        ),
+    ]
+    return part | {"read": network.describe()}
 
-    def section(name: str, heading: str, *blocks: Iterable[Block]) -> Section:
-        beside = [finding for finding in findings if section_of.get(finding.topic) == name]
-        return Section(name, heading, [block for some in blocks for block in some], beside)
 
-    search = section(
-        "search",
-        f"Which algorithm finds the best {problem.objective.symbol}?",
-        _search.leaderboard(problem, entries, styles),
-        _search.distribution(problem, entries, styles, detail),
-        _search.cost(problem, entries, styles),
-        _search.hierarchy(problem, entries, styles, detail),
-    )
-    groups = section("groups", "What are the groups?", group_blocks)
-    repeats = section(
-        "repeats",
-        "Would another run agree?",
-        _repeats.instability(problem, entries, styles),
-        _repeats.trial_maps(problem, entries, detail),
-        _repeats.landscape(problem),
-    )
-    truth = section(
-        "truth", "How close is the truth?", _truth.blocks(problem, entries, styles, detail)
-    )
-    sections = [groups, search, repeats, truth] if survey else [search, repeats, groups, truth]
-    placed = [finding for each in sections if each.blocks for finding in each.findings]
-    return {
-        "read": network.describe(),
-        # A notice can quote a file's headings, and a file without any has names there.
-        "notices": [] if results.anonymized else [*network.notices, *network.named_notices],
-        "tiles": list(_tiles(problem)),
-        "findings": [finding for finding in findings if finding not in placed],
-        "sections": sections,
-    }
+def _has_answers(problem: ProblemResults) -> bool:
+    return is_survey(problem) and problem.best is not None
 
 
 def _tiles(problem: ProblemResults) -> Iterator[Tile]:
@@ -194,12 +234,9 @@ def _tiles(problem: ProblemResults) -> Iterator[Tile]:
         else:
             limit = f"; {bound(scored.q_upper, goal)}" if scored.solver else ""
             yield Tile(f"Best known {goal.symbol}", q, f"not proven{limit}")
-        true = (
-            f"against {row['true_groups']:,} true"
-            if row["truth_nodes"]
-            else "in the best partition"
-        )
-        yield Tile("Groups", f"{row['communities']:,}", true)
+        given = f"against {row['true_groups']:,} {true(problem)}"
+        note = given if row["truth_nodes"] else "in the best partition"
+        yield Tile("Groups", f"{row['communities']:,}", note)
         if (test := problem.significance) and problem.verdict.word:
             note = f"p = {test.p_value:.2g} against {counted(len(test.rewired), 'rewiring')}"
             yield Tile("The groups are", _VERDICTS[problem.verdict.word], note)

@@ -6,47 +6,53 @@ from functools import partial
 
 import numpy as np
 
-from benchbench import ProblemResults, counted
-from benchbench_plugins.reports.findings._groups import UNSTEADY, pooled
-from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Table, cells
-from benchbench_plugins.reports.page._network import Grouping, drawing, groupings
-from benchbench_plugins.reports.page._plotting import (
-    axis,
-    clipped,
-    count_axis,
-    curve,
-    digits,
-    literal,
-    numbers,
-    row_axis,
-    rule,
-)
-from benchbench_plugins.reports.page._search import quality_axis
-from benchbench_plugins.reports.page._styles import ACCENT, BEST, FAINT, group_style
-from benchbench_plugins.reports.wording import fixed, listed, percent, quality
+from benchbench import ProblemResults
+from benchbench_plugins.reports._charts import groups as charts
+from benchbench_plugins.reports._charts.groupings import Grouping, best_grouping, other_groupings
+from benchbench_plugins.reports._charts.network import BY_GROUPS, Drawing, groups_as_nodes
+from benchbench_plugins.reports.findings._groups import UNSTEADY, pooled, unsteady
+from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, cells, listing
+from benchbench_plugins.reports.wording import fixed, percent, true
 
-_MOST_NAMED, _MOST_ROWS, _MOST_TICKS, _LEAST_STEADY = 40, 60, 40, 10
-_BLUES = [[0, "#f7f9fc"], [0.5, "#86b6e2"], [1, "#0b3f77"]]
+_MOST_NAMED, _MOST_ROWS, _LEAST_STEADY = 40, 60, 10
 
 
 def blocks(problem: ProblemResults, detail: Detail) -> Iterator[Block]:
     """The drawing and its members or, for a large graph, a summary in their place."""
     if problem.best is None:
         return
-    graph = problem.network.graph
-    if graph.n_nodes <= detail.nodes and graph.n_edges <= detail.edges:
-        shown = groupings(problem)
-        yield drawing(problem, shown)
-        yield _members(problem, shown["Best"])
-        yield from _choices(problem, shown["Best"])
+    best = best_grouping(problem, unsteady(problem), f"Stability under {UNSTEADY:.0%}")
+    if detail.draws(problem):
+        yield network(problem, best, detail)
+        yield _members(problem, best)
     else:
-        yield _sizes(problem)
-        yield from _stabilities(problem)
+        yield from _summary(problem)
+    yield from evidence(problem, detail)
+
+
+def evidence(problem: ProblemResults, detail: Detail) -> Iterator[Block]:
+    """How firm the groups are, and whether they beat chance."""
     yield from _firmness(problem)
     if problem.consensus and problem.consensus.stability.min() < 1:
         yield _coassignment(problem, detail)
         yield _least_steady(problem, detail)
     yield from _significance(problem)
+
+
+def network(problem: ProblemResults, best: Grouping, detail: Detail) -> Block:
+    """The network, with a switch between the groupings."""
+    series = [each for each in problem.scored.series if not each.baseline][: detail.answers]
+    shown, drawing = {"Best": best} | other_groupings(problem, series), Drawing(problem)
+    reading = [f"Best is {'an optimum' if problem.scored.proven else 'the best known partition'}."]
+    if "Consensus" in shown:
+        reading.append(f"Consensus is the grouping that {pooled(problem)} agree on most.")
+    if "Cores" in shown:
+        reading.append("Cores stay together in every partition at or near the optimum.")
+    if series:
+        reading.append("An algorithm's answer is its commonest, or its best where none repeats.")
+    reading.append("Groups are drawn apart on purpose, so the gaps are no evidence for them.")
+    views = {(view,): drawing.chart(grouping) for view, grouping in shown.items()}
+    return Block("network", "The network", " ".join(reading), views, "most")
 
 
 def _members(problem: ProblemResults, best: Grouping) -> Block:
@@ -56,7 +62,7 @@ def _members(problem: ProblemResults, best: Grouping) -> Block:
     columns = {
         "Group": [Cell(str(at + 1), style=best.styles[at]) for at in largest],
         "Size": cells(sizes[largest], str),
-        "Members": [Cell(listed(each, _MOST_NAMED)) for each in members],
+        "Members": [listing(each, _MOST_NAMED) for each in members],
     }
     which = "The groups" if len(largest) == len(sizes) else f"The {len(largest)} largest groups"
     reading = f"{which} of the best partition, numbered as in nodes.csv."
@@ -92,7 +98,7 @@ def _firmness(problem: ProblemResults) -> Iterator[Block]:
         "Across runs": f"is the mean stability of its members over {pooled(problem)}",
         "Without some nodes": "is how well it is found again once a fifth of the nodes are "
         f"dropped; {problem.verdict.SURVIVES} or more is firm",
-        "Mostly": "is its commonest true group",
+        "Mostly": f"is its commonest {true(problem)} group",
     }
     reading = [f"“{name}” {text}." for name, text in meanings.items() if name in table.columns]
     if len(rows) < len(problem.groups):
@@ -100,76 +106,21 @@ def _firmness(problem: ProblemResults) -> Iterator[Block]:
     yield Block("firmness", "How firm each group is", " ".join(reading), {(): table}, "full")
 
 
-def _choices(problem: ProblemResults, best: Grouping) -> Iterator[Block]:
-    if (choices := problem.choices) is None:
-        return
-    names = problem.network.names
-    friends: list[list[str]] = [[] for _ in names]
-    for one, other in choices.pairs.tolist():
-        friends[one].append(names[other])
-        friends[other].append(names[one])
-    order = np.lexsort((choices.mutual, choices.received)).tolist()
-    most = max(choices.received.max(), 1)
-    columns = {
-        "Name": [
-            Cell(names[at], warning="" if choices.received[at] else "unchosen") for at in order
-        ],
-        "Chosen by": [Cell(str(n), n, bar=(n / most,)) for n in choices.received[order].tolist()],
-        "Chose": cells(choices.made[order], str),
-        "Group": [Cell(str(at + 1), style=best.styles[at]) for at in best.labels[order].tolist()],
-        "Mutual with": [Cell(listed(friends[at]) or "nobody") for at in order],
-    }
+def _summary(problem: ProblemResults) -> Iterator[Block]:
+    graph = problem.network.graph
     reading = (
-        "Each arc is read as a choice, and the least chosen come first. A choice is mutual when "
-        "both made it. Few choices may only mean that someone is new, or was away."
+        f"{graph.n_nodes:,} nodes and {graph.n_edges:,} edges are too many to draw. {BY_GROUPS}"
     )
-    table = Table(columns, folded=len(names) > _MOST_ROWS)
-    yield Block("choices", "Who was chosen", reading, {(): table}, "full")
-
-
-def _sizes(problem: ProblemResults) -> Block:
-    consensus, graph = problem.consensus, problem.network.graph
-    partitions = {
-        "Best": (problem.best, BEST),
-        "Consensus": (consensus.labels if consensus else None, group_style(0)),
-        "True": (problem.network.truth, group_style(1)),
-    }
-    traces = []
-    for label, (labels, style) in partitions.items():
-        if labels is not None:
-            sizes = np.sort(np.bincount(labels[labels >= 0]))[::-1]
-            ranks = np.unique(np.geomspace(1, len(sizes), 50).round().astype(int))
-            name = f"{label}: {counted(len(sizes), 'group')}"
-            hover = "Rank %{x:,}: %{y:,} nodes"
-            traces.append(curve(name, style, ranks.tolist(), sizes[ranks - 1].tolist(), hover))
-    layout = {
-        "xaxis": count_axis("Groups, from the largest"),
-        "yaxis": count_axis("Nodes"),
-    }
-    reading = (
-        f"With {graph.n_nodes:,} nodes and {graph.n_edges:,} edges the network is not drawn; "
-        "nodes.csv has every node's group. A flat curve means groups of like size."
-    )
-    return Block("sizes", "Group sizes", reading, {(): Figure(traces, layout)})
-
-
-def _stabilities(problem: ProblemResults) -> Iterator[Block]:
-    if not problem.consensus or (stability := problem.consensus.stability).min() == 1:
-        return
-    counts, edges = np.histogram(stability, 20, (0, 1))
-    bars = {
-        "type": "bar",
-        "x": numbers((edges[:-1] + edges[1:]) / 2),
-        "y": counts.tolist(),
-        "marker": {"color": ACCENT},
-        "hovertemplate": "%{y:,} nodes<extra></extra>",
-    }
-    layout = {"xaxis": axis("Stability", tickformat=".0%", range=[0, 1.02]), "yaxis": axis("Nodes")}
-    reading = (
-        "Bars on the right are nodes that stay with their group from run to run. "
-        f"{percent((stability < UNSTEADY).mean())} of the nodes are under {UNSTEADY:.0%}."
-    )
-    yield Block("stabilities", "How steady the nodes are", reading, {(): Figure([bars], layout)})
+    yield Block("network", "The network, by its groups", reading, {(): groups_as_nodes(problem)})
+    reading = "A flat curve means groups of like size."
+    yield Block("sizes", "Group sizes", reading, {(): charts.sizes(problem)})
+    if problem.consensus and (stability := problem.consensus.stability).min() < 1:
+        reading = (
+            "Bars on the right are nodes that stay with their group from run to run. "
+            f"{percent((stability < UNSTEADY).mean())} of the nodes are under {UNSTEADY:.0%}."
+        )
+        chart = charts.stabilities(stability)
+        yield Block("stabilities", "How steady the nodes are", reading, {(): chart})
 
 
 def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
@@ -189,31 +140,8 @@ def _coassignment(problem: ProblemResults, detail: Detail) -> Block:
         nodes = pool[:: math.ceil(len(pool) / detail.pairs)]
         which = "" if len(pool) == len(names) else f", from the {len(groups)} largest groups"
         reading += f" These are {len(nodes)} of the {len(names):,} nodes{which}."
-    labels = [literal(names[node]) for node in nodes.tolist()]
-    heatmap = {
-        "type": "heatmap",
-        "x": labels,
-        "y": labels,
-        "z": numbers(100 * problem.coassignment(nodes), 0),
-        "zmin": 0,
-        "zmax": 100,
-        "colorscale": _BLUES,
-        "colorbar": {"ticksuffix": "%"},
-        "hovertemplate": "%{y} with %{x}<br>in about %{z}% of runs<extra></extra>",
-    }
-    ticks = {
-        "type": "category",
-        "tickvals": labels,  # Positions would be mistaken for the nodes named "1", "2"...
-        "ticktext": [literal(clipped(names[node], 12)) for node in nodes.tolist()],
-        "tickfont": {"size": 9},
-        "showticklabels": len(nodes) <= _MOST_TICKS,
-        "showgrid": False,
-        "showline": False,
-    }
-    layout = {"xaxis": ticks | {"tickangle": -90}, "yaxis": ticks | {"autorange": "reversed"}}
-    return Block(
-        "coassignment", "Who stays together", reading, {(): Figure([heatmap], layout, 440)}
-    )
+    chart = charts.coassignment(problem, nodes)
+    return Block("coassignment", "Who stays together", reading, {(): chart})
 
 
 def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
@@ -227,57 +155,21 @@ def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
     if len(algorithms) == 1:
         rows, shares = algorithms, shares[1:]
     names = [problem.network.names[node] for node in nodes.tolist()]
-    heatmap = {
-        "type": "heatmap",
-        "z": numbers(100 * np.where(shares < 1, shares.clip(max=0.99), 1), 0),  # 100 is always.
-        "zmin": 0,
-        "zmax": 100,
-        "colorscale": [[0, "#b4460f"], [0.6, "#f3b78c"], [0.99, "#fdf1e7"], [1, "#f7f9fc"]],
-        "showscale": False,
-        "texttemplate": "%{z}",
-        "textfont": {"size": 10},
-        "xgap": 2,
-        "ygap": 2,
-        "hoverinfo": "skip",
-    }
-    columns = {
-        "tickvals": list(range(len(nodes))),
-        "ticktext": [literal(clipped(name, 16)) for name in names],
-        "side": "top",
-        "autotickangles": [0, -90],
-        "showline": False,
-        "showgrid": False,
-    }
-    layout = {"xaxis": columns, "yaxis": row_axis(rows) | {"showgrid": False}}
     reading = (
         "Stability is how far a node's group in the average run overlaps its consensus group, in "
         f"percent. The pool is {pooled(problem)}. Each algorithm is held to its own consensus, so "
         "a node can be steady in every one and still be disputed between them."
     )
-    figure = Figure([heatmap], layout, 40 + 6 * min(max(map(len, names)), 16) + 28 * len(rows))
-    return Block("unsteady", "The least steady nodes", reading, {(): figure})
+    chart = charts.least_steady(names, rows, shares)
+    return Block("unsteady", "The least steady nodes", reading, {(): chart})
 
 
 def _significance(problem: ProblemResults) -> Iterator[Block]:
     if (test := problem.significance) is None:
         return
-    goal = problem.objective
-    low, high = min(test.rewired.min(), test.observed), max(test.rewired.max(), test.observed)
-    margin = max((high - low) / 20, abs(test.observed) / 100) or 0.005
-    counts, edges = np.histogram(test.rewired, 60, (low - margin, high + margin))
-    bars = {
-        "type": "bar",
-        "x": digits((edges[:-1] + edges[1:]) / 2),
-        "y": counts.tolist(),
-        "marker": {"color": FAINT},
-        "hovertemplate": f"%{{y}} near {literal(goal.symbol)} = %{{x:.4~g}}<extra></extra>",
-    }
-    side = "left" if goal.sign * (test.observed - (low + high) / 2) > 0 else "right"
-    layout = rule(f"this graph, {quality(test.observed, 3)}", test.observed, side, colour=ACCENT)
-    layout |= {"xaxis": quality_axis(goal), "yaxis": axis("Rewired graphs")}
     reading = (
         "Even a random graph has a best partition. The bars are this graph with its edges "
         "shuffled, searched equally hard; real groups put the line well to their right, though "
         f"that alone does not make groups real. {test.as_high:,} of {len(test.rewired):,} reach it."
     )
-    yield Block("chance", "Against chance", reading, {(): Figure([bars], layout, 240)}, "full")
+    yield Block("chance", "Against chance", reading, {(): charts.against_chance(problem)}, "full")

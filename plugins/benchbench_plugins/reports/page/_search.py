@@ -6,37 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from benchbench import Floats, Goal, ProblemResults, Series, counted
+from benchbench import ProblemResults, Series, counted
 from benchbench_plugins.reports import _board, _timing
+from benchbench_plugins.reports._charts import trials as charts
+from benchbench_plugins.reports._charts.styles import Style, Styles
+from benchbench_plugins.reports._charts.trials import Ranked
 from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
-from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table, cells
-from benchbench_plugins.reports.page._plotting import (
-    SHARES,
-    axis,
-    count_axis,
-    curve,
-    digits,
-    literal,
-    log_axis,
-    numbers,
-    row_axis,
-    rows_height,
-    rule,
-)
-from benchbench_plugins.reports.page._styles import ALERT, Style, Styles
+from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, cells
 from benchbench_plugins.reports.wording import (
     duration,
     fixed,
     listed,
-    named,
     percent,
     quality,
     small,
     target,
+    true,
 )
-
-Ranked = list[tuple[Any, Series]]
-"""The summary's rows from the best down, each with its trials."""
 
 
 def ranked(problem: ProblemResults, detail: Detail) -> Ranked:
@@ -53,7 +39,7 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
 
     goal, clock = problem.objective, _timing.clock([problem])
     margins, apart = list(map(_board.margin, rows)), _timing.timed_apart([problem])
-    measures = problem.truth_measures[: _board.METRICS_IN_A_ROW]
+    measures = [*problem.truth_measures[: _board.METRICS_IN_A_ROW], *problem.own_measures]
     columns = {
         "Algorithm": [_who(problem, row, series, styles[series.label]) for row, series in entries],
         "Hits": [_hits(row, bool(margin)) for row, margin in zip(rows, margins, strict=True)],
@@ -91,7 +77,7 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
     if "Runs alike" in table.columns:
         reading.append("“Runs alike” is their adjusted Rand index: 1 if equal, 0 by chance.")
     if shown := [each.title for each in measures if each.headline and each.title in table.columns]:
-        reading.append(f"The true groups score 1 in {listed(shown)}.")
+        reading.append(f"The {true(problem)} groups score 1 in {listed(shown)}.")
     reading.append(f"Time is {_timing.meaning([problem])} a trial.")
     if any(row.failed for row in rows):
         reading.append("A failed trial is a miss, and is left out of the means.")
@@ -129,81 +115,18 @@ def distribution(
 ) -> Iterator[Block]:
     scored, goal = problem.scored, problem.objective
     drawn = [series for row, series in entries if row.distinct_partitions and not series.baseline]
-    gaps = scored.partitions["gap"].to_numpy()
-    found = [(gaps[rows], counts / counts.sum()) for rows, counts in map(Series.counts, drawn)]
-    misses = np.concatenate([[], *(gap[gap > 0] for gap, _ in found)])
-    if not len(misses):
+    if not any(row.gap_mean > 0 for row, series in entries if not series.baseline):
         return
-    # Hits have no logarithm, so they stand about a power of ten before the smallest miss.
-    powers = np.arange(np.round(np.log10(misses.min())) - 1, np.log10(misses.max()) + 1)
-    scales: dict[str, Callable[[Floats], Floats]] = {
-        goal.symbol: lambda gap: scored.q_reference - goal.sign * gap,
-        "Gap, magnified": lambda gap: np.log10(np.where(gap > 0, gap, 10 ** powers[0])),
+    views = {
+        (name,): charts.distribution(problem, drawn, styles, detail.dots, magnified)
+        for name, magnified in ((goal.symbol, False), ("Gap, magnified", True))
     }
-    best = "optimum" if scored.proven else "best known"
-    lines = [rule(best, scored.q_reference, "left")]
-    if scored.q_truth is not None:
-        truth = rule("true groups", scored.q_truth, "left", "dash", ALERT)
-        truth["annotations"][0]["yshift"] = 15
-        lines.append(truth)
-    ticks = ["hit", *(f"{10**power:g}" for power in powers[1:])]
-    layouts = [
-        {part: [each[part][0] for each in lines] for part in lines[0]}
-        | {"xaxis": quality_axis(goal), "margin": {"t": 40}},
-        rule(best, powers[0], "left")
-        | {
-            "xaxis": axis(
-                f"Gap in {goal.symbol}",
-                tickvals=powers.tolist(),
-                ticktext=ticks,
-                autorange="reversed",
-            )
-        },
-    ]
-    rows = {"yaxis": row_axis([series.label for series in drawn])}
-    views = {}
-    for (view, scale), layout in zip(scales.items(), layouts, strict=True):
-        traces = [
-            _dots(at, series.label, styles, *_merged(gap, scale(gap), share, detail.dots))
-            for at, (series, (gap, share)) in enumerate(zip(drawn, found, strict=True))
-        ]
-        views[view,] = Figure(traces, layout | rows, rows_height(len(drawn)) + 15)
     reading = (
         f"Each dot is a value of {goal.symbol}, or a few close ones, and its area is their share "
         f"of the trials. A dot on the solid line is at {target(scored.proven, goal.symbol)}. "
         "Magnify the gap to tell near misses from hits."
     )
     yield Block("distribution", "Where the trials land", reading, views, "full")
-
-
-def quality_axis(goal: Goal) -> Json:
-    """An axis of the objective's values, on which further is better."""
-    return axis(named(goal), **({"autorange": "reversed"} if goal.lower_is_better else {}))
-
-
-def _merged(gaps: Floats, places: Floats, shares: Floats, most: int) -> tuple[Floats, ...]:
-    """The mean gap, mean place and total share of at most so many dots. Hits keep their own."""
-    bins = np.unique((gaps / (gaps.max() or 1)).round(12), return_inverse=True)[1]
-    if bins.max() >= most:
-        missed = places[gaps > 0]
-        bins = np.digitize(places, np.linspace(missed.min(), missed.max(), most)[1:-1]) + 1
-        bins = np.unique(np.where(gaps > 0, bins, 0), return_inverse=True)[1]
-    totals = np.bincount(bins, shares).astype(float)
-    return *(np.bincount(bins, shares * values) / totals for values in (gaps, places)), totals
-
-
-def _dots(row: int, label: str, styles: Styles, gaps: Floats, x: Floats, shares: Floats) -> Json:
-    sizes = numbers(np.sqrt(shares).clip(min=0.16) * 24, 0)
-    return {
-        "x": digits(x),
-        "y": [row] * len(x),
-        "marker": {"color": styles[label].colour, "size": sizes, "opacity": 0.75},
-        "hovertext": [
-            f"{percent(share)} of trials, gap {small(gap)}"
-            for share, gap in zip(shares, gaps, strict=True)
-        ],
-        "hovertemplate": f"{literal(label)}<br>%{{hovertext}}<extra></extra>",
-    }
 
 
 def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[Block]:
@@ -213,31 +136,10 @@ def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[B
     ]
     if not problem.scored.proven or all(row.hit_rate == 1 for row in rows):
         return
-    restarts = problem.restarts
-    columns = {name: restarts[name].to_numpy() for name in restarts}
-    clock, apart = _timing.clock([problem]), _timing.timed_apart([problem])
-    by_time, by_runs = [], []
-    for row in rows:
-        mine = columns["algorithm"] == row.algorithm
-        runs, chance, seconds = (columns[name][mine] for name in ("restarts", "chance_low", clock))
-        needed = slice(np.searchsorted(runs, row.restarts_99) + 1)
-        line = partial(curve, row.algorithm, styles[row.algorithm], y=numbers(chance[needed]))
-        hover = (
-            "%{y:.1%} within %{customdata} runs<br>"
-            f"99% takes {counted(row.restarts_99, 'run')}, {duration(getattr(row, f'{clock}_99'))}"
-        )
-        counts = {"customdata": runs[needed].tolist()}
-        by_time.append(line(x=numbers(seconds[needed], 8), hover=hover) | counts)
-        by_runs.append(line(x=runs[needed].tolist(), hover=hover) | counts)
-    times = 10.0 ** np.arange(-6, 6)
-    spelt = [duration(time).replace(".0", "") for time in times]
-    chances = {"yaxis": axis("Chance of a hit", **SHARES)}
+    apart = _timing.timed_apart([problem])
     views = {
-        ("By time",): Figure(by_time, chances | {"xaxis": log_axis("Time", times.tolist(), spelt)}),
-        ("By runs",): Figure(
-            by_runs,
-            chances | {"xaxis": count_axis("Runs")},
-        ),
+        ("By time",): charts.cost(problem, rows, styles, by_time=True),
+        ("By runs",): charts.cost(problem, rows, styles, by_time=False),
     }
     reading = (
         "The chance that the best of several runs is the optimum, at the low end of each hit "
@@ -254,32 +156,15 @@ def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[B
 def hierarchy(
     problem: ProblemResults, entries: Ranked, styles: Styles, detail: Detail
 ) -> Iterator[Block]:
-    traces, goal = [], problem.objective
-    for _, series in entries:
-        # Of several steps with one number of groups, the last is where the algorithm left it.
-        steps = dict(series.hierarchy)
-        if len(steps) < 2:
-            continue
-        groups, q = np.array(sorted(steps.items())).T
-        spread = np.geomspace(1, len(q), 3 * detail.dots).round().astype(int) - 1
-        kept = np.union1d(spread, [(goal.sign * q).argmax()])
-        x, y = numbers(groups[kept], 0), digits(q[kept])
-        hover = f"%{{x}} groups, {literal(goal.symbol)} = %{{y:.5~g}}"
-        line = curve(series.label, styles[series.label], x, y, hover)
-        traces.append(line | {"marker": line["marker"] | {"size": 5}})
-    if not traces:
+    drawn = [series for _, series in entries if len(dict(series.hierarchy)) > 1]
+    if not drawn:
         return
-    scored = problem.scored
-    level = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"width": 1, "dash": "dot"}}
-    layout = {
-        "xaxis": count_axis("Groups"),
-        "yaxis": quality_axis(goal),
-        "shapes": [level | {"y0": scored.q_reference, "y1": scored.q_reference}],
-    }
+    scored, goal = problem.scored, problem.objective
     reading = (
         f"{goal.symbol} at each step of the first trial, as an algorithm merges or splits groups. "
-        "A flat top means that several numbers of groups fit about as well. The dotted line is "
+        "A flat top means that several numbers of groups fit about as well. The dashed line is "
         f"{target(scored.proven, goal.symbol)}."
     )
     heading = f"{goal.symbol} against the number of groups"
-    yield Block("hierarchy", heading, reading, {(): Figure(traces, layout)})
+    chart = charts.hierarchy(problem, drawn, styles, detail.dots)
+    yield Block("hierarchy", heading, reading, {(): chart})

@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from benchbench import Measure, ProblemResults
+from benchbench import ProblemResults
+from benchbench_plugins.reports._charts.styles import Styles
+from benchbench_plugins.reports._charts.trials import Ranked, against_truth
 from benchbench_plugins.reports.findings._truth import usually_misplaced
-from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Figure, Json, Table
-from benchbench_plugins.reports.page._plotting import axis, digits, literal, named, numbers
-from benchbench_plugins.reports.page._search import Ranked, quality_axis
-from benchbench_plugins.reports.page._styles import ALERT, BEST, Style, Styles
-from benchbench_plugins.reports.wording import listed
+from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, listing
 
 _MOST_GROUPS, _MOST_TRUE_GROUPS = 40, 20
 
@@ -23,7 +19,10 @@ def blocks(
     if problem.network.truth is None or not answered:
         return
     measures = [measure for measure in problem.truth_measures if measure.headline]
-    views = {(each.title,): _scatter(problem, answered, each, styles, detail) for each in measures}
+    views = {
+        (each.title,): against_truth(problem, answered, each, styles, detail.dots)
+        for each in measures
+    }
     reading = (
         "Each marker is an algorithm's mean. Further right is a better search, and higher is "
         "closer to the true groups: the two need not go together."
@@ -64,40 +63,6 @@ def _overlaps(problem: ProblemResults) -> Iterator[Block]:
     yield Block("overlaps", "Groups against true groups", reading, {(): table}, "full")
 
 
-def _scatter(
-    problem: ProblemResults, entries: Ranked, measure: Measure, styles: Styles, detail: Detail
-) -> Figure:
-    scored = problem.scored
-    q, closeness = (scored.partitions[name].to_numpy() for name in ("quality", measure.name))
-    found = (series.counts() for _, series in entries)
-    common = [rows[counts >= counts.sum() / detail.dots] for rows, counts in found]
-    rows = np.unique(np.concatenate(common))
-    answers = {"x": digits(q[rows]), "y": numbers(closeness[rows], 3), "hoverinfo": "skip"}
-
-    def point(label: str, style: Style, x: float, y: float, size: int = 12) -> Json:
-        names = literal(problem.objective.symbol), literal(measure.title)
-        hover = f"{literal(label)}<br>{names[0]} %{{x}}, {names[1]} %{{y}}<extra></extra>"
-        place = {"x": digits([x]), "y": numbers([y], 3), "hovertemplate": hover}
-        return place | {"marker": style.marker(size=size)} | named(label)
-
-    # Off at first, since one stray answer would squeeze all the means into a corner.
-    dots = {"marker": Style("#9aa1ab").marker(size=6), "visible": False}
-    traces = [answers | dots | named("Common answers")]
-    traces.append(point("Optimum" if scored.proven else "Best known", BEST, q[0], closeness[0], 22))
-    if scored.q_truth is not None:
-        traces.append(point("True groups", Style(ALERT, "star"), scored.q_truth, 1, 16))
-    traces += [
-        point(series.label, styles[series.label], row.q_mean, getattr(row, measure.mean))
-        for row, series in entries
-        if not series.exact
-    ]
-    layout = {
-        "xaxis": quality_axis(problem.objective),
-        "yaxis": axis(f"{measure.title} with the truth"),
-    }
-    return Figure(traces, layout, 380)
-
-
 def _misplaced(problem: ProblemResults, styles: Styles) -> Iterator[Block]:
     if not (wrong := usually_misplaced(problem)):
         return
@@ -106,7 +71,7 @@ def _misplaced(problem: ProblemResults, styles: Styles) -> Iterator[Block]:
     columns = {
         "Algorithm": [Cell(label, style=styles[label]) for label in labels],
         "Nodes": [Cell(f"{len(nodes[label]):,}", len(nodes[label])) for label in labels],
-        "Which": [Cell(listed(nodes[label], 6)) for label in labels],
+        "Which": [listing(nodes[label], 5) for label in labels],
     }
     reading = (
         "Nodes that most of an algorithm's trials put where another true group outnumbers their "

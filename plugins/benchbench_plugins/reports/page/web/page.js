@@ -3,43 +3,23 @@
 "use strict";
 
 const FOLDED_ROWS = 12;
-const NARROW = 480;
-const AXIS = {
-  automargin: true,
-  gridcolor: "#edf0f4",
-  linecolor: "#c9ced6",
-  showline: true,
-  zeroline: false,
-  zerolinecolor: "#c9ced6",
-  ticks: "",
-  ticklabelstandoff: 4,
-  title: { standoff: 8, font: { size: 12 } },
-};
-const TEMPLATE = {
-  layout: {
-    font: { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#5b6573" },
-    margin: { l: 10, r: 12, t: 22, b: 8 },
-    xaxis: AXIS,
-    yaxis: { ...AXIS, showline: false },
-    bargap: 0.08,
-    hovermode: "closest",
-    hoverlabel: { bgcolor: "#fff", bordercolor: "#c9ced6", font: { color: "#1b2330" } },
-  },
-  data: {
-    scatter: [{
-      marker: { size: 8, line: { color: "#fff", width: 0.5 } },
-      line: { width: 1.75 },
-      textfont: { color: "#1b2330", size: 11 },
-    }],
-    heatmap: [{ colorbar: { thickness: 8, outlinewidth: 0, len: 0.5, tickfont: { size: 10 } } }],
-  },
-};
-const CONFIG = { displayModeBar: false, showTips: false, typesetMath: false };
+const MOST_BUTTONS = 7;
+const NARROW = Number(document.body.dataset.narrow);
+// `ast` interprets Vega's expressions, since the page's policy lets no text become code.
+const EMBEDDING = { mode: "vega", renderer: "svg", ast: true, actions: false, hover: false, logLevel: 1 };
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+/** A fresh copy of JSON, with the parts that it shares put back. */
+function unshared(value, shared) {
+  if (value === null || typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map((each) => unshared(each, shared));
+  if ("$" in value) return unshared(shared[value.$], shared);
+  return Object.fromEntries(Object.entries(value).map(([k, each]) => [k, unshared(each, shared)]));
 }
 
 /** A title with its table or chart, and the switches between their views. */
@@ -49,91 +29,73 @@ class Block {
     this.root = root;
     this.chart = root.querySelector(".chart");
     this.tables = [...root.querySelectorAll(".view")];
-    this.chosen = this.switches.map(() => 0);
-    if (this.switches.length) {
-      const switches = this.switches.map((choices, at) => this.makeSwitch(choices, at));
-      root.querySelector(".reading").after(element("div", { className: "controls" }, ...switches));
-    }
     this.tables.forEach(prepareTable);
+    this.view = 0;
+    this.switches = this.choices[0].map((_, at) => this.makeSwitch(at));
+    if (this.switches.length) {
+      const controls = element("div", { className: "controls" }, ...this.switches);
+      root.querySelector(".reading").after(controls);
+      this.updateSwitches();
+    }
     if (this.chart) {
-      this.legend = element("div", { className: "legend" });
-      this.chart.after(this.legend);
       const save = { className: "export", textContent: "Save SVG", onclick: () => this.save() };
       root.prepend(element("button", save));
-      this.fillLegend();
     }
   }
 
-  get view() {
-    return this.chosen.reduce((view, choice, at) => view * this.switches[at].length + choice, 0);
-  }
-
-  get traces() {
-    return [...this.beneath, ...this.figures[this.view].traces];
-  }
-
-  makeSwitch(choices, at) {
+  makeSwitch(at) {
+    const choices = [...new Set(this.choices.map((view) => view[at]))];
     if (choices.length === 1) return element("b", { textContent: choices[0] });
-    if (choices.length > 7 || choices.some((choice) => choice.length > 15)) {
-      const options = choices.map((textContent) => element("option", { textContent }));
-      const onchange = ({ target }) => this.choose(at, target.selectedIndex);
+    if (choices.length > MOST_BUTTONS || choices.some((choice) => choice.length > 15)) {
+      const options = choices.map((value) => element("option", { value, textContent: value }));
+      const onchange = ({ target }) => this.choose(at, target.value);
       return element("select", { ariaLabel: "View", onchange }, ...options);
     }
-    const buttons = choices.map((textContent, choice) => {
-      const onclick = () => {
-        buttons.forEach((button, other) => (button.ariaPressed = other === choice));
-        this.choose(at, choice);
-      };
-      return element("button", { textContent, ariaPressed: choice === 0, onclick });
-    });
+    const buttons = choices.map((value) =>
+      element("button", { value, textContent: value, onclick: () => this.choose(at, value) }));
     return element("div", { className: "switch", role: "group", ariaLabel: "View" }, ...buttons);
   }
 
-  choose(at, choice) {
-    this.chosen[at] = choice;
-    this.tables.forEach((table, view) => (table.hidden = view !== this.view));
-    if (this.chart) {
-      this.fillLegend();
-      this.draw();
-    }
-  }
-
-  // Plotly's own legend neither wraps well on a phone nor leaves the chart its height.
-  fillLegend() {
-    const entries = this.traces.filter((trace) => trace.showlegend).map((trace) => {
-      const symbol = trace.mode === "lines" ? "line" : trace.marker.symbol;
-      const key = element("i", { className: `key ${Array.isArray(symbol) ? "circle" : symbol}` });
-      key.style.color = (trace.marker ?? trace.line).color;
-      if (trace.x[0] === null) return element("span", {}, key, trace.meta);
-      const onclick = ({ currentTarget }) => {
-        currentTarget.ariaPressed = trace.visible = trace.visible === false;
-        this.draw();
-      };
-      const toggle = { title: "Hide or show", ariaPressed: trace.visible !== false, onclick };
-      return element("button", toggle, key, trace.meta);
+  /** Marks what is chosen, and offers only what the switches to the left leave possible. */
+  updateSwitches() {
+    const chosen = this.choices[this.view];
+    this.switches.forEach((control, at) => {
+      const possible = this.choices.filter((view) => view.every((c, k) => k >= at || c === chosen[k]));
+      for (const option of control.children) {
+        option.disabled = !possible.some((view) => view[at] === option.value);
+        option[option.matches("option") ? "selected" : "ariaPressed"] = option.value === chosen[at];
+      }
     });
-    this.legend.replaceChildren(...entries);
   }
 
-  figure(width) {
-    const { layout, height } = this.figures[this.view];
-    const data = this.traces.map((trace) => ({
-      showlegend: false,
-      ...(trace.type ? {} : { mode: "markers" }),
-      ...structuredClone(trace),
-    }));
-    if (width < NARROW && this.root.dataset.name === "network") data.forEach(turnUpright);
-    // A finger on a chart must scroll the page.
-    const dragmode = matchMedia("(pointer: coarse)").matches ? false : "zoom";
-    const frame = { template: TEMPLATE, width, height, dragmode, showlegend: false };
-    return { data, layout: { ...structuredClone(layout), ...frame }, config: CONFIG };
+  choose(at, choice) {
+    const wanted = this.choices[this.view].with(at, choice);
+    const agreeing = (last) =>
+      this.choices.findIndex((view) => view.every((c, k) => k > last || c === wanted[k]));
+    const exact = agreeing(wanted.length);
+    return this.show(exact < 0 ? agreeing(at) : exact);
   }
 
+  show(view) {
+    this.view = view;
+    this.updateSwitches();
+    this.tables.forEach((table, at) => (table.hidden = at !== view));
+    return this.chart && this.draw();
+  }
+
+  /** Draws after any drawing that is under way, so that the last one asked for stays. */
   draw() {
     this.drawnAt = this.chart.clientWidth;
-    const figure = this.figure(this.drawnAt);
-    this.chart.style.height = `${figure.layout.height}px`;
-    Plotly.newPlot(this.chart, figure);
+    const width = this.drawnAt;
+    const forms = unshared(this.charts, this.shared)[this.view];
+    const chart = forms.at(width < NARROW ? -1 : 0);
+    chart.width = chart.signals[0].value = width;
+    const embed = async () => {
+      this.drawing?.finalize();
+      this.drawing = await vegaEmbed(this.chart, chart, EMBEDDING);
+      this.chart.style.minHeight = `${this.chart.querySelector("svg").clientHeight}px`;
+    };
+    return (this.drawn = Promise.allSettled([this.drawn]).then(embed));
   }
 
   refresh() {
@@ -141,20 +103,14 @@ class Block {
     if (width && width !== this.drawnAt) this.draw();
   }
 
-  save() {
-    const figure = this.figure(900);
-    const { width, height } = Object.assign(figure.layout, { showlegend: true });
-    const filename = this.root.dataset.name;
-    const tallEnough = Math.max(height, 60 + 20 * this.legend.children.length);
-    Plotly.downloadImage(figure, { format: "svg", filename, width, height: tallEnough });
+  async save() {
+    await this.drawn;
+    const drawing = new Blob([await this.drawing.view.toSVG()], { type: "image/svg+xml" });
+    const { title } = this.root.closest("[data-title]").dataset;
+    const words = [title, this.root.querySelector(".title").textContent, ...this.choices[this.view]];
+    const name = words.join(" ").toLowerCase().match(/[\p{L}\p{N}.=]+/gu).join("-");
+    element("a", { href: URL.createObjectURL(drawing), download: `${name}.svg` }).click();
   }
-}
-
-/** Lays a network's long side along a phone's. */
-function turnUpright(trace) {
-  [trace.x, trace.y] = [trace.y, trace.x];
-  if (typeof trace.marker?.size === "number") trace.marker.size *= 0.85;
-  if (trace.text) trace.textfont = { ...trace.textfont, size: 10 };
 }
 
 function prepareTable(view) {
@@ -210,23 +166,24 @@ function prepareBlocks() {
 
 const chooser = document.getElementById("chooser");
 
-function showProblems() {
-  for (const problem of document.querySelectorAll(".problem")) {
-    problem.hidden = chooser.value !== "" && chooser.value !== problem.id;
+/** Shows the problem that the address names. Each step of the history remembers its own. */
+function follow() {
+  const target = document.getElementById(location.hash.slice(1));
+  if (chooser) {
+    const named = target?.closest(".problem, .chooser")?.id;
+    const first = chooser.options[0].value;
+    chooser.value = named ?? history.state ?? (target ? chooser.value : first);
+    history.replaceState(chooser.value, "");
+    for (const problem of document.querySelectorAll(".problem")) {
+      problem.hidden = chooser.selectedIndex < chooser.length - 1 && chooser.value !== problem.id;
+    }
   }
   prepareBlocks();
+  target?.scrollIntoView();
 }
 
-function follow(hash) {
-  const problem = document.getElementById(hash.slice(1))?.closest(".problem");
-  if (problem) chooser.value = problem.id;
-  showProblems();
-  problem?.scrollIntoView();
-}
-
-chooser?.addEventListener("change", showProblems);
-addEventListener("click", ({ target }) => target.hash && follow(target.hash));
-addEventListener("hashchange", () => follow(location.hash));
+chooser?.addEventListener("change", () => (location.hash = chooser.value));
+addEventListener("hashchange", follow);
 addEventListener("resize", refreshNear);
 addEventListener("beforeprint", () => {
   document.documentElement.classList.add("printing");
@@ -236,4 +193,4 @@ addEventListener("afterprint", () => {
   document.documentElement.classList.remove("printing");
   refreshNear();
 });
-follow(location.hash);
+follow();

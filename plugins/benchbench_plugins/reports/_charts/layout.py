@@ -5,15 +5,15 @@ import numpy as np
 from benchbench import Floats, Graph, Ints
 
 _ROUNDS = 60
+_STEP = 4
+_FULLEST = 0.36
+"""Boxes that fill more of a drawing push each other out of their groups."""
 _APART = 0.7
 """The distance added between groups, in edges, for each group along one side of the drawing."""
 
 
-def positions(graph: Graph, groups: Ints, footprint: tuple[float, float]) -> Floats:
-    """Nodes × 2 coordinates from 0 to 1, by stress majorization from classical scaling.
-
-    `footprint` is the width and height that a node would like to have to itself.
-    """
+def positions(graph: Graph, groups: Ints) -> Floats:
+    """Nodes × 2 coordinates from 0 to 1, by stress majorization from classical scaling."""
     wanted = _distances(graph, groups)
     squares = wanted**2
     places = _scaled(squares)
@@ -22,7 +22,7 @@ def positions(graph: Graph, groups: Ints, footprint: tuple[float, float]) -> Flo
         push = weights * wanted / _gaps(places)
         pulled = weights @ places + _away(places, push)
         places = (places + pulled / weights.sum(1, keepdims=True).clip(min=1e-9)) / 2
-    return _spread(_unit(places), np.array(footprint, np.float32))
+    return _unit(places)
 
 
 def _scaled(squares: Floats) -> Floats:
@@ -64,10 +64,47 @@ def _unit(places: Floats) -> Floats:
     return np.asarray((places - places.min(0)) / np.ptp(places, axis=0).clip(min=1e-6))
 
 
-def _spread(places: Floats, footprint: Floats) -> Floats:
-    """Push apart the nodes that would cover each other."""
-    places = places / footprint
+def spread(places: Floats, footprint: Floats) -> Floats:
+    """Push apart nodes that would each like this width and height to themselves."""
+    places = (places / footprint).astype(np.float32)
     for _ in range(_ROUNDS // 2):
         gaps = _gaps(places)
         places = places + _away(places, (1 - gaps).clip(min=0) / gaps) * 0.4
     return _unit(places)
+
+
+def packed(places: Floats, boxes: Floats, canvas: Floats) -> tuple[Floats, Floats]:
+    """Centres near `places` at which no two boxes overlap, and the canvas that holds them all.
+
+    Boxes and the canvas are widths and heights in pixels. The canvas grows taller where it must.
+    """
+    margin = boxes.max(0) / 2
+    needed = [0, boxes.prod(1).sum() / _FULLEST / canvas[0]]
+    canvas = np.max([canvas, 2 * margin + _STEP, needed], axis=0)
+    while True:
+        inner = canvas - 2 * margin
+        wanted = margin + inner * spread(places, 1.25 * boxes.mean(0) / inner)
+        if (centres := _nearest_free(wanted, boxes, canvas)) is not None:
+            return centres, canvas
+        canvas = canvas * [1, 1.15]
+
+
+def _nearest_free(wanted: Floats, boxes: Floats, canvas: Floats) -> Floats | None:
+    x, y = (np.arange(0, side, _STEP) for side in canvas)
+    centres, done = np.zeros_like(wanted), list[int]()
+    # From the middle outwards, so that crowding pushes nodes to where there is room.
+    for node in np.argsort(np.hypot(*(wanted - canvas / 2).T), kind="stable").tolist():
+        cost = (x[:, None] - wanted[node, 0]) ** 2 + (y - wanted[node, 1]) ** 2
+        cost[abs(x - canvas[0] / 2) > (canvas[0] - boxes[node, 0]) / 2] = np.inf
+        cost[:, abs(y - canvas[1] / 2) > (canvas[1] - boxes[node, 1]) / 2] = np.inf
+        reach = (boxes[done] + boxes[node]) / 2
+        starts = np.ceil((centres[done] - reach) / _STEP).clip(min=0).astype(int).tolist()
+        ends = np.ceil((centres[done] + reach) / _STEP).astype(int).tolist()
+        for (left, top), (right, bottom) in zip(starts, ends, strict=True):
+            cost[left:right, top:bottom] = np.inf
+        column, row = np.unravel_index(cost.argmin(), cost.shape)
+        if np.isinf(cost[column, row]):
+            return None
+        centres[node] = x[column], y[row]
+        done.append(node)
+    return centres

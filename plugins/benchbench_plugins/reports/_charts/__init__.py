@@ -1,0 +1,1 @@
+"""Each chart, defined once for the page, the paper and notebooks."""
