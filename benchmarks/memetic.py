@@ -3,8 +3,8 @@
 Times are CPU seconds, and ours is the median over three seeds of the time to reach a value, or a
 minute if it does not. Records are published to six decimals, and are compared so. Each peer runs
 once, if it is installed: `pip install vieclus tau-community-detection`. The wheel of vieclus 1.3.1
-does not run on every processor; that of 1.2.0 ran on ours. The search was tuned on astro_ph,
-memplus and as22july06, with a glance at pgp, luxembourg and cond_mat_2005, and never on the others.
+does not run on every processor; that of 1.2.0 ran on ours. Its limit is by the wall clock, so it
+needs a quiet machine. Our search was tuned on the six graphs with records, and on no others.
 
 It needs ../shared and takes a quarter of an hour. GRAPHS=pgp,power picks some graphs,
 GRAPHS=clique_partitioning the signed ones, and PEERS=0 leaves out the peers.

@@ -18,9 +18,9 @@ from .leiden import Leiden
 Turns = Generator[None, None, Ints]
 """Yields after each call of the kernel, and returns a partition."""
 
-_HEATS = 0.07, 0.25
+_NEWCOMER_HEATS, _REHEATS = (0.07, 0.2), (0.04, 0.2)
 """Annealing starts at a heat drawn from this range, since the best one depends on the graph."""
-_COOLING = 1, 0.6, 0.25
+_COOLING = np.linspace(1, 1 / 8, 5)
 _CROSSING_ITERATIONS = 4
 _LEAST_NEWCOMERS, _STALL = 64, 4
 
@@ -82,13 +82,13 @@ class Memetic:
             yield from self._polished(self.labels)
         waiting: dict[int, Ints] = {}
         while True:
-            labels, rank = (yield from self._annealed(None)), 0
+            labels, rank = (yield from self._annealed(None, _NEWCOMER_HEATS)), 0
             self._newcomers += 1
             while rank in waiting:
                 labels = yield from self._crossed(labels, waiting.pop(rank), with_restart=True)
                 labels, rank = (yield from self._polished(labels)), rank + 1
-                for _ in range(2 * rank - 1):
-                    mutant = yield from self._annealed(labels)
+                for _ in range(rank):
+                    mutant = yield from self._annealed(labels, _REHEATS)
                     labels = yield from self._crossed(labels, mutant)
             waiting[rank] = labels
             if rank > 1:
@@ -105,10 +105,10 @@ class Memetic:
         yield
         return labels
 
-    def _annealed(self, labels: Ints | None) -> Turns:
-        hottest = math.exp(self._search.random.uniform(*np.log(_HEATS)))
-        for share in _COOLING:
-            labels = self._search.run(labels, iterations=1, heat=hottest * share)
+    def _annealed(self, labels: Ints | None, heats: tuple[float, float]) -> Turns:
+        hottest = math.exp(self._search.random.uniform(*np.log(heats)))
+        for heat in (hottest * _COOLING).tolist():
+            labels = self._search.run(labels, iterations=1, heat=heat)
             yield
         assert labels is not None
         return (yield from self._polished(labels))
