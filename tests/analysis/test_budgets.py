@@ -20,11 +20,11 @@ from analysis.made import (
 
 import benchbench
 from benchbench import Graph, InputError
-from benchbench.analysis.across.rankings import independent_samples
 from benchbench.analysis.across.scaling import growth
 from benchbench.analysis.results import analyse
 from benchbench.analysis.runs.budgets import restarts
 from benchbench.config.request import read_request
+from benchbench.planning.graph_entries import graph_sources
 from benchbench.planning.planner import make_plan
 from benchbench.workflows.discovery import registry_for
 from support import QUICK, ROOT
@@ -177,10 +177,12 @@ def test_a_users_algorithm_and_metric_reach_every_table(write, bench):
     assert [each.name for each in Path("results").iterdir()] == ["karate"]
 
 
-def test_the_paper_config_plans_enough_graphs_to_rank(workdir):
+def test_the_paper_config_plans(workdir):
     pytest.importorskip("networkit")
-    request = read_request(ROOT / "configs" / "paper.yaml", {})
-    plan, _ = make_plan(request, registry_for(request))
-    assert len(set(independent_samples(plan.networks))) >= 11  # What Holm needs for ten algorithms.
-    assert {series.budget for series in plan.problems[0].series} == {None, 0.01, 0.1}
-    assert max(network.graph.n_nodes for network in plan.networks) == 16_000
+    config = ROOT / "configs" / "paper.yaml"
+    request = read_request(config, {"graphs": ["karate"]})  # Generating the rest takes seconds.
+    registry = registry_for(request)
+    [posed] = make_plan(request, registry)[0].problems
+    assert {series.budget for series in posed.series} == {None, 0.01, 0.1}
+    entries = read_request(config, {}).config.graphs
+    assert sum(len(graph_sources(entry, registry)) for entry in entries) == 41

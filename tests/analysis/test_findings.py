@@ -69,7 +69,7 @@ def test_a_lower_q_can_be_closer_to_the_truth():
 def test_truth_that_ties_is_not_called_worse():
     ring = network(graph_of("ab bc cd de ef fa"), truth="001122")
     text = said(results(problem({"a": [HALVES], "b": [PAIRS]}, ring)))
-    assert "At least 2 different partitions tie" in text
+    assert "At least 2 different partitions reach" in text
     assert "differs from the 3 true groups, but they score the same" in text
     assert "closer to the truth" not in text
 
