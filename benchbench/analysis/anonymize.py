@@ -46,6 +46,8 @@ def anonymized_manifest(
         for label, facts in manifest.get("graphs", {}).items()
     }
     config = manifest.get("config", {}) | {"graphs": list(labels.values()), "plugins": []}
+    for key in config.keys() & {"algorithms", "objective"}:
+        config[key] = config[key] and list(map(_as_labelled, config[key]))
     return manifest | {"config": config, "graphs": graphs}
 
 
@@ -80,6 +82,13 @@ def _numbers(settings: dict[str, Any]) -> dict[str, Any]:
         return isinstance(value, int | float | None)
 
     return {key: value for key, value in settings.items() if textless(value)}
+
+
+def _as_labelled(entry: Any) -> Any:
+    """An entry without the text that its own `label` keeps out of the tables."""
+    if not (isinstance(entry, dict) and "label" in entry):
+        return entry
+    return _numbers(entry) | {key: entry[key] for key in ("name", "label")}
 
 
 def _label_in_parts(network: Network, secret: str) -> tuple[str, dict[str, Any]]:

@@ -74,7 +74,9 @@ def command(
             print("Without a proof of the optimum, no other partition is listed.")
         if found.pieces:
             print_pieces(found.pieces)
-    if not found.proven and (status or time_limit is None):
+    if math.isnan(found.upper_bound) and not status:
+        terminal.say("Without a pair sum, an objective is proven only on a few nodes.")
+    elif not found.proven and (status or time_limit is None):
         terminal.say("A longer search, such as --time-limit 600, goes on from this partition.")
     raise Exit(status)
 

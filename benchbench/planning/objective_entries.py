@@ -1,7 +1,7 @@
 """Expands the entries of `objective`, and fits each objective to a graph."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,13 @@ import numpy as np
 from benchbench.config.recording import jsonable
 from benchbench.config.request import split_entry
 from benchbench.errors import InputError, at, describe
+from benchbench.graphs.graph import Graph, Ints
 from benchbench.graphs.network import Network
 from benchbench.graphs.partitions import canonical
 from benchbench.planning.algorithm_entries import beside
 from benchbench.planning.plan import ProblemPlan
-from benchbench.planning.shipment import pack
 from benchbench.plugin.kinds import ObjectivePlugin
+from benchbench.plugin.labels import label_of
 from benchbench.plugin.parameters import checked, sweep
 from benchbench.plugin.registry import Registry
 from benchbench.problems.objective import Objective
@@ -29,11 +30,15 @@ class Aim:
 
     plugin: ObjectivePlugin
     values: dict[str, Any]
+    typed: dict[str, Any]
+    """As the config has them, with paths as they were written."""
 
     def at(self, resolution: float) -> "Aim":
         """The same at another resolution, or `InputError` if the objective does not allow that."""
         with at(self.plugin.name):
-            return Aim(self.plugin, _values(self.plugin, self.values | {"resolution": resolution}))
+            return replace(
+                self, values=_values(self.plugin, self.values | {"resolution": resolution})
+            )
 
     def on(self, network: Network, registry: Registry) -> Objective:
         """The objective on this graph, or `InputError` if it is not defined there."""
@@ -53,10 +58,9 @@ class Aim:
         except Exception as error:
             raise InputError(f"the objective {plugin.name} raised {describe(error)}") from error
         # A fault is better found before the trials than after. Scoring checks the best partition.
-        nodes = np.arange(graph.n_nodes)
-        probes = [nodes % 3, nodes // 2] if graph.n_edges <= _MOST_EDGES_TO_PROBE else [nodes % 3]
-        objective.check(canonical(probes))
-        return objective
+        probed = objective.check(_probes(graph)).tolist()
+        label = label_of(plugin.name, {k: v for k, v in self.typed.items() if k != "resolution"})
+        return objective.with_goal(replace(objective.goal, label=label, probed=probed))
 
 
 def aims_of(
@@ -73,24 +77,36 @@ def aims_of(
             if json.loads(json.dumps(jsonable(parameters))) != parameters:
                 raise InputError("give numbers, text or lists of them, which results can record")
             values = {key: beside(folder, v) for key, v in _values(plugin, parameters).items()}
-            aims.append(Aim(plugin, values))
+            aims.append(Aim(plugin, values, parameters))
     return aims
 
 
 def objective_of(problem: ProblemPlan, registry: Registry) -> Objective:
     """The objective of a planned problem, with its code, which a stored plan does not hold."""
     goal = problem.objective
+    fix = "name its file with --plugin, or from Python pass it in `plugins`"
     if goal.name not in (each.name for each in registry.all(ObjectivePlugin)):
         raise InputError(
-            f"these results are for the objective {goal.name}, which is not loaded; name its file "
-            "with --plugin"
+            f"these results are for the objective {goal.name}, which is not loaded; {fix}"
         )
     plugin = registry.get(ObjectivePlugin, goal.name)
-    if goal.code and pack(ObjectivePlugin, goal.name, registry).own_code not in ("", goal.code):
+    objective = plugin.on(problem.network.graph, **_values(plugin, goal.parameters))
+    now = objective.as_defined(_probes(objective.graph)) if goal.probed else []
+    same = (abs(a - b) <= objective.slack(a) for a, b in zip(goal.probed, now, strict=True))
+    if objective.lower_is_better != goal.lower_is_better or not all(same):
         raise InputError(
-            f"the objective {goal.name} has changed since these results were stored; run again"
+            f"the objective {goal.name} has changed since these results were stored; run again, "
+            f"or if they are for another of that name, {fix}"
         )
-    return plugin.on(problem.network.graph, **_values(plugin, goal.parameters))
+    return objective.with_goal(goal)
+
+
+def _probes(graph: Graph) -> Ints:
+    """A few partitions whose values tell one objective from another. The store keeps the values."""
+    nodes = np.arange(graph.n_nodes)
+    if graph.n_edges > _MOST_EDGES_TO_PROBE:
+        return canonical([nodes % 3])
+    return canonical([nodes % 3, nodes // 2, nodes * 0, nodes, np.sqrt(nodes).astype(int)])
 
 
 def _values(plugin: ObjectivePlugin, parameters: dict[str, Any]) -> dict[str, Any]:

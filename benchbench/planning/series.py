@@ -1,5 +1,6 @@
 """Plans the series of each problem: the solver's, the algorithms' and those against chance."""
 
+import hashlib
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from benchbench.config.request import Request
 from benchbench.config.schema import Config, OptimumSettings
 from benchbench.errors import InputError, at, did_you_mean
 from benchbench.graphs.network import Network
+from benchbench.graphs.partitions import canonical
 from benchbench.planning.algorithm_entries import Choice, algorithm_choices
 from benchbench.planning.keys import Keys, question_key, watched_files
 from benchbench.planning.objective_entries import Aim
@@ -63,7 +65,7 @@ class SeriesPlanner:
         if solver and not solver.skipped and "objective" in solver.ignored:
             solver = replace(solver, skipped=f"does not optimise {objective.name}")
         chance, untested = self._against_chance(problem) if self._tested else ([], "")
-        goal = replace(objective.goal, code=self._pack(ObjectivePlugin, objective.name).own_code)
+        goal = objective.goal
         plan = ProblemPlan(network, goal, series, solver, chance, untested)
         return self._with_questions(plan, aim, objective)
 
@@ -179,7 +181,8 @@ class SeriesPlanner:
                 f"name the partition, as in `partitions: {{mine: {name}}}`"
             )
         orders = self._orders_for(problem.network, once=True)
-        key = f"partition {problem.network.label} {name} {problem.key}"
+        labels = canonical(problem.network.partitions[name][0])
+        key = f"partition {hashlib.sha256(labels.tobytes()).hexdigest()} {problem.key}"
         return SeriesPlan(name, name, {}, key, None, orders, timeout=0, stem=name, fixed=True)
 
     def _against_chance(self, problem: _Problem) -> tuple[list[SeriesPlan], str]:

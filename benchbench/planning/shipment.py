@@ -61,8 +61,6 @@ class Shipment:
     fingerprint: str
     batches: bool
     """Whether it has a batch form."""
-    own_code: str
-    """For a plugin in a file, a hash of its code without the versions of its libraries."""
     objective: "Shipment | None" = None
     """With an algorithm, the objective that it is to run under."""
 
@@ -153,7 +151,6 @@ def _pack(plugin: Plugin, source: Source) -> Shipment:
         versions,
         fingerprint.hexdigest(),
         isinstance(plugin, Algorithm) and plugin.batch_form is not None,
-        _own_code(text, tree, modules) if isinstance(source, FileSource) else "",
     )
 
 
@@ -249,13 +246,6 @@ def _by_value(name: str) -> Iterator[str]:
         yield name
     finally:
         cloudpickle.unregister_pickle_by_value(module)
-
-
-def _own_code(text: bytes, tree: ast.Module, modules: dict[str, tuple[Path, bytes]]) -> str:
-    # Not the tree's dump, which changes with Python's version.
-    source = text.decode(errors="replace")
-    statements = [ast.get_source_segment(source, statement) for statement in tree.body]
-    return hashlib.sha256(repr((statements, _texts(modules))).encode()).hexdigest()
 
 
 def _compiled_beside(file: Path) -> list[str]:

@@ -121,7 +121,7 @@ class Algorithm(Plugin):
         own = declared is not None and not any(
             declared.default is x for x in (None, declared.empty)
         )
-        return super().is_supplied(argument) and not own
+        return super().is_supplied(argument) and not own and (self.exact or argument != "cores")
 
     def takes(self, argument: str) -> bool:
         own = argument in self.supplied and not self.is_supplied(argument)

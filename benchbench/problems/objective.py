@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -39,8 +39,8 @@ class Goal:
     chance: bool
     """Whether its values on rewired graphs can be compared with its value on the graph."""
     summary: str = ""
-    code: str = ""
-    """A hash of its code where that is in a file, to tell when stored results no longer fit."""
+    probed: list[float] = field(default_factory=list)
+    """Its values on a few fixed partitions, to tell when stored results no longer fit it."""
 
     @property
     def sign(self) -> int:
@@ -86,9 +86,15 @@ class Objective:
         """The same objective, at the same resolution, on another graph."""
         return replace(self, graph=graph)
 
+    def with_goal(self, goal: Goal) -> "Objective":
+        """Itself as a plan describes it, without working anything out again."""
+        described = copy.copy(self)
+        vars(described)["goal"] = goal
+        return described
+
     def at(self, resolution: float | Fraction) -> "Objective":
         """The same objective, on the same graph, at another resolution."""
-        goal = replace(self.goal, resolution=float(resolution))
+        goal = replace(self.goal, resolution=float(resolution), probed=[])
         return replace(
             self, goal=goal, arguments=self.arguments | {"resolution": decimal(resolution)}
         )
@@ -181,8 +187,8 @@ class Objective:
             raise InputError(f"the objective {self.name} returned {shown}; return a finite number")
         return values
 
-    def check(self, labels: Ints) -> None:
-        """Raise `InputError` unless it scores these rows, and its pair sum agrees."""
+    def check(self, labels: Ints) -> Floats:
+        """The values of these rows; `InputError` if it has none, or its pair sum disagrees."""
         defined = self.as_defined(labels)
         try:
             summed = self.values(self.pair_sum.sums(labels)) if self.pair_sum else defined
@@ -197,6 +203,7 @@ class Objective:
                     f"{labels[row].max() + 1:,} groups, but its pair sum {by_pairs:.12g}; make "
                     "the two agree"
                 )
+        return defined
 
 
 def exact_resolution(value: float | Fraction) -> Fraction:

@@ -75,7 +75,7 @@ def _modularity(resolution: float) -> dict[str, Any]:
         "lower_is_better": False,
         "chance": True,
         "summary": "The share of the weight inside groups, less what chance would put there.",
-        "code": "",
+        "probed": [],
     }
 
 

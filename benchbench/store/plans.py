@@ -24,7 +24,7 @@ _NETWORK = (
 )
 _OBJECTIVE = (
     *("name", "label", "parameters", "resolution", "title", "symbol", "lower_is_better"),
-    *("chance", "summary", "code"),
+    *("chance", "summary", "probed"),
 )
 _SERIES = (
     *("label", "stem", "shown", "name", "parameters", "key", "timeout", "memory", "exact"),

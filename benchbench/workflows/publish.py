@@ -210,7 +210,11 @@ def _error_log(plan: Plan, store: Store, results: "Results") -> Iterator[str]:
                     seen.add((series.label, record.message))
                     row, column = divmod(trial, series.shape[1])
                     seed = f", seed {series.seeds[column]}" if series.seeds else ""
+                    # A traceback holds paths, and so the names of people and folders.
+                    log = (
+                        "(--no-anonymize gives the traceback)" if results.anonymized else record.log
+                    )
                     yield printable_lines(
                         f"== {series.label} on {title}{seed}, order {series.orders.names[row]}\n"
-                        f"{record.status.name.lower()}: {record.message}\n{record.log}\n"
+                        f"{record.status.name.lower()}: {record.message}\n{log}\n"
                     )

@@ -87,3 +87,10 @@ def test_a_run_enters_fixed_partitions_and_they_count_as_best_known(workdir):
     results = benchbench.run(BARBELL, seeds=1, orders=1, **QUICK | given)
     for table in (results.summary, benchbench.rebuild(results.folder).summary):
         assert table[["algorithm", "hits"]].values.tolist() == [["random[k=6]", 0], ["mine", 1]]
+
+
+def test_scoring_new_labels_leaves_a_runs_labels_of_that_name_alone(workdir):
+    given = {"partitions": {"labels": [0, 0, 0, 1, 1, 1]}, "algorithms": ["random"]}
+    results = benchbench.run(BARBELL, seeds=1, orders=1, **QUICK | given)
+    assert benchbench.score(BARBELL, [0, 1] * 3).q < 0
+    assert benchbench.rebuild(results.folder).summary.q_mean[1] == pytest.approx(5 / 14)

@@ -170,3 +170,22 @@ def test_too_many_trials_are_refused_before_any_graph_is_made(workdir):
 def test_a_swept_solver_is_refused(bench):
     refused = bench("optimum", "barbell", "--solver=exact[time_limit=[1,2]]")
     assert (refused.status, "makes 2 solvers" in refused.err) == (2, True)
+
+
+def test_results_are_not_rescored_by_another_objective_of_their_name(write):
+    source = """
+        from pathlib import Path
+        from benchbench import objective
+
+        @objective
+        def cpm(graph, labels, table: Path):
+            return -float(table.read_text()) * labels.max()
+        """
+    write("mine.py", source), write("price.txt", "2")
+    keys = {"algorithms": ["random"], "seeds": 1, "orders": 1, "plugins": ["mine.py"]}
+    results = benchbench.run("barbell", objective="cpm[table=price.txt]", **QUICK | keys)
+    assert results.overview.objective[0] == "cpm[table=price.txt]"
+    write("price.txt", "3")
+    with pytest.raises(benchbench.InputError, match="has changed"):
+        benchbench.rebuild(results.folder)
+    assert (results.folder / "summary.csv").exists()
