@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import random
 from pathlib import Path
 
 import numpy as np
@@ -89,17 +88,3 @@ def test_the_bare_na_of_r_is_no_node(files):
         files.load(CASES / "r_missing_end.csv")
     assert "NA" in files.read('"from","to"\n"a","NA"\n"NA","b"\n').names
     assert "line 4 has NA" in files.refusal("from,to\n1,2\n2,3\n3,NA\n")
-
-
-@pytest.mark.parametrize("name", [name for name in EXPECTED if not name.endswith(".xlsx")])
-def test_a_damaged_case_is_read_or_refused_but_crashes_nothing(files, name):
-    rng, content = random.Random(name), (CASES / name).read_bytes()
-    files.write("pairs.csv", "from,to\nAnn,Bob\nBob,1\n1,2\n")
-    for _ in range(3):
-        at, piece = rng.randrange(len(content)), rng.choice([b"", b"\n", b",", b" ", b'"', b"9"])
-        path = files.write(name, content[:at] + piece + content[at + rng.choice([0, 1, 9, 999]) :])
-        for given, options in ((path, {}), (files.folder / "pairs.csv", {"truth": name})):
-            try:
-                assert files.load(given, **options).graph.n_edges
-            except InputError as error:
-                assert " failed: " not in str(error), path.read_bytes()

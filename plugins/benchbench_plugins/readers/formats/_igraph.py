@@ -18,6 +18,8 @@ def parsed(method: str, text: str, **options: Any) -> Any:
         copy.write_text(text, "utf-8")
         try:
             return getattr(igraph.Graph, method)(str(copy), **options)
-        except igraph.InternalError as error:
-            reason = re.sub(r"^Error at \S+ |\.? -- .*", "", str(error))
+        except (igraph.InternalError, UnicodeDecodeError) as error:
+            # igraph may quote half a character, and then fails to decode its own message.
+            said = error.object if isinstance(error, UnicodeDecodeError) else str(error).encode()
+            reason = re.sub(r"^Error at \S+ |\.? -- .*", "", said.decode(errors="replace"))
             raise InputError(f"{reason}; fix it, or fetch the whole file") from None

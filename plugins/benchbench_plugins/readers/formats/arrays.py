@@ -10,6 +10,9 @@ import numpy as np
 
 from benchbench import GraphData, InputError, limits, reader
 from benchbench_plugins.readers._files import check_unpacked, choose_matrix, read_bytes
+from benchbench_plugins.readers.formats._contained import contained
+
+_NOT_MATLAB = "this MATLAB file is of version 7.3, or damaged; save it again with `save -v7`"
 
 
 @reader(patterns=["*.npz", "*.npy"])
@@ -54,14 +57,16 @@ def matlab(
     content = read_bytes(path)
     if b"\0" not in content[:200]:
         raise InputError("this is text, not a MATLAB file; set `format` to table or pajek")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            variables = loadmat(BytesIO(content), simplify_cells=True)
-    except Exception:  # Nor has SciPy.
-        raise InputError(
-            "this MATLAB file is of version 7.3, or damaged; save it again with `save -v7`"
-        ) from None
-    return _graph(dict(_fields(variables)), 1, matrix, directed, two_mode)
+
+    def read() -> GraphData:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                variables = loadmat(BytesIO(content), simplify_cells=True)
+        except Exception:  # Nor has SciPy.
+            raise InputError(_NOT_MATLAB) from None
+        return _graph(dict(_fields(variables)), 1, matrix, directed, two_mode)
+
+    return contained(read, path, _NOT_MATLAB)
 
 
 def _fields(struct: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -86,8 +91,11 @@ def _graph(
     if not fitting:
         raise InputError("it holds no matrix; save the adjacency matrix")
     matrix = tables[name := fitting[choose_matrix(fitting, wanted)]]
-    if hasattr(matrix, "check_format"):
-        matrix.check_format()  # Compiled code trusts the indices.
+    try:
+        if hasattr(matrix, "check_format"):
+            matrix.check_format()  # Compiled code trusts the indices.
+    except ValueError:
+        raise InputError("the sparse matrix is damaged; save it again") from None
     data = GraphData.from_array(matrix, first, directed, two_mode)
     data.attributes = {
         key: each.tolist() for key, each in arrays.items() if each.shape == (len(data.names),)

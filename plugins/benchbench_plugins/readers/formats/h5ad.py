@@ -7,11 +7,18 @@ import numpy as np
 
 from benchbench import GraphData, InputError, limits, reader
 from benchbench_plugins.readers._files import choose_matrix
+from benchbench_plugins.readers.formats._contained import contained
+
+_DAMAGED = "this is not an AnnData file, or it is damaged; save it again with `write_h5ad`"
 
 
 @reader(patterns=["*.h5ad"], requires=["h5py"])
 def h5ad(path: Path, matrix: str | int | None = None, directed: bool | None = None) -> GraphData:
     """The neighbour graph of an AnnData file, with the columns of `obs` as node attributes."""
+    return contained(lambda: _read(path, matrix, directed), path, _DAMAGED)
+
+
+def _read(path: Path, matrix: str | int | None, directed: bool | None) -> GraphData:
     import h5py
 
     try:
@@ -29,10 +36,8 @@ def h5ad(path: Path, matrix: str | int | None = None, directed: bool | None = No
             data.attributes = {str(each): _column(obs[each]) for each in obs.attrs["column-order"]}
     except InputError:
         raise
-    except (OSError, KeyError, ValueError, IndexError):
-        raise InputError(
-            "this is not an AnnData file, or it is damaged; save it again with `write_h5ad`"
-        ) from None
+    except Exception:  # h5py has no error type of its own for a damaged file.
+        raise InputError(_DAMAGED) from None
     data.notices.insert(0, f"Read the matrix obsp[{key!r}].")
     return data
 
