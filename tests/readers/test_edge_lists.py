@@ -100,8 +100,23 @@ def test_a_first_line_of_counts_is_no_edge(files, counts, line):
         ("from,to\na,b\nb,c\nc,a\nSumme,3\n", "line 5 looks like a total"),
         ("from,to\na,b\nb,-\n", "line 3 has - in place of a node"),
         ("from,to,question\na,b,work\nb,c,avoid\n", "never pooled"),
+        ("from,to,Art\na,b,mag\nb,c,mag nicht\n", "never pooled"),
+        ("from,to,x\na,b,sí\na,c,no\nb,c,sí\nb,a,no\nc,a,sí\nc,b,no\n", "never pooled"),
+        ("from,to,weight\na,b,2\nb,c,3\nc,a,2\nSumme,alle,7\n", "line 5 looks like a total"),
         ("from,to,kind\na,b,+\nb,c,-\n", "never pooled"),
     ],
 )
 def test_tables_that_are_something_else(files, text, words):
     assert re.search(words, files.refusal(text))
+
+
+def test_two_words_that_describe_nodes_are_no_questions(files):
+    text = "from,to,sex\na,b,male\na,c,male\nb,c,female\n"
+    assert files.spelt(files.read(text)) == "a-b a-c b-c"
+
+
+@pytest.mark.parametrize("line", ["- {} -- {}", "{n}. {} - {}", "\u201c{}\u201d,\u201c{}\u201d"])
+def test_list_marks_and_curly_quotes_are_no_part_of_names(files, line):
+    pairs = enumerate([("Al", "Bo"), ("Bo", "Cy"), ("Al", "Cy")], 1)
+    text = "".join(line.format(*pair, n=n) + "\n" for n, pair in pairs)
+    assert files.spelt(files.read(text)) == "Al-Bo Al-Cy Bo-Cy"

@@ -76,7 +76,10 @@ def test_other_columns_are_attributes(files):
     [
         (sheet("+", "").replace("Ed,,", "Ed,-,"), "both '\\+' and '-'"),
         (sheet("✓", "✗"), "both '.' and '.'"),
-        (sheet("ja", "nein"), "'ja' is not a number"),
+        (sheet("ja", "nein"), "both 'nein' and 'ja'"),
+        (sheet(cy="Cy" + ",x" * 5), "both 'x' and numbers"),
+        (sheet("1", "", cy="Cy" + ",A" * 5), "both 'a' and numbers"),
+        (sheet() + sheet(), "one matrix to a file"),
         (sheet().replace("Di,1", "Di,NA"), "line 5 .* missing"),
         (sheet() + "Flo,1,0,0,0,0\n", "line 7 is for 'Flo'"),
         (sheet()[: sheet().index("\nEd")], "'Ed' .a column with no row"),
@@ -85,6 +88,34 @@ def test_other_columns_are_attributes(files):
 )
 def test_refusals(files, text, words):
     assert re.search(words, files.refusal(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "total"),
+    [
+        (sheet(cy="Cy" + ",8" * 5), "line 4: 8 is unlike", 48),
+        (sheet(cy="Cy,-1,-1,0,-1,-1"), "line 4: -1 is unlike", 4),
+        (sheet().replace("Di,1", "Di,99"), "line 5: 99 is unlike", 106),
+        (sheet(own="-9"), "line 2: -9 is unlike", -37),
+        (sheet("1", "2", own=""), "every entry is 1 or 2", 32),
+    ],
+)
+def test_numbers_that_may_be_codes_are_weights_only_if_asked(files, text, words, total):
+    assert words in files.refusal(text)
+    assert files.read(text, weight=True).graph.weights.sum() == total
+
+
+def test_a_row_of_equal_weights_that_others_use_too_is_no_code(files):
+    text = sheet(cy="Cy,3,3,0,3,3").replace("Di,1", "Di,3")
+    assert files.read(text).graph.weights.sum() == 22
+
+
+def test_one_half_of_zeros_may_or_may_not_be_arcs(files):
+    text = pd.DataFrame(np.triu(np.full((5, 5), 0.5), 1) + np.eye(5), NAMES, NAMES).to_csv()
+    assert "set `directed`" in files.refusal(text)
+    for directed in (False, True):
+        graph = files.read(text, directed=directed).graph
+        assert (graph.directed, graph.weights.tolist()) == (directed, [0.5] * 10)
 
 
 @pytest.mark.parametrize("saved", [{}, {"float_format": "%.3f"}, {"sep": ";", "decimal": ","}])

@@ -65,6 +65,9 @@ READ = {
     "title of two cells": text("Teacher:,Ms Gray", "Kind,1. Wahl,2. Wahl", rows()),
     "title apart": text("Klasse,5b", "", "Kind,Wahl 1,Wahl 2", rows()),
     "french ordinals": text("Élève,1er choix,2e choix", rows()),
+    "circled numbers": text("氏名,友達①,友達②", rows()),
+    "chinese ordinals": text("姓名,第一选择,第二选择", rows()),
+    "ideographic commas": text("名前,友達", rows("{name},{listed}", join="、")),
     "columns swapped": text("Name,Friend 2,Friend 1", rows("{name},{b},{a}")),
     "one heading for two": text("Name,Friends,", rows()),
     "headings alike": text("Name,Friend,Friend", rows()),
@@ -98,6 +101,7 @@ def test_layouts(files, how):
         ('"{0}son, {0}"', "{0} {0}son"),
         ("{0} {0}son", '"{0}son, {0}"'),
         ("{0} Lee", "{0} L."),
+        ("{0}é Núñez", "{0}e"),
         ("{0} Maria Lee", "{0} Lee"),
         ("{0}-Jo O'Neil", "{0} jo oneil"),
     ],
@@ -115,6 +119,14 @@ def test_answers_match_other_forms_of_a_name(files, roster, answer):
 def test_a_first_name_that_two_share_matches_neither(files):
     message = files.refusal(text(HEADER, "Bo Wu,Cy,", "Bo Kim,Cy,", "Cy Lee,Bo,Bo K"))
     assert "'Bo' (named once; did you mean 'Bo Wu' or 'Bo Kim'?)." in message
+
+
+def test_a_pupil_with_no_tie_amid_the_others_stays_in(files):
+    assert is_the_class(files, files.read(text(HEADER, rows()[:1], rows()[6:], rows()[1:6])))
+
+
+def test_an_answer_with_another_accent_is_another_name(files):
+    assert "'Hạ' (named once" in files.refusal(text(HEADER, "Hà,Lan,", "Lan,Hạ,Minh", "Minh,Ha,"))
 
 
 def test_a_list_is_not_the_person_it_spells(files):
@@ -156,6 +168,11 @@ def test_a_class_list_vouches_for_someone_absent(files):
     [
         (["Girls", *rows()[:3], "Boys", *rows()[3:]], "'Girls' (line 2"),
         ([*rows()[:3], "Table 2", *rows()[3:]], "'Table 2' (line 5"),
+        ([*rows()[:3], "Jungen", *rows()[3:]], "'Jungen' (line 5"),
+        (["Klasse", *rows()], "'Klasse' (line 2"),
+        ([*rows(), "※Ben"], "'※Ben' (line 9"),
+        ([*rows(), "xxx"], "'xxx' (line 9"),
+        (["(example),Mia,Tom", *rows()], "'(example)' (line 2"),
         (["Class", *sorted(rows())], "'Class' (line 2"),
         ([*rows(), "2026-09-10"], "'2026-09-10' (line 9"),
         ([*rows(), "", "Checked"], "'Checked' (line 10"),
@@ -237,4 +254,5 @@ def test_a_title_that_is_merged_across_is_no_pupil(files):
 def test_the_made_up_class(files):
     network = files.load(ROOT / "configs" / "made-up-class.csv")
     assert network.describe().startswith("18 nodes, 46 arcs, directed")
-    assert network.named_notices[1:] == ["Matched to a row: 'maya' as 'Maya'."]
+    assert network.named_notices[1] == "Matched to a row: 'maya' as 'Maya'."
+    assert network.named_notices[2].startswith("Read as people with no tie: 'Rui'. ")

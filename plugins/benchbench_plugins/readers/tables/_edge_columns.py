@@ -1,17 +1,16 @@
 """Works out what an edge list's comments state and what its columns hold."""
 
 import re
-from collections.abc import Container
+from collections import defaultdict
 from dataclasses import dataclass
 
 from benchbench import InputError
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._layout import Layout
+from benchbench_plugins.readers.tables._layout import Layout, is_word
 from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Table
 
 _EARLIEST_TIMESTAMP = 5e8
-_OPPOSITES = (("+", "-"), ("positive", "negative"), ("like", "dislike"), ("likes", "dislikes"))
 
 
 @dataclass
@@ -58,19 +57,39 @@ def direction_column(layout: Layout, ends: tuple[int, int]) -> int | None:
     return None
 
 
-def refuse_signs_in_words(layout: Layout, used: Container[int | None]) -> None:
-    """Refuse a column that says which ties are the opposite of the others, or answer what."""
+def refuse_pooled_questions(layout: Layout, ends: tuple[int, int], kind: int | None) -> None:
+    """Refuse a column that sorts the ties into two kinds, which may be opposites."""
     header = dict(enumerate(map(headings.plain, layout.header or [])))
-    for column in (at for at in range(layout.width) if at not in used):
-        kinds = {cell.lower() for cell in layout.values(column)}
+    for column in (at for at in range(layout.width) if at not in (*ends, kind)):
+        cells = [row.cell(column).lower() for row in layout.sample]
+        kinds = set(cells) - {""}
         asks = header.get(column) == "question" and len(kinds) > 1
-        if asks or any(kinds == set(pair) for pair in _OPPOSITES):
+        if asks or (len(kinds) == 2 and _are_of_ties(layout, ends, cells)):
             one, other, *_ = sorted(kinds)
             raise InputError(
-                f"{layout.named([column])} holds both {one!r} and {other!r}, which are never "
-                "pooled; keep the rows of one, write 1 and -1 as weights, or set `format: edges` "
-                "to count all alike"
+                f"{layout.named([column])} holds both {one!r} and {other!r}. Answers to "
+                "different questions are never pooled; keep the rows of one, write 1 and -1 as "
+                "weights, or set `format: edges` to count all alike"
             )
+
+
+def _are_of_ties(layout: Layout, ends: tuple[int, int], cells: list[str]) -> bool:
+    """Whether two words read or behave as the answers to two questions do."""
+    short, long = sorted(set(cells) - {""}, key=len)
+    if not (is_word(short) and is_word(long)):
+        return False
+    if {short, long} in ({"+", "-"}, {"positive", "negative"}):
+        return True
+    given = [defaultdict[str, set[str]](set) for _ in ends]
+    for row, cell in zip(layout.sample, cells, strict=True):
+        for side, at in zip(given, ends, strict=True):
+            side[row.cell(at)].add(cell)
+    with_both = [sum({short, long} <= each for each in side.values()) for side in given]
+    # What describes a node, as male and female do, is the same in all of its rows.
+    if any(not n and len(side) < len(cells) for n, side in zip(with_both, given, strict=True)):
+        return False
+    negated = short in long  # As in like and dislike, or mag and mag nicht.
+    return negated or with_both[0] >= max(3, 0.75 * len(given[0]))
 
 
 def weight_column(

@@ -11,10 +11,10 @@ from benchbench import GraphData, InputError, spelling
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout
+from benchbench_plugins.readers.tables._roster import listed_in
 from benchbench_plugins.readers.tables._table import HEAD_ROWS, Table
 
-_WRAPPING = re.compile(r"^\w*[=<(\[{]|\W+$")
-_LIST = re.compile(" *[,;] *")
+_WRAPPING = re.compile(r"^\w*[=<(\[{]|^\W+|\W+$")
 _INTERACTION = re.compile(r"(.+?)\s\(([^()]+)\)\s(.+)")
 
 
@@ -102,7 +102,7 @@ def refuse_other_tables(layout: Layout, ends: tuple[int, int]) -> None:
     sources, targets = (layout.values(at) for at in ends)
     first, second, header = set(sources), set(targets), layout.header
     names = first | second
-    listed = (cell for cell in targets if len(names.intersection(_LIST.split(cell))) > 1)
+    listed = (cell for cell in targets if len(names.intersection(listed_in(cell))) > 1)
     if cell := next(listed, None):
         raise InputError(
             f"{brief(cell)} lists several nodes; give each edge a row, or set `format: survey` "

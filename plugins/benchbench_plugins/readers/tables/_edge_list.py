@@ -15,7 +15,7 @@ from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
     direction_column,
-    refuse_signs_in_words,
+    refuse_pooled_questions,
     stated_in,
     weight_column,
 )
@@ -33,6 +33,7 @@ from benchbench_plugins.readers.tables._layout import (
 )
 from benchbench_plugins.readers.tables._regular_edges import read_regular_edges
 from benchbench_plugins.readers.tables._table import Block, Table
+from benchbench_plugins.readers.tables._totals import is_row_of_totals
 
 _IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
 _IS_ARC |= dict.fromkeys(("undirected", "mutual", "false", "no", "0", "--", "<->"), False)
@@ -51,7 +52,7 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     kind = direction_column(layout, ends)
     weighed = weight_column(layout, ends, kind, asked.weight, stated)
     if guessed and weighed is None:
-        refuse_signs_in_words(layout, ends)
+        refuse_pooled_questions(layout, ends, kind)
     numbers.fix += ", or set `weight: false`"
     data, arcs = None, list[bool]()
     if kind is None and numbers.decimal != "," and table.delimiter != ";":
@@ -60,7 +61,7 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
         data, arcs = _any_edges(layout, ends, weighed, kind, numbers)
     _refuse_missing_ends(layout, ends, data)
     if guessed:
-        _refuse_totals(layout, ends)
+        _refuse_totals(layout, ends, weighed)
     data.by_appearance = True
 
     def line_of(edge: int) -> int:
@@ -142,7 +143,8 @@ def _names_in(block: Block, ends: tuple[int, int], layout: Layout) -> list[str]:
             f"{', or NA,' * layout.table.quoted} in "
             f"{layout.named([ends[names.index('') % 2]])}; give each edge two ends, and list "
             "nodes with no edge in a `nodes` table. If this is the title, a survey or lists of "
-            "neighbours, set `header`, `format: survey` or `format: adjlist`"
+            "neighbours, set `header`, `format: survey` or `format: adjlist`; if the line was "
+            "not split, set `delimiter`"
         )
     if layout.header and layout.header[ends[0]] in sources:
         for line, *cells in zip(block.lines, *block.columns, strict=True):
@@ -177,13 +179,15 @@ def _refuse_missing_ends(layout: Layout, ends: tuple[int, int], data: GraphData)
         )
 
 
-def _refuse_totals(layout: Layout, ends: tuple[int, int]) -> None:
-    """Refuse a last row whose names are new, and whose second only counts the rows above."""
+def _refuse_totals(layout: Layout, ends: tuple[int, int], weighed: int | None) -> None:
+    """Refuse a last row whose name is new, and which only counts or adds up the rows above."""
     *above, last = layout.sample
-    name, count = map(last.cell, ends)
-    new = all(name not in row.cells for row in above)
+    name, other = map(last.cell, ends)
+    known = {cell for row in above for cell in row.cells}
     unlike = is_note(name) or not any(map(is_number, [name, *layout.values(ends[1])[:-1]]))
-    if len(above) > 2 and new and unlike and count == str(len(above)):
+    counts = unlike and other == str(len(above))
+    adds = weighed is not None and other not in known and is_row_of_totals(last, above, [weighed])
+    if len(above) > 2 and name not in known and (counts or (adds and not is_number(name))):
         raise InputError(
             f"{layout.table.place(last.line)} looks like a total; delete it, or set "
             "`format: edges` if it is an edge"

@@ -48,7 +48,10 @@ def once(names: list[str]) -> list[str]:
     """The names, if each is there once."""
     for name, times in Counter(names).items():
         if times > 1 or not name:
-            raise InputError(f"the name {brief(name)} is blank or used twice; name each node once")
+            raise InputError(
+                f"the name {brief(name)} is blank or used twice; name each node once, and keep "
+                "one matrix to a file or sheet"
+            )
     return names
 
 

@@ -9,6 +9,7 @@ from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout, is_date, is_word
 from benchbench_plugins.readers.tables._questions import series
+from benchbench_plugins.readers.tables._roster import listed_in
 from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Row, Table
 from benchbench_plugins.readers.tables._text import TextTable
 
@@ -184,7 +185,7 @@ def _is_header(layout: Layout, row: Row) -> bool:
     if over_data[:2] == [0, 1]:
         return True
     ends, rest = {*cells[:2]} - {""}, {cell for cell in cells[2:] if cell and not is_number(cell)}
-    rest |= {name for name in re.split(r"[,;]\s*", cells[1]) if name != cells[1]}
+    rest |= {name for name in listed_in(cells[1]) if name != cells[1]}
     if any(below.cells[0] in rest or ends & {*below.cells} for below in table.rows(row.line)):
         return False
     in_series = headings.numbered_ends(cells) or any(
@@ -238,5 +239,5 @@ def _is_survey_header(layout: Layout) -> bool:
     columns = [set(layout.values(at)) for at in range(min(layout.width, _MOST_COLUMNS_LOOKED_AT))]
     if any(sum(bool(people & other) for other in columns) > 2 for people in columns[:3]):
         return True
-    named = {name for cell in columns[1] for name in re.split(r"\s*[,;]\s*", cell)}
+    named = {name for cell in columns[1] for name in listed_in(cell)}
     return len(columns[0]) == len(layout.sample) and len(named) > 3 and named < columns[0] | {""}

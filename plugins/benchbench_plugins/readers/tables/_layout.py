@@ -112,7 +112,7 @@ class Layout:
     def named(self, columns: Iterable[int]) -> str:
         """Columns as errors name them. A heading may be a person's name, so notices use numbers."""
         header = dict(enumerate(self.header or []))
-        return _first_few(
+        return first_few(
             f"column {at + 1}" + (f" ({header[at][:_HEADING_WIDTH]!r})" if header.get(at) else "")
             for at in columns
         )
@@ -120,7 +120,7 @@ class Layout:
     def named_notices(self) -> list[str]:
         """The headings of the columns that notices give by number."""
         header = enumerate((self.header or [])[: None if self.split is None else -2], 1)
-        quoted = _first_few(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
+        quoted = first_few(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
         return [f"Headings: {quoted}."] if quoted else []
 
     def notices(self, used: Iterable[int]) -> list[str]:
@@ -144,15 +144,16 @@ class Layout:
                 f"{self.table.place(row.line)} ({text!r})"
                 for row, text in zip(rows, texts, strict=True)
             )
-            data.named_notices.append(f"Skipped: {_first_few(each)}.")
+            data.named_notices.append(f"Skipped: {first_few(each)}.")
 
 
 def numbered(columns: Sequence[int]) -> str:
     """Columns as notices name them."""
-    return f"column{'s' * (len(columns) > 1)} {_first_few(str(at + 1) for at in columns)}"
+    return f"column{'s' * (len(columns) > 1)} {first_few(str(at + 1) for at in columns)}"
 
 
-def _first_few(items: Iterable[str]) -> str:
+def first_few(items: Iterable[str]) -> str:
+    """The items as a message lists them."""
     listed = list(items)
     return ", ".join(listed[:_MOST_NAMED]) + (", ..." if len(listed) > _MOST_NAMED else "")
 

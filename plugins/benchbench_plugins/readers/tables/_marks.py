@@ -46,16 +46,15 @@ def meanings(rows: Sequence[Sequence[str]]) -> dict[str, str]:
     spread = Counter(word for each in marks for word in set(map(_plain, each)))
     words = [word for word, _ in spread.most_common() if word not in _NO | _MISSING]
     ticks = [word for word in words if len(word) == 1 or word in _YES]
-    if not ticks and not any(
-        any(map(roughly, a - b)) for a, b in zip(distinct, marks, strict=True)
-    ):
-        ticks = words[:1]
-    if ticks == ["+"] and "-" in spread:
-        ticks.append("-")
-    if len(ticks) > 1:
+    if any(any(map(roughly, a - b)) for a, b in zip(distinct, marks, strict=True)):
+        rivals = ["numbers"]
+    else:
+        ticks = ticks or words[:1] + [word for word in words[1:] if 2 * spread[word] > len(rows)]
+        rivals = list(map(brief, ["-"] if ticks == ["+"] and "-" in spread else ticks[1:]))
+    if ticks and rivals:
         raise InputError(
-            f"both {brief(ticks[0])} and {brief(ticks[1])} stand in the matrix, and may mean "
-            "different things; write numbers, with 0 for no tie"
+            f"both {brief(ticks[0])} and {rivals[0]} stand in the matrix, and may mean different "
+            "things; write numbers, with 0 for no tie, and leave the row of anyone absent blank"
         )
     known = dict.fromkeys(_MISSING, "") | dict.fromkeys(_NO, "0") | dict.fromkeys(ticks, "1")
     meant, unknown = {}, set()

@@ -26,7 +26,14 @@ def read_matrix(
             "a first choice the weakest; set `weight` to false to count all choices alike, or to "
             "true if a larger number is a stronger tie"
         )
+    if weight is not True:
+        _refuse_codes(grid, matrix)
     half = len(matrix) > 2 and not (two_mode or directed) and _is_half(blank)
+    if len(matrix) > 3 and directed is None and not (two_mode or half) and _is_half(matrix == 0):
+        raise InputError(
+            "one half of the matrix is all 0 and the other is full; set `directed` to false if it "
+            "is half of a symmetric matrix, or to true if it holds arcs"
+        )
     absent = np.asarray((blank if two_mode else blank | np.eye(len(blank), dtype=bool)).all(axis=1))
     if half:
         matrix = np.triu(matrix, 1).T + np.tril(matrix, -1).T + matrix
@@ -96,6 +103,34 @@ def _refuse_gaps(grid: Grid, blank: _Mask, absent: _Mask) -> None:
             f"{grid.layout.table.place(grid.rows[gaps.any(axis=1).argmax()].line)} is short, "
             "or has a blank or missing entry; give a number for each column, with 0 for no tie"
         )
+
+
+def _refuse_codes(grid: Grid, matrix: Floats) -> None:
+    """Refuse numbers that may stand for an answer that is missing, or for yes and no."""
+    if min(matrix.shape) < 4 or not np.array_equal(matrix, matrix.round()):
+        return
+    inside = ~np.eye(*matrix.shape, dtype=bool) | (grid.column_names is not None)
+    values = set(np.unique(matrix[inside]).tolist())
+    one_sided = not np.array_equal(matrix, matrix.T)
+    if one_sided and len(values) == 2 and min(values) > 0:
+        raise InputError(
+            f"every entry is {min(values):g} or {max(values):g}, which may stand for yes and no; "
+            "write 1 for a tie and 0 for none, or set `weight: true` if they are weights"
+        )
+    values = {*values, *matrix.diagonal()[matrix.diagonal() < 0].tolist()} - {0}
+    # A code lies outside the range of the true values.
+    for code in {min(values), max(values)} - {1} if len(values) > 1 else ():
+        found = matrix == code
+        rows, columns = ((found | ~inside).all(axis) for axis in (1, 0))
+        fills_rows = rows.any() and not (found & inside)[~rows][:, ~columns].any()
+        far = 2 * max(map(abs, values - {code})) < abs(code)
+        if fills_rows or (one_sided and far and set(f"{abs(code):.0f}") == {"9"}):
+            row = grid.rows[(rows if fills_rows else found.any(axis=1)).argmax()]
+            raise InputError(
+                f"{grid.layout.table.place(row.line)}: {code:g} is unlike the other entries, and "
+                "may stand for a missing answer; write 0 in its place, or set `weight: true` if "
+                "it is a weight"
+            )
 
 
 def _holds_ranks(matrix: Floats) -> bool:

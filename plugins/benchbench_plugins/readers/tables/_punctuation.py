@@ -8,7 +8,8 @@ _LINK = re.compile(r"\s*(<?[-=–—]{1,2}>|<-{1,2}|--|[→←↔]|(?<=\s)[-–�
 _HYPHEN = re.compile(r"(?<=\w)([-–])(?=\w)")
 _WEIGHT = re.compile(rf"(?:(?<!\d),\s*|[:(\[]\s*|(?<![,;\s])\s+[(\[]?)(?:\w+=)?({_NUMBER})[)\]]?$")
 _RULE = r"(?m)^(```\w*|[|:+ ]*(---|===)[-=|:+ ]*)$"
-_QUOTED = re.compile(r"""(?<![\w"])'([^'"\n]*)'(?![\w"])""")
+_QUOTED = re.compile(r"""(?<![\w"])['\u2018\u201c]([^'"\n]*?)['\u2019\u201d](?![\w"])""")
+_LIST_MARK = re.compile(r"(?m)^ *(?:[-–•*]|\d+[.)]) +(?=[^\W\d]\w)")
 _BRACKETED = re.compile(r"[\[{]?\s*([(\[{][^()\[\]{}]*[)\]}])?[,;]?\s*[\]}]?")
 
 
@@ -56,9 +57,15 @@ def without_brackets(text: str) -> str:
 
 
 def with_double_quotes(text: str) -> str:
-    """Make double quotes of single ones, if every line starts with a name in them."""
+    """Make plain double quotes of other ones, if every line starts with a name in them."""
     sample = sample_of(text)
     return _QUOTED.sub(r'"\1"', text) if sample and all(map(_QUOTED.match, sample)) else text
+
+
+def without_list_marks(text: str) -> str:
+    """Take off the bullets or numbers of a list, if every line starts with one."""
+    sample = sample_of(text)
+    return _LIST_MARK.sub("", text) if sample and all(map(_LIST_MARK.match, sample)) else text
 
 
 def without_last_marks(text: str) -> str:

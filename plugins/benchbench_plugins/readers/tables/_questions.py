@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from unicodedata import numeric
 
 _ORDINALS = (
     "first|첫번?째",
@@ -26,7 +27,8 @@ def question(heading: str) -> tuple[str, int | None]:
     >>> [question(each) for each in ("2nd friend", "Q3_1", "Choice -1", "2.1", "Q2")]
     [('friend', 2), ('q3', 1), ('choice-', 1), ('2', 1), ('q2', None)]
     """
-    text = _ORDINAL_ENDING.sub(" ", re.sub(r"\s+(?=번?째)", "", heading.casefold()))
+    text = "".join(f"{numeric(each):g}" if each.isnumeric() else each for each in heading)
+    text = _ORDINAL_ENDING.sub(" ", re.sub(r"\s+(?=번?째)", "", text.casefold()))
     for number, words in enumerate(_ORDINALS, 1):
         text = re.sub(words, f" {number} ", text)
     if counts := [found for found in _NUMBER.finditer(text) if found[1]]:

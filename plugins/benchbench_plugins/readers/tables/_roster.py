@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -16,9 +17,15 @@ _SEPARATORS = (
     (re.compile(r"(?m)[;\n]|(?<![^\s,])\d\d?[.):]\s*(?=[^\W\d])|^\s*[-–•*]\s"), 1),
     (re.compile(r"[,/&+|、，]|\sand\s"), 2),  # noqa: RUF001
 )
+_ANY_SEPARATOR = re.compile("[,;、，]")  # noqa: RUF001
 _BREAK = re.compile(r"[^\w.]|\.\D")
 _MOST_WORDS = 5
 _MOST_COMPARED = 2000
+
+
+def listed_in(cell: str) -> list[str]:
+    """The cell split at every mark that can part names, for when the people are not yet known."""
+    return [part.strip() for part in _ANY_SEPARATOR.split(cell)]
 
 
 def is_nobody(answer: str) -> bool:
@@ -128,7 +135,8 @@ class Roster:
         full, short = defaultdict(list), defaultdict(list)
         for name in self.names:
             full[key := spelling(name)].append(name)
-            for form in {key.lstrip("0")} if key.isdecimal() else _other_forms(name):
+            forms = {key.lstrip("0")} if key.isdecimal() else {key, *_other_forms(name)}
+            for form in forms | set(map(_without_accents, forms)):
                 short[form].append(name)
         return dict(full), dict(short)
 
@@ -142,6 +150,11 @@ def _other_forms(name: str) -> set[str]:
     first, last = words[0], words[-1]
     forms = first, words[:-1], words, [first, last], [first, last[0]], [last, *words[:-1]]
     return {spelling(form if isinstance(form, str) else " ".join(form)) for form in forms}
+
+
+def _without_accents(name: str) -> str:
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name))
+    return unicodedata.normalize("NFC", bare)
 
 
 def _replaced(answers: list[list[str]], lists: dict[str, list[str]]) -> list[list[str]]:

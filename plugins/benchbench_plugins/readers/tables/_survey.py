@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from reprlib import repr as brief
 
+import numpy as np
+
 from benchbench import GraphData, InputError, counted, spelling
 from benchbench_plugins.readers.tables._layout import (
     MOST_COLUMNS,
     Layout,
+    first_few,
     numbered,
     refuse_spreadsheet_errors,
 )
@@ -64,12 +67,23 @@ def read_survey(whole: Layout, columns: Sequence[str | int] | None) -> GraphData
     ]
     data.named_notices[:0] = layout.named_notices()
     layout.note_skipped(data, skipped)
+    _note_untied(data)
     data.attributes = {
         heading: [*(row.cell(at) for row in rows), *[None] * len(strangers)]
         for at, heading in layout.titles()
         if at != person and at not in choices
     }
     return data
+
+
+def _note_untied(data: GraphData) -> None:
+    """Nothing tells a pupil with no tie from a title that looks like a name, so show each."""
+    tied, doubted = set(np.union1d(data.sources, data.targets)), data.unmatched or {}
+    if untied := [n for at, n in enumerate(data.names) if at not in tied and n not in doubted]:
+        data.named_notices.append(
+            f"Read as people with no tie: {first_few(map(repr, untied))}. "
+            "Delete any such row that is a title or a note."
+        )
 
 
 def _answers(layout: Layout, choices: list[int], roster: Roster) -> list[list[str]]:
@@ -101,8 +115,8 @@ def _arcs(layout: Layout, choices: list[int], roster: Roster) -> tuple[GraphData
         data.notices.append(f"Read as no nomination: {', '.join(map(repr, sorted(blanks)))}.")
     respelt = [(cell, roster.find(cell)) for cell in cells if roster.find(cell) not in (None, cell)]
     if respelt:
-        shown = ", ".join(f"{cell!r} as {name!r}" for cell, name in respelt[:10])
-        data.named_notices.append(f"Matched to a row: {shown}{', ...' * (len(respelt) > 10)}.")
+        shown = first_few(f"{cell!r} as {name!r}" for cell, name in respelt)
+        data.named_notices.append(f"Matched to a row: {shown}.")
     return data, strangers
 
 

@@ -6,13 +6,17 @@ theirs, since a pupil with no tie matters most of all. What is left in doubt, th
 
 import math
 import re
+import unicodedata
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers.tables._layout import Layout, is_date, is_note, is_word
+from benchbench_plugins.readers.tables._layout import Layout, is_note, is_word
 from benchbench_plugins.readers.tables._table import Row
+
+_IN_NAMES = " \u3000,.-'\u2019"
 
 
 @dataclass
@@ -38,13 +42,15 @@ def sort_rows(
             sorting.skipped.add(row.line)
         elif not numbered or not name or name in named or re.search(r"\d", name):
             (tied if answer or name in named else idle).append(row)
+            if answer and name not in named and is_note(name):
+                sorting.doubted[row.line] = "an example or a summary"
         elif answer and list(map(row.cell, choices)) != counts:  # A word among numbers.
             sorting.doubted[row.line] = "totals"
         else:
             sorting.skipped.add(row.line)
     if tied and idle:
         _sort_idle(layout, tied, idle, person, choices, sorting)
-        _sort_sections(rows, tied, idle, person, sorting)
+        _sort_sections(rows, answers, tied, person, sorting)
     return sorting
 
 
@@ -58,7 +64,7 @@ def _sort_idle(
 ) -> None:
     """Compare each row that has no tie with those that have one."""
     rows = layout.sample
-    shapes = {_shape(row.cell(person)) for row in tied}
+    usual = {trait for row in tied for trait in _traits(row.cell(person))}
     longest = max(len(row.cell(person).split()) for row in tied)
     others = [at for at in range(layout.width) if at != person and at not in choices]
     always = [at for at in others if all(row.cell(at) for row in tied)]
@@ -76,7 +82,7 @@ def _sort_idle(
             sorting.skipped.add(row.line)
             continue
         outermost = row is rows[0] or row is rows[-1]
-        unlike = _shape(name) not in shapes or len(words) > longest + (longest > 1 or not outermost)
+        unlike = _traits(name) - usual or len(words) > longest + (longest > 1 or not outermost)
         bare = always and len(set(row.cells) - {""}) == 1
         figures = any(re.search(r"\d", cell) for cell in given - typed)
         if unlike or bare or figures or row.line >= apart_from:
@@ -91,10 +97,12 @@ def _set_apart_from(rows: list[Row], last_tied: Row) -> float:
     return math.inf
 
 
-def _shape(name: str) -> tuple[bool, bool, bool]:
-    """Whether a name is a date, has a number for a word, and is a word in capitals."""
-    capitals = name.isupper() and name.isalpha() and len(name) > 3
-    return is_date(name), bool(re.search(r"\s\d|\d\s", name)), capitals
+def _traits(name: str) -> set[str]:
+    """How a name starts, whether it is in capitals, and what it has besides letters."""
+    kinds = (unicodedata.category(each) for each in name if each not in _IN_NAMES)
+    traits = {f"starts {unicodedata.category(name[:1] or ' ')}"}
+    traits |= {kind for kind in kinds if kind[0] not in "LM"}
+    return traits | ({"capitals"} if name.isupper() and name.isalpha() and len(name) > 3 else set())
 
 
 def _identifies(rows: list[Row], column: int, by_name: bool) -> bool:
@@ -105,30 +113,34 @@ def _identifies(rows: list[Row], column: int, by_name: bool) -> bool:
 
 
 def _sort_sections(
-    rows: list[Row], tied: list[Row], idle: list[Row], person: int, sorting: Sorting
+    rows: list[Row], answers: list[list[str]], tied: list[Row], person: int, sorting: Sorting
 ) -> None:
-    """Lone cells above people may be titles, if they start at the top or break the alphabet."""
-    lone = {row.line for row in idle if sum(map(bool, row.cells)) == 1}
+    """Lone cells above people may be titles: at the top, or where the alphabet or the ties part."""
     people = {row.line for row in tied}
     titles = {
         row.line
         for at, row in enumerate(rows)
-        if row.line in lone and any(below.line in people for below in rows[at + 1 : at + 3])
+        if row.line not in people
+        and sum(map(bool, row.cells)) == 1
+        and any(below.line in people for below in rows[at + 1 : at + 3])
     }
-    if not 0 < len(titles) <= len(tied) / 2 or not is_word(tied[0].cell(person)):
+    lines, either = sorted(titles), people | titles
+    names = [row.cell(person).casefold() for row in rows if row.line in either]
+    if not 0 < len(titles) <= len(tied) / 2 or names == sorted(names) or not is_word(names[-1]):
         return
-    names, sections = [], [list[str]()]
-    for row in (each for each in rows if each.line in people or each.line in titles):
-        names.append(row.cell(person).casefold())
-        if row.line in people:
-            sections[-1].append(names[-1])
-        elif sections[-1]:
-            sections.append([])
-    if names == sorted(names):
-        return
+    section = {row.cell(person): bisect(lines, row.line) for row in tied}
+    sections = [[name.casefold() for name in each] for _, each in groupby(section, section.get)]
     ordered = len(tied) > 5 and all(len(each) > 2 and each == sorted(each) for each in sections)
-    repeated = len(titles) > 1 and rows[0].line in titles
-    if ordered and repeated:
+    crossing = [
+        section[name] != section.get(row.cell(person))
+        for row, answer in zip(rows, answers, strict=True)
+        for name in answer
+        if name in section
+    ]
+    by_chance = 1 - sum((len(each) / len(tied)) ** 2 for each in sections)
+    parted = 2 * sum(crossing) < by_chance * len(crossing)
+    on_top = rows[0].line in titles
+    if ordered and on_top and len(titles) > 1:
         sorting.skipped |= titles
-    elif ordered or repeated:
+    elif ordered or on_top or parted:
         sorting.doubted |= dict.fromkeys(titles - sorting.skipped, "a section's title")
