@@ -58,6 +58,16 @@ def test_repeating_each_seed_adds_no_evidence():
     assert interval(np.tile(by_seed, (100, 1))) == pytest.approx(interval(by_seed))
 
 
+@pytest.mark.parametrize("orders", [1, 2, 100])
+def test_exact_coverage_with_any_number_of_orders_when_the_answers_ignore_them(orders):
+    outcomes, true = np.arange(11), np.linspace(0.001, 0.999, 999)[:, None]
+    rows = [" ".join(["000111"] * hits + ["001122"] * (10 - hits)) for hits in outcomes]
+    answers = {str(hits): [row] * orders for hits, row in enumerate(rows)}
+    low, high = results(problem(answers)).summary[["hit_low", "hit_high"]].to_numpy().T
+    covered = binom.pmf(outcomes, 10, true) * ((low <= true) & (true <= high))
+    assert covered.sum(axis=1).min() >= 0.95
+
+
 def test_independent_trials_are_mostly_counted():
     rng = np.random.default_rng(0)
     grids = rng.random((200, 100, 10)) < 0.25
