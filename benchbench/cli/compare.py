@@ -72,12 +72,14 @@ def _time(rows: Any) -> str:
 
 
 def _table(rows: Any) -> Iterator[str]:
-    lines = [("problem", "pairs", "won", "lost", "change", "95% interval", "p", "")]
+    lines: list[tuple[str, ...]] = [
+        ("problem", "pairs", "won", "lost", "change", "95% interval", "p", "")
+    ]
     for row in rows.itertuples():
         ends = f"{_number(row.change_low)} to {_number(row.change_high)}"
         counts = (f"{count:,}" for count in (row.pairs, row.better, row.worse))
         test = ("", "") if math.isnan(row.p) else (ends, _p(row.p_holm))
-        lines.append((printable(row.problem), *counts, _number(row.change), *test, row.verdict))  # type: ignore[arg-type]
+        lines.append((printable(row.problem), *counts, _number(row.change), *test, row.verdict))
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for name, *figures, verdict in lines:
         cells = map(str.rjust, figures, widths[1:])
