@@ -243,6 +243,11 @@ class Results:
         resolution: float | None = None,
     ) -> pd.Series:
         """Each node's group in the best partition. Of several problems, the arguments pick one."""
+        if self.anonymized:  # Assigned to the user's own table, they would all turn into NaN.
+            raise InputError(
+                "labels: this run is anonymized, so its nodes are not on your index; use "
+                "`results.nodes` with the private folder's names.txt, or run without `anonymize`"
+            )
         wanted = dict(zip(PLACE, (graph, objective, resolution), strict=True))
         places = [place_of(scored) for scored in self._scored]
         chosen = [

@@ -196,3 +196,8 @@ def test_instances_are_averaged_along_a_sweep():
         ["mu", 0.5, "gen", 2, 0.5],
     ]
     assert found.families.graph.unique().tolist() == ["gen[mu=0.1]", "gen[mu=0.5]"]
+
+
+def test_an_anonymized_run_gives_no_labels_for_the_users_index():
+    with pytest.raises(InputError, match=r"names\.txt"):
+        results(problem({"a": [HALVES]}), secret="s").labels()
