@@ -1,7 +1,8 @@
 """Scores a problem's stored partitions, each distinct one once, against the best that is known."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -23,12 +24,36 @@ from benchbench.store.records import NO_PARTITION, Grid, Status, encode_partitio
 from benchbench.variants.resampling import kept_nodes
 
 
+def score_problems(
+    posed: Iterable[tuple[ProblemPlan, Objective]],
+    store: Store,
+    metrics: Sequence[Metric],
+    faults: dict[str, str],
+) -> list[ScoredProblem]:
+    """Score a run. One problem's best partition may be the best of another on its graph too."""
+    scored = []
+    for _, same_graph in groupby(posed, key=lambda pair: pair[0].network):
+        pairs = list(same_graph)
+        alone = [score_problem(*pair, store, metrics, faults) for pair in pairs]
+        found = [each for each in alone if len(each.partitions) and len(alone) > 1]
+        bests = np.array([each.labels(np.zeros(1, np.int64))[0] for each in found])
+        for (plan, objective), problem in zip(pairs, alone, strict=True):
+            if problem in found:
+                merits = objective.merits(bests)
+                if merits.max() > merits[found.index(problem)] + objective.tolerance(merits.max()):
+                    better = bests[merits.argmax()]
+                    problem = score_problem(plan, objective, store, metrics, faults, better)
+            scored.append(problem)
+    return scored
+
+
 def score_problem(
     plan: ProblemPlan,
     objective: Objective,
     store: Store,
     metrics: Sequence[Metric],
     faults: dict[str, str],
+    from_elsewhere: Ints | None = None,
 ) -> ScoredProblem:
     """Score one problem. A metric that fails is left empty, and noted in `faults`."""
     network, n_nodes = plan.network, plan.network.graph.n_nodes
@@ -41,7 +66,9 @@ def score_problem(
         for grid in grids
     }
     answered = np.concatenate([*found.values(), np.empty(0, np.int64)])
-    others = _other_partitions(plan, objective, variants, store) if len(answered) else {}
+    truth = network.truth if network.truth is not None and network.truth.min() >= 0 else None
+    offered = {"the true groups": truth, "another problem of this run": from_elsewhere}
+    others = _other_partitions(offered, objective, variants, store) if len(answered) else {}
     ids = np.unique(np.r_[answered, np.array(list(others.values()), np.int64)])
     merits, q, modularity, groups = _scores(objective, ids, store)
     tied = merits >= merits.max() - objective.tolerance(merits.max()) if len(ids) else merits > 0
@@ -70,7 +97,7 @@ def score_problem(
             "communities": groups[ranking],
         }
     )
-    truth, ranged = network.truth, read_pieces(plan, objective, store)
+    ranged = read_pieces(plan, objective, store)
     met = [grid.partitions[grid.status == Status.OK] for grid in grids if not grid.plan.fixed]
     problem = ScoredProblem(
         network=network,
@@ -81,7 +108,7 @@ def score_problem(
         q_upper=q_reference if reference.proven else reference.bound,
         proven=reference.proven,
         solver=reference.solver,
-        q_truth=objective.score(truth) if truth is not None and truth.min() >= 0 else None,
+        q_truth=None if truth is None else objective.score(truth),
         labels=lambda rows: store.labels(ranked[rows], n_nodes),
         chance=_chance(plan, variants, store),
         near=read_near(plan, objective, store, np.concatenate([ids[:0], *met])),
@@ -100,16 +127,20 @@ def score_problem(
 
 
 def _other_partitions(
-    plan: ProblemPlan, objective: Objective, variants: Mapping[Any, Grid], store: Store
+    offered: Mapping[str, Ints | None],
+    objective: Objective,
+    variants: Mapping[Any, Grid],
+    store: Store,
 ) -> dict[str, int]:
     """The ids of the partitions that no listed algorithm gave, but that may be the best known."""
-    others, truth = {}, plan.network.truth
-    if truth is not None and truth.min() >= 0:
-        labels = truth.astype(np.int64)
-        labels[objective.lone] = len(truth) + np.arange(len(objective.lone))
-        [id_], stored = encode_partitions(objective.graph, canonical(labels)[None])
-        store.add("", [], stored)
-        others["the true groups"] = int(id_)
+    others = {}
+    for who, given in offered.items():
+        if given is not None:
+            labels = given.astype(np.int64)
+            labels[objective.lone] = len(labels) + np.arange(len(objective.lone))
+            [id_], stored = encode_partitions(objective.graph, canonical(labels)[None])
+            store.add("", [], stored)
+            others[who] = int(id_)
     if (grid := variants.get("rewired")) and grid.partitions[0] != NO_PARTITION:
         others["the test against chance"] = int(grid.partitions[0])
     return others

@@ -20,7 +20,7 @@ Plugins = Annotated[
     Option("--plugin", metavar="PATH", help="A plugin file or folder. Repeatable."),
 ]
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]
-Anonymize = Annotated[bool | None, Option(help="Replace node names in every output but the store.")]
+Anonymize = Annotated[bool | None, Option(help="Make the folder safe to share.")]
 
 
 def _flag(option: GraphOption) -> Any:

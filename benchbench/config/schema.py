@@ -127,7 +127,7 @@ class Config(_Section):
     )
     rank_by: str | None = Field(None, description="a metric, or a column of summary.csv")
     focus: str | None = Field(None, description="the name or label of one of the algorithms")
-    anonymize: bool = Field(False, description="true or false")
+    anonymize: bool | None = Field(None, description="true or false")
     plugins: Annotated[list[Any], BeforeValidator(_listed)] = Field(
         [], description="a list of files or folders"
     )

@@ -117,7 +117,7 @@ def _network(
     if loops := int((graph.sources == graph.targets).sum()):
         data.notices.append(f"Kept {counted(loops, 'self-loop')}.")
     if alone := len(graph.isolated):
-        data.notices.append(f"Kept {counted(alone, 'isolated node')}, each a group of its own.")
+        data.notices.append(f"Kept {counted(alone, 'isolated node')}.")
     cover, truth_names = numbered_cover(groups) if groups and any(groups) else (None, [])
     overlapping = cover if cover is not None and cover.shape[1] > 1 else None
     truth = cover[:, 0] if cover is not None and overlapping is None else None

@@ -43,6 +43,11 @@ def _named(given: Any) -> dict[str, Any]:
     if not all(isinstance(entry, str | PathLike) for entry in entries):
         several = all(getattr(entry, "ndim", 0) == 1 for entry in entries)
         entries = entries if several else [given]
+    return named_entries(entries)
+
+
+def named_entries(entries: Sequence[Any]) -> dict[str, Any]:
+    """Each entry under the shortest name that is its alone."""
     spellings = [_spellings(entry) for entry in entries]
     taken = Counter(name for each in spellings for name in set(each))
     return {

@@ -125,8 +125,7 @@ def _is_several(value: object) -> bool:
 def _from_python(truth: Any, data: GraphData) -> NodeTable:
     """A group for each node, or the members of each group, in a mapping, a Series or a list."""
     if hasattr(truth, "columns"):
-        columns = {str(key): list(values) for key, values in truth.items()}
-        return NodeTable(list(map(text_of, truth.index)), columns)
+        return _from_frame(truth, data)
     if not hasattr(truth, "__iter__"):
         raise InputError(f"{truth!r} holds no groups; give a node attribute, a file or a list")
     named = hasattr(truth, "items")
@@ -138,7 +137,40 @@ def _from_python(truth: Any, data: GraphData) -> NodeTable:
             return NodeTable([node for node, _ in members], {"truth": [of for _, of in members]})
     if named:
         return NodeTable([text_of(node) for node, _ in pairs], {"truth": values})
-    return by_position({"truth": values}, data.names)
+    return _in_order({"truth": values}, data)
+
+
+def _from_frame(frame: Any, data: GraphData) -> NodeTable:
+    """The nodes are its index, or where that only counts the rows, a column that names them."""
+    columns = {str(key): list(values) for key, values in frame.items()}
+    if len(columns) < len(frame.columns):
+        raise InputError("two of its columns have one heading; rename one")
+    rows, nodes = list(map(text_of, frame.index)), set(map(str, data.names))
+    for key, values in columns.items() if len(columns) > 1 and counts_rows(frame) else ():
+        names = list(map(text_of, values))
+        if len(set(names)) == len(names) and 2 * len(nodes.intersection(names)) > len(names):
+            return NodeTable(
+                names, {other: each for other, each in columns.items() if other != key}
+            )
+    return NodeTable(rows, columns)
+
+
+def counts_rows(frame: Any) -> bool:
+    """Whether a frame's index is only its rows' numbers, perhaps shuffled."""
+    return frame.index.name is None and set(frame.index) == set(range(len(frame)))
+
+
+def _in_order(columns: dict[str, list[object]], data: GraphData) -> NodeTable:
+    """Values in the nodes' order, unless their numbers are as likely an order and another one."""
+    names = list(map(str, data.names))
+    for first in (0, 1):
+        numbers = list(map(str, range(first, first + len(names))))
+        if names != numbers and set(names) == set(numbers):
+            raise InputError(
+                f"the nodes are numbered, but come in the order {listed(names[:5])}, so a plain "
+                "list may follow either; give a Series or a mapping by node"
+            )
+    return by_position(columns, names)
 
 
 def _joined(data: GraphData, table: NodeTable) -> list[Groups]:

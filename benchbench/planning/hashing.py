@@ -26,7 +26,8 @@ def path_hash(path: Path) -> str:
     seen = set()
     for folder, below, names in os.walk(path, followlinks=True):
         real = Path(folder).resolve()
-        if real in seen or {"store.sqlite", "pyvenv.cfg"}.intersection(names):
+        ours = real.with_name(f"{real.name}.private").is_dir() if real.name else False
+        if real in seen or ours or {"store.sqlite", "pyvenv.cfg"}.intersection(names):
             below.clear()
             continue
         seen.add(real)

@@ -183,8 +183,12 @@ class Objective:
                 f"the objective {self.name} raised {describe(error)}; fix it"
             ) from error
         if not np.isfinite(values).all():
-            shown = values[~np.isfinite(values)][0]
-            raise InputError(f"the objective {self.name} returned {shown}; return a finite number")
+            row = int(np.argmin(np.isfinite(values)))
+            raise InputError(
+                f"the objective {self.name} returned {values[row]} for a partition of "
+                f"{graph.n_nodes:,} nodes into {labels[row].max() + 1:,} groups; return a finite "
+                "number for every partition"
+            )
         return values
 
     def check(self, labels: Ints) -> Floats:

@@ -60,7 +60,7 @@ def _from_1(connection: sqlite3.Connection) -> None:
                 _rewirings(connection, test, tests[test], len(network["names"]))
                 for test in found[-1:]
             ]
-            problem["untested"] = "version 0.1 stored this run without it; run it again"
+            problem["untested"] = "version 0.1 stored no resamples; run it again"
     connection.execute("DELETE FROM notes WHERE instr(key, 'analysis ') = 1")
     rows = [(key, json.dumps(value)) for key, value in changed.items()]
     connection.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", rows)

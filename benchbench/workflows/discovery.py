@@ -72,9 +72,9 @@ def registry_for_folder(store: Store, extra: Iterable[str | Path | Plugin]) -> R
     return find_plugins([*files, *given], drop_in=own and not inside)
 
 
-def record_plugin_files(store: Store, registry: Registry) -> None:
+def record_plugin_files(store: Store, registry: Registry, also: Iterable[Path] = ()) -> None:
     """Note the files that a report of this store needs, and that the store is the user's own."""
-    files = list(map(str, registry.scoring_files))
+    files = list(dict.fromkeys(map(str, [*also, *registry.scoring_files])))
     store.put_note(_PLUGIN_FILES, {"home": _home_of(store), "files": files})
 
 

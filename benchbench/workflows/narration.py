@@ -59,8 +59,10 @@ class _Narrator:
         if len(trial.order) <= _MOST_NODES_FOR_PARTITIONS:
             yield _wrapped("Order: ", self._listed(trial.order.tolist()))
         if series.ignored:
-            ignored = " and ".join(series.ignored)
+            ignored = " and ".join(f"the {feature}" for feature in series.ignored)
             yield _wrapped("", f"It ignores {ignored}; {self._symbol} and gains do not.")
+        if goal.lower_is_better:
+            yield f"A lower {self._symbol} is better, so a good step has a negative gain."
 
     def _table(self) -> Iterator[str]:
         rows = [(["Step", "Groups", "Gain", self._symbol], "", "")]

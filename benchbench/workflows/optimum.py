@@ -20,8 +20,8 @@ from benchbench.problems.objective import Goal, Objective
 from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
 from benchbench.store.records import Record
-from benchbench.workflows.discovery import record_plugin_files
-from benchbench.workflows.folders import open_results
+from benchbench.workflows.discovery import record_plugin_files, recorded_plugin_files
+from benchbench.workflows.folders import open_results, results_folder
 from benchbench.workflows.stages import check_workers, fill_store, prepare
 from benchbench.workflows.terminal import Terminal
 
@@ -117,7 +117,7 @@ def solve(
         registry, plan, calls = prepare(request, terminal, "optimum")
         problem = only_problem(plan)
         assert problem.solver
-        with open_results(plan, request, output, terminal, private=None) as store:
+        with open_results(results_folder(plan, request, output, terminal), plan, request) as store:
             try:
                 solve_into(store, plan, calls, registry, workers, terminal)
             except KeyboardInterrupt:
@@ -146,8 +146,9 @@ def solve_into(
     terminal: Terminal,
 ) -> None:
     """Run a plan that leaves the folder's outputs alone, and keep it for `bench verify`."""
-    if store.note("plan run") is None:
-        record_plugin_files(store, registry)
+    files, own = recorded_plugin_files(store)
+    if own or store.note("plan run") is None:
+        record_plugin_files(store, registry, also=files if own else [])
     for series in filter(store.has_failures, calls):
         store.forget(series, failures_only=True)
     save_plan(store, "optimum", plan)

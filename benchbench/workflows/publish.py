@@ -100,7 +100,6 @@ def publish(
     outputs.write(MANIFEST, json.dumps(results.manifest, indent=2, ensure_ascii=False) + "\n")
     # Without a new run, the files of reports that are not loaded still hold.
     same_trials = store.note("published") == [store.run, results.anonymized]
-    store.put_note("published", [store.run, results.anonymized])
     kept = [name for name in outputs.left_over() if not name.startswith("paper/")]
     if same_trials and kept:
         terminal.warn(f"Not rebuilt, since no loaded report writes them: {', '.join(kept)}.")
@@ -109,6 +108,8 @@ def publish(
             faults[f"anonymizing {name}"] = "you edited it, so it stays; move or delete it"
         else:
             terminal.warn(f"{name} is from an earlier run. You edited it, so it stays.")
+    if not any(who.startswith("anonymizing") for who in faults):
+        store.put_note("published", [store.run, results.anonymized])
     published.files = outputs.written
     for who, reason in faults.items():
         terminal.warn(f"Failed: {who}: {reason}")
@@ -130,15 +131,13 @@ def stored_results(
 ) -> "Results":
     """Score what is stored of the plan. Metrics that fail are noted in `faults`."""
     from benchbench.analysis.anonymize import anonymized_manifest, name_table
-    from benchbench.analysis.from_store import score_problem
+    from benchbench.analysis.from_store import score_problems
     from benchbench.analysis.results import analyse
 
     metrics = _metrics(registry)
     try:
-        problems = [
-            score_problem(problem, objective_of(problem, registry), store, metrics, faults)
-            for problem in plan.problems
-        ]
+        posed = ((problem, objective_of(problem, registry)) for problem in plan.problems)
+        problems = score_problems(posed, store, metrics, faults)
     except Contradiction:
         Outputs(store).remove_stale()  # Earlier reports may state the false optimum.
         raise

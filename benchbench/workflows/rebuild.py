@@ -41,14 +41,15 @@ def rebuild_folder(
     folder: Path, plugins: Plugins, anonymize: bool | None, terminal: Terminal
 ) -> Published:
     """Publish the folder's last run again."""
+    with open_store(folder, "write") as store:
+        if (manifest := store.note("manifest")) is None:
+            raise InputError(f"{folder} holds no run; start one with `bench run`")
     if anonymize is None:
-        with open_store(folder, "write") as store:
-            anonymize = (store.note("manifest") or {}).get("config", {}).get("anonymize", False)
+        anonymize = manifest["config"]["anonymize"]
     keep_store(folder, private=anonymize)
     with terminal.following(), open_store(folder, "write") as store:
         plan, manifest = load_plan(store, "run"), store.note("manifest")
-        if plan is None:
-            raise InputError(f"{folder} holds no run; start one with `bench run`")
+        assert plan
         if anonymize != plan.config["anonymize"]:
             plan = replace(plan, config=plan.config | {"anonymize": anonymize})
             manifest["config"] = plan.config

@@ -1,5 +1,6 @@
 """`bench run` and `benchbench.run`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,10 @@ from benchbench.planning.planner import at_resolutions
 from benchbench.planning.series import Calls
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
+from benchbench.store.location import store_path
 from benchbench.store.plans import save_plan
 from benchbench.workflows.discovery import record_plugin_files
-from benchbench.workflows.folders import open_results
+from benchbench.workflows.folders import open_results, results_folder
 from benchbench.workflows.kept_metrics import forget_metrics
 from benchbench.workflows.optimum import required_pieces
 from benchbench.workflows.provenance import manifest_of
@@ -68,8 +70,12 @@ def run_request(
     with terminal.following():
         registry, plan, calls = prepare(request, terminal)
         check_ranking(plan, registry)
+        folder, private = results_folder(plan, request, output, terminal), request.config.anonymize
+        if private is None:  # A folder that was said to be safe to share stays so.
+            private = store_path(folder).parent != folder
+        plan = replace(plan, config=plan.config | {"anonymize": private})
         manifest = manifest_of(plan, calls, registry)
-        with open_results(plan, request, output, terminal, request.config.anonymize) as store:
+        with open_results(folder, plan, request, private) as store:
             check_outputs(store, registry)
             with open_pool(calls, workers, scheduler) as pool:
                 store.begin_run()

@@ -13,9 +13,11 @@ from benchbench.errors import InputError
 from benchbench.graphs.graph import Ints
 from benchbench.graphs.partitions import canonical
 from benchbench.loading.names import text_of
+from benchbench.loading.partitions import named_entries
+from benchbench.loading.truth import counts_rows
 from benchbench.planning.objective_entries import objective_of
 from benchbench.problems.objective import Goal, Objective
-from benchbench.workflows.folders import open_results
+from benchbench.workflows.folders import open_results, results_folder
 from benchbench.workflows.optimum import only_problem, solve_into
 from benchbench.workflows.stages import check_workers, prepare
 from benchbench.workflows.terminal import Terminal
@@ -73,7 +75,7 @@ def score(
     `graph` is what `optimum` takes. Labels are a node attribute, a file, a Series or mapping by
     node, an array in the nodes' order, sets of nodes, or a DataFrame with a column for each set.
     """
-    given = dict(_named([labels, *more]))
+    given = _named([labels, *more])
     keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
     keys["optimum"] = {"time_limit": time_limit}
     request = read_request(None, keys, options | {"partitions": given})
@@ -96,28 +98,28 @@ def score_request(
         registry, plan, calls = prepare(request, terminal, "score")
         problem = only_problem(plan)
         objective = objective_of(problem, registry)
-        with open_results(plan, request, output, terminal, private=None) as store:
+        with open_results(results_folder(plan, request, output, terminal), plan, request) as store:
             solve_into(store, plan, calls, registry, workers, terminal)
             scored = score_problem(problem, objective, store, [], {})
             fixed = [series for series in scored.series if series.fixed]
-            scores = [_score(scored, objective, each, given.get(each.label)) for each in fixed]
+            scores = [_score(scored, objective, each, _entry(given, each.label)) for each in fixed]
     return scores, problem.objective
 
 
-def _named(entries: list[Any]) -> Iterator[tuple[str, Any]]:
-    flat = [
-        column
-        for entry in entries
-        for column in ([entry[key] for key in entry] if hasattr(entry, "columns") else [entry])
-    ]
+def _named(entries: list[Any]) -> dict[str, Any]:
+    """Each set of labels by name. A frame that may name its nodes in a column stays whole."""
+    flat = []
+    for entry in entries:
+        by_index = hasattr(entry, "columns") and not counts_rows(entry)
+        flat += [column for _, column in entry.items()] if by_index else [entry]
     if not flat:
         raise InputError("the table of labels has no columns; give one for each partition")
-    names = [
-        str(entry if isinstance(entry, str | Path) else getattr(entry, "name", None) or "labels")
-        for entry in flat
-    ]
-    for number, (name, entry) in enumerate(zip(names, flat, strict=True), 1):
-        yield (name if names.count(name) == 1 else f"{name}{number}"), entry
+    return named_entries(flat)
+
+
+def _entry(given: Mapping[str, Any], label: str) -> Any:
+    """What a partition came from. A table's columns are labelled `table.column`."""
+    return given.get(label, given.get(label.partition(".")[0]))
 
 
 def _score(problem: "ScoredProblem", objective: Objective, series: "Series", given: Any) -> Score:
@@ -179,6 +181,8 @@ def _nearest(labels: Ints, best: Ints, objective: Objective) -> Ints:
 def _group_names(texts: list[str], given: Any, how_many: int) -> list[Any]:
     """The user's own labels, then new ones of their kind."""
     values = given.values() if isinstance(given, Mapping) else given
+    if hasattr(given, "columns"):
+        values = [value for _, column in given.items() for value in column.tolist()]
     if values is None or isinstance(values, str | Path):
         values = ()
     own = {text_of(value): value for value in _distinct(values)}

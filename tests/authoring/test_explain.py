@@ -50,7 +50,7 @@ def test_a_plugins_own_steps_with_awkward_names(bench, write):
     write("plugins/pairs.py", source)
     write("class.csv", "source,target,weight\n{},[bold],3\n[bold],c,1\nc,d,3\n")
     said = words(bench("explain", "class.csv", "pairs"))
-    assert "It ignores weights" in said
+    assert "It ignores the weights" in said
     assert "0.357143 {0} pair {} with {[bold]} (luck 0.25)" in said
 
 

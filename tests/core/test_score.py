@@ -94,3 +94,19 @@ def test_scoring_new_labels_leaves_a_runs_labels_of_that_name_alone(workdir):
     results = benchbench.run(BARBELL, seeds=1, orders=1, **QUICK | given)
     assert benchbench.score(BARBELL, [0, 1] * 3).q < 0
     assert benchbench.rebuild(results.folder).summary.q_mean[1] == pytest.approx(5 / 14)
+
+
+def test_labels_are_never_matched_by_an_order_that_nobody_can_see():
+    edges = pd.DataFrame(list(BARBELL.edges)[::-1], columns=["source", "target"])
+    halves = [0, 0, 0, 1, 1, 1]
+    with pytest.raises(benchbench.InputError, match="a Series or a mapping"):
+        benchbench.modularity(edges, halves)
+    table = pd.DataFrame({"node": range(6), "group": halves}).iloc[[3, 0, 4, 1, 5, 2]]
+    for labels in (pd.Series(halves), table, table.reset_index(drop=True)):
+        assert benchbench.modularity(edges, labels) == 5 / 14
+
+
+def test_each_column_of_a_frame_is_scored_even_under_one_heading(workdir):
+    graph = nx.relabel_nodes(BARBELL, "abcdef".__getitem__)
+    frame = pd.DataFrame([[0, 0]] * 3 + [[1, 0]] * 3, list("abcdef"), ["leiden", "leiden"])
+    assert [score.q for score in benchbench.score(graph, frame)] == [5 / 14, 0]

@@ -48,9 +48,11 @@ def test_an_anonymized_folder_names_nobody_and_its_owner_can_go_on(survey, capsy
     real = dict(line.split("\t") for line in table.read_text().splitlines()[1:])
     looked_up = dict(zip(hidden.nodes.node.map(real), hidden.nodes.truth.map(real), strict=True))
     assert looked_up == dict(zip(named.nodes.node, named.nodes.truth, strict=True))
-    assert benchbench.rebuild("results/class").nodes.equals(hidden.nodes)
+    assert benchbench.run(graphs=[survey], **ONE | {"optimum": True}).nodes.equals(hidden.nodes)
     assert benchbench.rebuild("results/class", anonymize=False).nodes.equals(named.nodes)
     assert benchbench.rebuild("results/class", anonymize=True).nodes.equals(hidden.nodes)
+    table.parent.rename("somewhere safe")
+    benchbench.optimum(survey)
     assert secrets_in("results/class") == []
 
 

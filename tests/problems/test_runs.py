@@ -189,3 +189,13 @@ def test_results_are_not_rescored_by_another_objective_of_their_name(write):
     with pytest.raises(benchbench.InputError, match="has changed"):
         benchbench.rebuild(results.folder)
     assert (results.folder / "summary.csv").exists()
+
+
+def test_the_best_known_counts_the_other_problems_on_the_graph(workdir):
+    @benchbench.algorithm
+    def right_only_at_two(graph, resolution):
+        return [node // 3 if resolution == 2 else 0 for node in range(6)]
+
+    keys = {"algorithms": [right_only_at_two], "orders": 1, "resolution": [1, 2], "truth": False}
+    summary = benchbench.run("barbell", **QUICK | keys).summary
+    assert (summary.q_reference[0], summary.hits.tolist()) == (5 / 14, [0, 1])
