@@ -73,7 +73,7 @@ def test_a_drawing_shows_text_as_it_is(text):
 
 def test_the_script_is_bundled_once_and_needs_no_cache(monkeypatch, tmp_path):
     bundles = iter("abc")
-    monkeypatch.setattr(render.vl_convert, "javascript_bundle", lambda: next(bundles))
+    monkeypatch.setattr(render.vl_convert, "javascript_bundle", lambda _: next(bundles))
     monkeypatch.setattr(render, "user_cache_path", lambda name: tmp_path / name)
     assert [render.script(), render.script()] == ["a", "a"]
     (tmp_path / "file").touch()

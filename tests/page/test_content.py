@@ -28,6 +28,14 @@ def test_every_finding_is_on_the_page():
     assert [f.topic for f in run_findings(found) if f.text not in text] == []
 
 
+def test_a_list_that_a_finding_cuts_short_is_there_in_full():
+    labels = [f"a{number}" for number in range(30)]
+    ignoring = {label: {"ignored": ["weights"]} for label in labels}
+    text = built(results(problem(dict.fromkeys(labels, (HALVES,)), **ignoring)))
+    assert "a18 and 11 more ignored weights" in text
+    assert f"Show all</summary>{', '.join(labels[:-1])} and a29 ignored weights" in text
+
+
 def test_nothing_unproven_is_called_an_optimum():
     def run(proven):
         graphs = (network(truth="000011", label=f"g[x={x}]", parameters={"x": x}) for x in (1, 2))

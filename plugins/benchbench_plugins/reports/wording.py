@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from benchbench import upper_bound
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
 _MOST_LISTED = 8
 _LARGEST_SURVEY = 300
+_least_listed = ContextVar("least_listed", default=0)
 
 
 def percent(share: float, decimals: int = 1) -> str:
@@ -94,9 +97,19 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED, joint: str = "and"
     ('a, b and c', 'a, b and 3 more')
     """
     words = list(map(str, items))
-    if len(words) > most:
+    if len(words) > (most := max(most, _least_listed.get())):
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+@contextmanager
+def listing_up_to(most: int) -> Iterator[None]:
+    """Meanwhile, `listed` cuts no list shorter than this."""
+    token = _least_listed.set(most)
+    try:
+        yield
+    finally:
+        _least_listed.reset(token)
 
 
 def at_resolution(resolution: float, always: bool = False) -> str:

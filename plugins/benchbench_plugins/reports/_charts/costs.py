@@ -9,14 +9,13 @@ from benchbench import Results
 from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports._charts import parts
 from benchbench_plugins.reports._charts.styles import WHITE, Styles
-from benchbench_plugins.reports._charts.sweeps import MEAN
+from benchbench_plugins.reports._charts.sweeps import MEAN, unit
 from benchbench_plugins.reports._charts.vega import Axis, Chart, Layer
 from benchbench_plugins.reports.wording import (
     duration,
     fixed,
     percent,
     small,
-    symbol,
     title,
     titles,
 )
@@ -66,7 +65,7 @@ def budgets(results: Results, rows: Any, styles: Styles) -> Chart:
         fills = [WHITE if hollow else style.colour for hollow in rough]
         x, y = line["budget"].to_numpy(), line["gap_mean"].to_numpy()
         layers += parts.curve(label, style, x, y, notes, fill=fills, stroke=style.colour)
-    upward = parts.gap_axis(f"Gap in {symbol(results)} of the best run")
+    upward = parts.gap_axis(f"Gap{unit(results)} of the best run")
     return Chart(layers, parts.time_axis("Budget of CPU time"), upward, keys)
 
 
@@ -79,7 +78,7 @@ def single_runs(results: Results, rows: Any, styles: Styles) -> Chart:
     ]
     along = parts.time_axis(f"Mean {_timing.meaning(results.problems)} a trial")
     keys = {label: styles[label] for label in rows["algorithm"]}
-    return Chart(layers, along, parts.gap_axis(f"Mean gap in {symbol(results)}"), keys)
+    return Chart(layers, along, parts.gap_axis(f"Mean gap{unit(results)}"), keys)
 
 
 def scaling(results: Results, styles: Styles) -> Iterator[tuple[str, str, Chart]]:

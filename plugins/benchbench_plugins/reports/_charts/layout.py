@@ -80,7 +80,7 @@ def packed(places: Floats, boxes: Floats, canvas: Floats) -> tuple[Floats, Float
     """
     margin = boxes.max(0) / 2
     needed = [0, boxes.prod(1).sum() / _FULLEST / canvas[0]]
-    canvas = np.max([canvas, 2 * margin + _STEP, needed], axis=0)
+    canvas = canvas.clip(min=2 * margin + _STEP).clip(min=needed)
     while True:
         inner = canvas - 2 * margin
         wanted = margin + inner * spread(places, 1.25 * boxes.mean(0) / inner)

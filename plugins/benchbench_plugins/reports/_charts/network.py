@@ -1,5 +1,6 @@
 """The drawing of a network by its nodes or, where they are too many, by its groups."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -67,7 +68,7 @@ class Drawing:
         height = min(200 + 10 * count, 520)
         if labelled:
             self.wide = self._packed(places, (NARROW - 8, height), 21 if self.inside else 14, 11)
-            upright, size = places[:, ::-1], 17 if self.inside else 12
+            upright, size = places[:, ::-1], 17.0 if self.inside else 12.0
             self.narrow = self._packed(upright, (_NARROWEST, min(height, 380)), size, 10)
         else:
             size = float(np.clip(110 / np.sqrt(count), 6, 13).round())
@@ -91,15 +92,11 @@ class Drawing:
     def _on(self, sheet: _Sheet, grouping: Grouping) -> Chart:
         layers, tie_keys = self._ties(sheet)
         (x, y), labels = sheet.places.T, grouping.labels
-        sizes = np.bincount(labels % (len(grouping.names) + 1), minlength=len(grouping.names) + 1)
-        titles = [
-            f"{n} ({size})" for n, size in zip([*grouping.names, "Not known"], sizes, strict=True)
-        ]
-        styles = [*grouping.styles, UNKNOWN]
-        order = [*np.argsort(grouping.numbers).tolist(), -1]
-        keys = {
-            titles[at]: styles[at] for at in order if sizes[at] and len(sizes) <= _MOST_KEYS + 1
-        }
+        names, styles = [*grouping.names, "Not known"], [*grouping.styles, UNKNOWN]
+        sizes = Counter(names[label] for label in labels)
+        titles = [f"{name} ({sizes[name]})" for name in names]
+        order = [*np.argsort(grouping.numbers).tolist(), -1] if len(sizes) <= _MOST_KEYS else []
+        keys = {titles[at]: styles[at] for at in order if sizes[names[at]]}
         shapes = [styles[label].shape for label in labels]
         if (sides := self.graph.sides) is not None:
             shapes = np.array(list(_SIDES))[sides].tolist()
@@ -107,7 +104,7 @@ class Drawing:
                 keys[f"{name} ({(sides == side).sum()})"] = Style(FAINT, shape)
         nodes = {"x": x, "y": y, "key": [titles[label] for label in labels]}
         if self.below:
-            text = {"text": self.below, "baseline": "top", "dy": 0.65 * sheet.size + 2}
+            text = {"text": self.below, "baseline": "top", "dy": 0.65 * sheet.size + 3}
             text |= {"fontSize": sheet.font, "lineHeight": sheet.font + 1, **nodes}
             halo = {"stroke": WHITE, "strokeWidth": 3, "strokeJoin": "round", "fill": WHITE}
             layers += [Layer("text", **text, **halo), Layer("text", **text)]
@@ -140,7 +137,7 @@ class Drawing:
         return [f"Stability {percent(share, 0)}" if share < 1 else "" for share in shares]
 
     def _ties(self, sheet: _Sheet) -> tuple[list[Layer], dict[str, Style]]:
-        graph, layers, keys = self.graph, [], {}
+        graph, layers, keys = self.graph, [], dict[str, Style]()
         ends = np.stack([graph.sources, graph.targets], axis=1)
         thin = round(min(1, (_MOST_ARROWS / graph.n_edges) ** 0.6), 2)
         heavy = graph.weights > np.median(graph.weights)
@@ -157,7 +154,7 @@ class Drawing:
             mutual = set(map(tuple, choices.pairs.tolist()))
             single = ends[[tuple(sorted(arc)) not in mutual for arc in ends.tolist()]]
             kinds = [
-                ("One way", single, Style(FAINT, "line"), thin),
+                ("One way", single, Style("#b3bac4", "line"), thin),
                 ("Mutual", choices.pairs, Style(_STRONG, "line"), 2 * thin),
             ]
         for key, pairs, style, width in kinds:

@@ -3,6 +3,7 @@
 import re
 import tempfile
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 import vl_convert
@@ -10,6 +11,7 @@ from platformdirs import user_cache_path
 
 from benchbench_plugins.reports._charts.vega import Chart
 
+_EXPORT = "window.vegaEmbed = vegaEmbed;"
 _SIZE = re.compile(r'width="([\d.]+)" height="([\d.]+)"')
 
 
@@ -34,10 +36,10 @@ def for_print(chart: Chart, width: int, points: float) -> tuple[str, bytes]:
 
 def script() -> str:
     """Vega for a web page. Bundling it takes seconds, so it is kept in the user's cache."""
-    kept = user_cache_path("benchbench") / f"vega-{vl_convert.__version__}.js"
+    kept = user_cache_path("benchbench") / f"vega-{version('vl-convert-python')}.js"
     with suppress(OSError):
         return kept.read_text("utf-8")
-    bundle = vl_convert.javascript_bundle()
+    bundle = vl_convert.javascript_bundle(_EXPORT)
     with suppress(OSError):  # Without a cache it is only slower.
         kept.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder:

@@ -34,11 +34,16 @@ class Quantity(NamedTuple):
     """Whether 1 is the most that it can be."""
 
 
+def unit(results: Results) -> str:
+    """What follows "gap" on an axis."""
+    return "" if symbol(results) == "value" else f" in {symbol(results)}"
+
+
 def quantities(results: Results, rows: Any) -> dict[str, Quantity]:
     """The figures that these rows have, the most telling first."""
     whole, three = partial(percent, decimals=0), partial(fixed, decimals=3)
     hits = {"Hits": Quantity("hit_rate", whole, parts.share_axis("Hit rate"), True)}
-    gap = {"Gap": Quantity("gap_mean", small, Axis(f"Mean gap in {symbol(results)}"))}
+    gap = {"Gap": Quantity("gap_mean", small, Axis(f"Mean gap{unit(results)}"))}
     seconds = parts.time_axis(
         f"{_timing.meaning(results.problems)} a trial".replace("wall", "Wall")
     )
@@ -62,7 +67,6 @@ class Sweep(NamedTuple):
     Rows without a `value` are other algorithms on that case, which the parameter does not touch.
     """
 
-    swept: str
     parameter: str
     cases: dict[str, Any]
 
@@ -75,7 +79,7 @@ def sweeps_of(results: Results) -> list[Sweep]:
     table = results.sweeps.assign(true_groups=results.sweeps["family"].map(true_groups))
     grouped = table.groupby(["swept", "parameter"], sort=False)
     ordered = sorted(grouped, key=lambda each: -each[1]["value"].map(str).nunique())
-    return [Sweep(*key, _cases(results, key[0], rows)) for key, rows in ordered]
+    return [Sweep(name, _cases(results, swept, rows)) for (swept, name), rows in ordered]
 
 
 def _cases(results: Results, swept: str, rows: Any) -> dict[str, Any]:

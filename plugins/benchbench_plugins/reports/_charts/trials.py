@@ -151,7 +151,7 @@ def trial_map(problem: ProblemResults, series: Series, orders: int, seeds: int) 
     keys = {outcomes[code][0]: Style(outcomes[code][1], "square") for code in np.unique(codes)}
     names, fills, _ = zip(*(outcomes[code] for code in codes), strict=True)
     (across, down), places = answers.shape, np.indices(answers.shape).reshape(2, -1)
-    cells = parts.tiles(*places, int(across <= 50), key=list(names), fill=list(fills))
+    cells = parts.tiles(places[0], places[1], int(across <= 50), key=list(names), fill=list(fills))
     ticks: dict[float, Any] = dict(enumerate(series.orders[:across]))
     along = Axis("Node order", domain=(-0.5, across - 0.5), ticks=ticks, look=parts.PLAIN)
     by_seed = parts.row_axis(list(map(str, series.seeds or []))[:down], **parts.PLAIN)

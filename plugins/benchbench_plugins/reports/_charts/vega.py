@@ -74,7 +74,7 @@ class Layer:
     and `data` holds further columns for expressions.
     """
 
-    def __init__(self, mark: str, data: Json | None = None, **properties: Any) -> None:
+    def __init__(self, mark: str, data: Any = None, **properties: Any) -> None:
         self.mark, self.data, self.properties = mark, data or {}, properties
 
     def along(self, axis: str) -> Iterator[str]:

@@ -205,7 +205,7 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
 def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
     every = sweeps_of(results)
     room = _MOST_POINTS // min(len(every) or 1, _MOST_SWEEPS)
-    for _, parameter, every_case in every[:_MOST_SWEEPS]:
+    for parameter, every_case in every[:_MOST_SWEEPS]:
         points = sum(map(len, every_case.values()))
         names = list(every_case)[: np.clip(room * len(every_case) // points, 1, _MOST_CASES)]
         cases = {case: thinned(every_case[case], room) for case in names}

@@ -1,6 +1,7 @@
 """What a page is made of. Text here is raw, and the templates escape it."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -9,9 +10,10 @@ from benchbench import ProblemResults
 from benchbench_plugins.reports._charts.styles import Style
 from benchbench_plugins.reports._charts.vega import Chart
 from benchbench_plugins.reports.findings import Finding
-from benchbench_plugins.reports.wording import listed
+from benchbench_plugins.reports.wording import listed, listing_up_to
 
 _MOST_LISTED, _WORTH_SHARING = 250, 60
+_CUT = re.compile(r"\d more\b")
 
 
 class Cell(NamedTuple):
@@ -101,6 +103,23 @@ def _shared(value: Any, known: dict[str, int]) -> Any:
     return {"$": known.setdefault(text, len(known))} if len(text) > _WORTH_SHARING else value
 
 
+class Said(NamedTuple):
+    """A finding, and the same with its lists uncut where that differs."""
+
+    topic: str
+    text: str
+    in_full: str
+
+
+def said(find: Callable[[], list[Finding]]) -> list[Said]:
+    """What `find` finds, so that the reader can open "and 24 more"."""
+    brief = full = find()
+    if any(_CUT.search(finding.text) for finding in brief):
+        with listing_up_to(_MOST_LISTED):
+            full = find()
+    return [Said(*a, b.text * (a != b)) for a, b in zip(brief, full, strict=True)]
+
+
 @dataclass(frozen=True)
 class Section:
     """The blocks that answer one question, after the findings that belong with them."""
@@ -108,7 +127,7 @@ class Section:
     name: str
     title: str
     blocks: list[Block]
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Said] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from benchbench import Goal, ProblemResults, Results, counted, printable
 from benchbench_plugins.reports._charts import render
 from benchbench_plugins.reports._charts.styles import Styles, algorithm_styles
 from benchbench_plugins.reports._charts.vega import NARROW
-from benchbench_plugins.reports.findings import Finding, problem_findings, run_findings
+from benchbench_plugins.reports.findings import problem_findings, run_findings
 from benchbench_plugins.reports.page import (
     _across,
     _costs,
@@ -25,7 +26,7 @@ from benchbench_plugins.reports.page import (
     _survey,
     _truth,
 )
-from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Detail, Section
+from benchbench_plugins.reports.page._blocks import BRIEF, FULL, Detail, Said, Section, said
 from benchbench_plugins.reports.wording import (
     at_resolution,
     better,
@@ -42,12 +43,14 @@ MOST_BYTES = 9_800_000
 
 _WEB = Path(__file__).with_name("web")
 _MOST_IN_FULL = 10
-_SECTION_OF = {
-    **dict.fromkeys(("ties", "disconnected"), "groups"),
-    **dict.fromkeys(("misplaced", "limit"), "truth"),
-    **dict.fromkeys(("budget", "growth"), "time"),
-    "causes": "repeats",
-    "resolution": "resolution",
+_TOPICS_OF = {
+    "search": ("flaws",),
+    "compared": ("flaws",),
+    "repeats": ("causes",),
+    "groups": ("ties",),
+    "truth": ("misplaced", "limit"),
+    "time": ("budget", "growth"),
+    "resolution": ("resolution",),
 }
 """Findings that stand beside their charts, so that the page opens with few."""
 _VERDICTS = {"distinct": "distinct", "unclear": "unclear", "chance": "maybe chance"}
@@ -67,7 +70,7 @@ def document(results: Results) -> str:
     """The whole page."""
     templates = environment()
     scripts = [render.script(), (_WEB / "page.js").read_text("utf-8")]
-    styles, findings = algorithm_styles(results), run_findings(results)
+    styles, findings = algorithm_styles(results), said(partial(run_findings, results))
     sweeps = Section("sweeps", "What does the sweep show?", list(_across.sweeps(results, styles)))
     times = [*_costs.budgets(results, styles), *_costs.scaling(results, styles)]
     time = Section("time", "What does more time buy?", times)
@@ -156,7 +159,9 @@ def _details(
     for number, problem in enumerate(results.problems, 1):
         name = title_of(results, problem)
         part = _problem(results, problem, styles, detail)
-        part |= _placed(problem_findings(problem), part["sections"], "answers" in part)
+        part |= _placed(
+            said(partial(problem_findings, problem)), part["sections"], "answers" in part
+        )
         html = template.render(part, name=name, number=number)
         room -= len(html.encode()) + 6 * len(name.encode()) + 100  # It is also listed and linked.
         if room < 0:
@@ -164,13 +169,13 @@ def _details(
         yield name, Markup(html)
 
 
-def _placed(
-    findings: list[Finding], sections: list[Section], survey: bool = False
-) -> dict[str, Any]:
+def _placed(findings: list[Said], sections: list[Section], survey: bool = False) -> dict[str, Any]:
     """The sections with the findings that belong beside them, and the rest to open with."""
     findings = [each for each in findings if not (survey and each.topic in _ANSWERED_PLAINLY)]
     filled = [
-        replace(section, findings=[f for f in findings if _SECTION_OF.get(f.topic) == section.name])
+        replace(
+            section, findings=[f for f in findings if f.topic in _TOPICS_OF.get(section.name, ())]
+        )
         for section in sections
     ]
     filled = [section for section in filled if section.blocks or section.findings]

@@ -8,13 +8,14 @@ import numpy as np
 
 from benchbench import Ints, ProblemResults, counted
 from benchbench_plugins.reports._charts.groupings import Grouping, best_grouping
-from benchbench_plugins.reports._charts.styles import Style
+from benchbench_plugins.reports._charts.styles import UNKNOWN, Style
 from benchbench_plugins.reports.findings._groups import names_of, unsteady
 from benchbench_plugins.reports.page import _groups
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, cells
 from benchbench_plugins.reports.wording import listed
 
 _MOST_ROWS = 60
+_ALONE = "In no group"
 _VERDICTS = {
     "distinct": "Yes. Shuffled choices {shuffled}, and the groups stay much the same when some "
     "names are left out.",
@@ -81,11 +82,19 @@ def _members(problem: ProblemResults) -> Iterator[Line]:
         members = _all(names_of(problem, np.flatnonzero(best.labels == group)))
         yield Line(members, best.names[group], best.styles[group])
     if alone := names_of(problem, np.flatnonzero(sizes[best.labels] == 1)):
-        yield Line(_all(alone), "In no group")
+        yield Line(_all(alone), _ALONE)
 
 
 def _best(problem: ProblemResults) -> Grouping:
-    return best_grouping(problem, np.array(list(_either_way(problem)), int), "Could go either way")
+    best = best_grouping(problem, np.array(list(_either_way(problem)), int), "Could go either way")
+    for group in np.flatnonzero(np.bincount(best.labels) == 1).tolist():
+        best.names[group], best.styles[group] = _ALONE, UNKNOWN
+    return best
+
+
+def _group_cell(best: Grouping, group: int) -> Cell:
+    alone = best.names[group] == _ALONE
+    return Cell("none") if alone else Cell(str(group + 1), style=best.styles[group])
 
 
 def _either_way(problem: ProblemResults) -> dict[int, str]:
@@ -98,12 +107,14 @@ def _either_way(problem: ProblemResults) -> dict[int, str]:
         np.add.at(links, (one[between], best[other[between]]), graph.weights[between])
     own = links[np.arange(len(best)), best]
     links[np.arange(len(best)), best] = 0
+    firsts = names_of(problem, np.unique(best, return_index=True)[1])
+    others = [f"group {at + 1}" if size > 1 else firsts[at] for at, size in enumerate(sizes)]
     reasons = dict.fromkeys(
         unsteady(problem).tolist(), "but the computer often finds other company for them"
     )
     reasons |= dict.fromkeys(_loose(problem).tolist(), "but fits about as well elsewhere")
     for node in np.flatnonzero((links.max(1) >= own * (1 - 1e-9)) & (own > 0)).tolist():
-        reasons[node] = f"but is at least as closely linked to group {links[node].argmax() + 1}"
+        reasons[node] = f"but is at least as closely linked to {others[links[node].argmax()]}"
     places = [f"in group {group + 1}" if sizes[group] > 1 else "in no group" for group in best]
     return {node: f"is {places[node]}, {reasons[node]}." for node in sorted(reasons)}
 
@@ -163,7 +174,7 @@ def blocks(problem: ProblemResults, detail: Detail) -> Iterator[Block]:
     if len(overlaps := problem.overlaps):
         by_group = dict(list(overlaps.groupby("group")))
         columns = {
-            "Group": [Cell(str(group), style=best.styles[group - 1]) for group in by_group],
+            "Group": [_group_cell(best, group - 1) for group in by_group],
             "Its members are from": [
                 Cell(", ".join(f"{row.truth} ({row.nodes})" for row in rows.itertuples()))
                 for rows in by_group.values()
@@ -186,7 +197,7 @@ def _choices(problem: ProblemResults, best: Grouping) -> Block:
         "Name": [Cell(names[at]) for at in order],
         "Chosen by": [Cell(str(n), n, bar=(n / most,)) for n in choices.received[order].tolist()],
         "Chose": cells(choices.made[order], str),
-        "Group": [Cell(str(at + 1), style=best.styles[at]) for at in best.labels[order].tolist()],
+        "Group": [_group_cell(best, at) for at in best.labels[order].tolist()],
         "Mutual with": [Cell(_all(friends[at]) or "nobody") for at in order],
     }
     reading = "The least chosen come first. A choice is mutual when both made it."

@@ -78,7 +78,7 @@ def _curves(results: Results, styles: Styles) -> Iterator[_Figure]:
     """Each case's leading figure, and then the gap, taking the sweeps in turn."""
     wanted = [
         (place, number, parameter, case, name, rows, quantity)
-        for _, parameter, cases in sweeps.sweeps_of(results)
+        for parameter, cases in sweeps.sweeps_of(results)
         for number, (case, rows) in enumerate(islice(cases.items(), _MOST_OF_A_KIND + 1))
         for place, (name, quantity) in enumerate(sweeps.leading(results, rows).items())
         if not place or name == "Gap"
