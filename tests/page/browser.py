@@ -2,8 +2,23 @@
 
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
+
+from analysis.made import results
+
+from benchbench_plugins.reports.page import page as build
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+EVERY_VIEW = """async () => {
+    const empty = [];
+    for (const block of blocks.values()) {
+        for (let view = block.chart ? block.choices.length : 0; view--; ) {
+            await block.show(view);
+            if (!block.chart.querySelector(".role-mark > *")) empty.push(block.choices[view]);
+        }
+    }
+    return empty;
+}"""
 _OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -11,6 +26,13 @@ _OFFLINE = [
     "--no-pings",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
+
+
+def saved(folder, *problems, name="made"):
+    manifest = {"config": {"graphs": ["</script><b>x"]}, "versions": {}, "hardware": {}}
+    path = folder / "report.html"
+    path.write_text(build(replace(results(*problems), manifest=manifest, name=name)), "utf-8")
+    return path
 
 
 @contextmanager

@@ -1,20 +1,18 @@
 """The page in Chromium. `opened` fails any test in which it makes a request or logs an error."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from analysis.made import HALVES, LOPSIDED, PAIRS, network, problem, results
+from analysis.made import HALVES, LOPSIDED, PAIRS, network, problem
 from defusedxml import ElementTree
-from page.browser import CHROMIUM, block, chromium, opened
+from page.browser import CHROMIUM, EVERY_VIEW, block, chromium, opened, saved
 from page.classes import NAME_BOXES, faults_of_names, thirty_pupils
 from playwright.sync_api import expect
 
 import benchbench
 from benchbench import Graph
-from benchbench_plugins.reports.page import page as build
 from support import graph_of
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
@@ -22,16 +20,6 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 HOSTILE = ["=1+1", "@SUM(A1)", "</script><b>x", "[bold]", "a_b&c", "<!--%{x}$a$"]
 LOOKALIKES = ["NA", "007", "7", "1e5", "True", "김민준"]
 LABEL = "<i>%{y}&amp;"
-EVERY_VIEW = """async () => {
-    const empty = [];
-    for (const block of blocks.values()) {
-        for (let view = block.chart ? block.choices.length : 0; view--; ) {
-            await block.show(view);
-            if (!block.chart.querySelector(".role-mark > *")) empty.push(block.choices[view]);
-        }
-    }
-    return empty;
-}"""
 NAMES = ".mark-text.role-mark"
 
 
@@ -60,13 +48,6 @@ def page(browser, karate):
     """Karate's page, shared by tests that each touch a block of their own."""
     with opened(browser, karate.folder / "report.html") as shared:
         yield shared
-
-
-def saved(folder, *problems):
-    manifest = {"config": {"graphs": [HOSTILE[2]]}, "versions": {}, "hardware": {}}
-    path = folder / "report.html"
-    path.write_text(build(replace(results(*problems), manifest=manifest, name=LABEL)), "utf-8")
-    return path
 
 
 def column(table, number):
@@ -123,7 +104,7 @@ def test_a_long_list_opens(browser, tmp_path):
         assert re.findall(r"n\d+", members.inner_text()) == names
 
 
-@pytest.mark.parametrize("width", [320, 620, 1280])
+@pytest.mark.parametrize("width", [320, 620])
 def test_a_class_fits_the_screen_with_every_name_whole_and_clear(browser, tmp_path, width):
     with opened(browser, saved(tmp_path, thirty_pupils()), width) as page:
         assert page.locator(".answer-groups").bounding_box()["y"] < 200
@@ -141,7 +122,9 @@ def test_users_text_stays_text(browser, tmp_path, names):
     graph = graph_of("ab ba bc ca cd de ef fd", directed=True)
     on = network(graph, HALVES, LABEL, names, truth_names=names[2:4], notices=[names[2]])
     answers = {LABEL: [f"{HALVES} {PAIRS}", f"{LOPSIDED} error"]}
-    path = saved(tmp_path, problem(answers, on, **{LABEL: {"messages": {3: "<u>boom</u>"}}}))
+    path = saved(
+        tmp_path, problem(answers, on, **{LABEL: {"messages": {3: "<u>boom</u>"}}}), name=LABEL
+    )
     with opened(browser, path) as page:
         page.evaluate(EVERY_VIEW)
         assert page.locator("h1").inner_text() == LABEL

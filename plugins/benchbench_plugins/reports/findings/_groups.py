@@ -45,6 +45,8 @@ def verdict(problem: ProblemResults) -> Iterator[str]:
     yield _VERDICTS.get(judged.word, f"No verdict on the groups: {judged.reason}.")
     kept = ["degrees of each sign" if graph.signed else "degrees"]
     kept += ["mutual ties"] * graph.directed + ["two sides"] * (graph.sides is not None)
+    # A store without resamples is from a version whose rewirings shuffled the weights.
+    strengths = len(np.unique(abs(graph.weights))) > 1 and len(problem.scored.chance.resampled) > 0
     here, mean, spread = (
         quality(value, 3, test.observed)
         for value in (test.observed, test.rewired.mean(), test.rewired.std())
@@ -52,7 +54,7 @@ def verdict(problem: ProblemResults) -> Iterator[str]:
     yield (
         f"One search reaches {problem.objective.symbol} = {here} here, against {mean} ± {spread} "
         f"on {counted(len(test.rewired), 'rewiring')} with the same {listed(kept)}"
-        f"{', and much the same strengths' * (len(np.unique(abs(graph.weights))) > 1)} "
+        f"{', and much the same strengths' * strengths} "
         f"(p = {test.p_value:.2g})."
     )
     if judged.word in ("distinct", "unclear"):

@@ -49,6 +49,7 @@ _TOPICS_OF = {
     "repeats": ("causes",),
     "groups": ("ties",),
     "truth": ("misplaced", "limit"),
+    "sweeps": ("sweep",),
     "time": ("budget", "growth"),
     "resolution": ("resolution",),
 }

@@ -123,8 +123,7 @@ def distribution(
     }
     reading = (
         f"Each dot is a value of {goal.symbol}, or a few close ones, and its area is their share "
-        f"of the trials. A dot on the solid line is at {target(scored.proven, goal.symbol)}. "
-        "Magnify the gap to tell near misses from hits."
+        f"of the trials. A dot on the solid line is at {target(scored.proven, goal.symbol)}."
     )
     yield Block("distribution", "Where the trials land", reading, views, "full")
 

@@ -142,7 +142,7 @@ function sortBy(table, heading) {
   table.tBodies[0].append(...rows);
 }
 
-const blocks = new Map();
+const blocks = (window.blocks = new Map());
 const near = new Set();
 const watcher = new IntersectionObserver((changes) => {
   for (const { target, isIntersecting } of changes) {
