@@ -58,8 +58,8 @@ def name_table(networks: list[Network], secret: str) -> Iterator[str]:
         hidden = _renamed(network, order, secret)
         yield printable(f"# {hidden.label}: {network.label}") + "\n"
         pairs = {new: network.names[old] for new, old in zip(hidden.names, order, strict=True)}
-        if network.truth is not None and hidden.truth is not None:
-            for new, old in zip(hidden.truth.tolist(), network.truth[order].tolist(), strict=True):
+        if network.cover is not None and hidden.cover is not None:
+            for new, old in zip(hidden.cover.flat, network.cover[order].flat, strict=True):
                 if new >= 0:
                     pairs[hidden.truth_names[new]] = network.truth_names[old]
         yield from (f"{new}\t{printable(real)}\n" for new, real in pairs.items())

@@ -244,7 +244,8 @@ class SeriesPlanner:
         """Whether the user set its limit."""
         asked = self._request.config.optimum
         limited = isinstance(asked, OptimumSettings) and asked.time_limit is not None
-        return limited or "time_limit" in choice.parameters
+        solves = self._solver is not None and choice.algorithm.name == self._solver.algorithm.name
+        return (limited and solves) or "time_limit" in choice.parameters
 
     def _time_limit(self, choice: Choice) -> float:
         optimum, limit = self._config.optimum, self._config.timeout

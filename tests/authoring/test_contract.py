@@ -40,7 +40,8 @@ def faults(plugin, **arguments):
 
 @pytest.mark.parametrize("plugin", BUILT_IN, ids=lambda plugin: plugin.name)
 def test_built_in(plugin):
-    assert faults(plugin, **({"time_limit": 30.0} if plugin.takes("time_limit") else {})) == {}
+    as_in_a_run = {"time_limit": 30.0, "patient": False}
+    assert faults(plugin, **{k: v for k, v in as_in_a_run.items() if plugin.takes(k)}) == {}
 
 
 def greedy(graph):
