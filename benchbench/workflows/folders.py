@@ -16,7 +16,8 @@ from benchbench.store.location import move_store, private_folder, store_path
 from benchbench.store.plans import load_plan
 from benchbench.workflows.terminal import Terminal
 
-_SOURCES = "sources"
+SOURCES = "sources"
+"""The note that says which config and graphs a folder is for."""
 
 
 def results_folder(
@@ -46,8 +47,8 @@ def open_results(
     if private is not None:
         keep_store(folder, private, "create")
     with open_store(folder, "create") as store:
-        if private is not None or store.note(_SOURCES) is None:
-            store.put_note(_SOURCES, _sources(plan, request))
+        if private is not None or store.note(SOURCES) is None:
+            store.put_note(SOURCES, _sources(plan, request))
         yield store
 
 
@@ -81,7 +82,7 @@ def _holds_another(folder: Path, sources: dict[str, Any], plan: Plan) -> bool:
         return _lacks_its_store(folder)
     try:
         with open_store(folder, "read") as store:
-            if (theirs := store.note(_SOURCES)) is None:
+            if (theirs := store.note(SOURCES)) is None:
                 earlier = load_plan(store, "run") or load_plan(store, "optimum") or plan
                 return set(map(_content, earlier.networks)).isdisjoint(map(_content, plan.networks))
     except InputError:  # Opening it for the run will say what is wrong.

@@ -21,6 +21,7 @@ from benchbench.store.location import private_folder
 from benchbench.store.records import Status
 from benchbench.workflows.compare import run_of
 from benchbench.workflows.discovery import registry_for
+from benchbench.workflows.folders import SOURCES
 from benchbench.workflows.publish import MANIFEST
 from benchbench.workflows.run import run_request
 from benchbench.workflows.terminal import Terminal
@@ -66,7 +67,7 @@ def repeat(
     """Rerun every trial into another folder. The first is only read, and chooses no code to run."""
     with open_store(folder, "read") as old:
         plan, manifest = run_of(old), old.note("manifest")
-        config = (old.note("sources") or {}).get("config")
+        config = (old.note(SOURCES) or {}).get("config")
     whole = folder.resolve()
     output = output or whole.with_name(f"{whole.name}-repeat")
     if any(output.resolve().is_relative_to(each) for each in (whole, private_folder(whole))):
