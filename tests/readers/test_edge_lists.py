@@ -120,3 +120,15 @@ def test_list_marks_and_curly_quotes_are_no_part_of_names(files, line):
     pairs = enumerate([("Al", "Bo"), ("Bo", "Cy"), ("Al", "Cy")], 1)
     text = "".join(line.format(*pair, n=n) + "\n" for n, pair in pairs)
     assert files.spelt(files.read(text)) == "Al-Bo Al-Cy Bo-Cy"
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("# Directed graph\n# Nodes: 3 Edges: 2\n2\t1\n1\t3\n", "1>3 2>1"),
+        ("score,node1,node2\n5,a,b\n5,b,c\n", "a-b b-c"),
+        ("# node1 node2 weight\na b 2\nb c 3\n", "a-b:2 b-c:3"),
+    ],
+)
+def test_what_comments_and_numbered_headings_say(files, text, graph):
+    assert files.spelt(files.read(text)) == graph

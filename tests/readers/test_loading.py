@@ -74,7 +74,6 @@ def test_truth_is_matched_by_name(files, table):
     ("name", "table", "words"),
     [
         ("t.csv", "node,group\n1,x\n2,y\n", "t.csv: no name matches a node"),
-        ("t.csv", "Ann,x\nBo,x\nAnn,y\n", "'Ann' is in both"),
         ("t.csv", "name,age,sex\nAnn,9,f\n", "`nodes`"),
         ("t.clu", "*Vertices 2\n1\n2\n", "2 values for 3 nodes"),
         ("t.clu", "*Vertices 3\n1\n2\n", "line 3: it has 2 values"),

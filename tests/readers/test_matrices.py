@@ -50,6 +50,7 @@ READ = {
     "numbered columns": sheet("x", "", start="{n},{}", top=",,1,2,3,4,5"),
     "only numbered columns": sheet(top="Name,1,2,3,4,5"),
     "columns from R": sheet(top=",V1,V2,V3,V4,V5"),
+    "numbered columns and no corner": sheet(top="V1,V2,V3,V4,V5"),
     "title": "Class:,5b\n\n" + sheet(),
     "heading above": ",Chosen,,,Also chosen,\n" + sheet(),
     "a form's grid": sheet(
@@ -65,6 +66,12 @@ READ = {
 def test_layouts(files, how):
     network = files.read(READ[how])
     assert (files.spelt(network), sorted(network.names)) == (ARCS, NAMES)
+
+
+def test_totals_beside_numbered_columns(files):
+    text = sheet(top="Name,1,2,3,4,5,Sum", end=",{}") + "Sum,2,1,2,1,2,8\n"
+    assert "set `format`" in files.refusal(text)
+    assert files.spelt(files.read(text, format="matrix")) == ARCS
 
 
 def test_other_columns_are_attributes(files):

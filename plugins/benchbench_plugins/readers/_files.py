@@ -4,9 +4,11 @@ import gzip
 import json
 import re
 import unicodedata
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from reprlib import repr as brief
 
@@ -39,6 +41,18 @@ def check_unpacked(path: Path) -> None:
         unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > (limit := unpacking_limit(path)):
         raise InputError(f"it unpacks to more than {limit:,} bytes; save it as CSV or unpacked")
+
+
+@contextmanager
+def refusing(damaged: str) -> Iterator[None]:
+    """Quiet a library that has no error type for a damaged file, and say this if it fails."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except Exception:
+        raise InputError(damaged) from None
 
 
 def read_bytes(path: Path) -> bytes:

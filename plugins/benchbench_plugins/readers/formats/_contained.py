@@ -34,16 +34,16 @@ def contained(read: Callable[[], GraphData], path: Path, damaged: str) -> GraphD
             signal.setitimer(signal.ITIMER_PROF, seconds)
             with os.fdopen(inlet, "wb") as pipe:
                 try:
-                    result: GraphData | Exception = read()
+                    outcome: object = read()
                 except Exception as error:
-                    result = error
-                pickle.dump(result, pipe, pickle.HIGHEST_PROTOCOL)
+                    outcome = error
+                pickle.dump(outcome, pipe, pickle.HIGHEST_PROTOCOL)
         finally:
             os._exit(0)
     os.close(inlet)
     try:
         with os.fdopen(outlet, "rb") as pipe:
-            result = pickle.load(pipe)
+            result: GraphData | Exception = pickle.load(pipe)
     except (EOFError, pickle.UnpicklingError):
         raise InputError(damaged) from None
     finally:

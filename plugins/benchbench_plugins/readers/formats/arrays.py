@@ -1,6 +1,5 @@
 """Matrices in NumPy's, SciPy's and MATLAB's binary files."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 from io import BytesIO
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from benchbench import GraphData, InputError, limits, reader
-from benchbench_plugins.readers._files import check_unpacked, choose_matrix, read_bytes
+from benchbench_plugins.readers._files import check_unpacked, choose_matrix, read_bytes, refusing
 from benchbench_plugins.readers.formats._contained import contained
 
 _NOT_MATLAB = "this MATLAB file is of version 7.3, or damaged; save it again with `save -v7`"
@@ -25,7 +24,10 @@ def numpy(
     """A matrix saved by `numpy.save`, `numpy.savez` or `scipy.sparse.save_npz`."""
     from scipy import sparse
 
-    try:
+    with refusing(
+        "this is not a NumPy file of plain arrays: it is damaged, or holds pickled objects, "
+        "which are not loaded; save the matrix alone"
+    ):
         if (content := read_bytes(path)).startswith(b"PK"):
             check_unpacked(path)
             arrays = dict(np.load(BytesIO(content)))
@@ -34,13 +36,6 @@ def numpy(
         if {"format", "shape", "data"} <= arrays.keys():
             limits.NODES.check(int(arrays["shape"].max()))
             arrays = {"array": sparse.load_npz(BytesIO(content))}
-    except InputError:
-        raise
-    except Exception:  # NumPy has no error type of its own for a damaged file.
-        raise InputError(
-            "this is not a NumPy file of plain arrays: it is damaged, or holds pickled objects, "
-            "which are not loaded; save the matrix alone"
-        ) from None
     return _graph(arrays, 0, matrix, directed, two_mode)
 
 
@@ -59,11 +54,8 @@ def matlab(
         raise InputError("this is text, not a MATLAB file; set `format` to table or pajek")
 
     def read() -> GraphData:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                variables = loadmat(BytesIO(content), simplify_cells=True)
-        except Exception:  # Nor has SciPy.
-            raise InputError(_NOT_MATLAB) from None
+        with refusing(_NOT_MATLAB):
+            variables = loadmat(BytesIO(content), simplify_cells=True)
         return _graph(dict(_fields(variables)), 1, matrix, directed, two_mode)
 
     return contained(read, path, _NOT_MATLAB)
@@ -91,11 +83,9 @@ def _graph(
     if not fitting:
         raise InputError("it holds no matrix; save the adjacency matrix")
     matrix = tables[name := fitting[choose_matrix(fitting, wanted)]]
-    try:
-        if hasattr(matrix, "check_format"):
+    if hasattr(matrix, "check_format"):
+        with refusing("the sparse matrix is damaged; save it again"):
             matrix.check_format()  # Compiled code trusts the indices.
-    except ValueError:
-        raise InputError("the sparse matrix is damaged; save it again") from None
     data = GraphData.from_array(matrix, first, directed, two_mode)
     data.attributes = {
         key: each.tolist() for key, each in arrays.items() if each.shape == (len(data.names),)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from benchbench import GraphData, InputError, limits, reader
-from benchbench_plugins.readers._files import choose_matrix
+from benchbench_plugins.readers._files import choose_matrix, refusing
 from benchbench_plugins.readers.formats._contained import contained
 
 _DAMAGED = "this is not an AnnData file, or it is damaged; save it again with `write_h5ad`"
@@ -21,23 +21,16 @@ def h5ad(path: Path, matrix: str | int | None = None, directed: bool | None = No
 def _read(path: Path, matrix: str | int | None, directed: bool | None) -> GraphData:
     import h5py
 
-    try:
-        with h5py.File(path) as file:
-            if not (keys := list(file.get("obsp", ()))):
-                raise InputError(
-                    "there is no neighbour graph in `obsp`; run scanpy.pp.neighbors and save again"
-                )
-            key = keys[choose_matrix(keys, "connectivities" if matrix is None else matrix)]
-            obs = file["obs"]
-            names = list(map(str, _column(obs[obs.attrs["_index"]])))
-            data = GraphData.from_matrix(
-                _matrix(file["obsp"][key], len(names)), names, None, directed
+    with refusing(_DAMAGED), h5py.File(path) as file:
+        if not (keys := list(file.get("obsp", ()))):
+            raise InputError(
+                "there is no neighbour graph in `obsp`; run scanpy.pp.neighbors and save again"
             )
-            data.attributes = {str(each): _column(obs[each]) for each in obs.attrs["column-order"]}
-    except InputError:
-        raise
-    except Exception:  # h5py has no error type of its own for a damaged file.
-        raise InputError(_DAMAGED) from None
+        key = keys[choose_matrix(keys, "connectivities" if matrix is None else matrix)]
+        obs = file["obs"]
+        names = list(map(str, _column(obs[obs.attrs["_index"]])))
+        data = GraphData.from_matrix(_matrix(file["obsp"][key], len(names)), names, None, directed)
+        data.attributes = {str(each): _column(obs[each]) for each in obs.attrs["column-order"]}
     data.notices.insert(0, f"Read the matrix obsp[{key!r}].")
     return data
 

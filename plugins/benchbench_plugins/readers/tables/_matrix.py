@@ -109,7 +109,8 @@ def _refuse_codes(grid: Grid, matrix: Floats) -> None:
     """Refuse numbers that may stand for an answer that is missing, or for yes and no."""
     if min(matrix.shape) < 4 or not np.array_equal(matrix, matrix.round()):
         return
-    inside = ~np.eye(*matrix.shape, dtype=bool) | (grid.column_names is not None)
+    inside = np.ones(matrix.shape, bool)
+    np.fill_diagonal(inside, grid.column_names is not None)
     values = set(np.unique(matrix[inside]).tolist())
     one_sided = not np.array_equal(matrix, matrix.T)
     if one_sided and len(values) == 2 and min(values) > 0:

@@ -1,6 +1,5 @@
 """Works out whether a table is a survey, and which columns hold its people and nominations."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +15,6 @@ from benchbench_plugins.readers.tables._table import HEAD_ROWS
 _MOST_NAME_COLUMN = 25  # Qualtrics writes 17 columns of its own first.
 _MOST_AGES = 3
 _ROWS_OF_EVIDENCE = 60
-_FRACTION = re.compile(r"-?\d+[.,]\d*[1-9]\d*(e-\d+)?")
 
 
 class Answers:
@@ -88,13 +86,12 @@ def likely_answers(layout: Layout) -> Answers:
     groups = by_question(layout.heading_rows, range(len(header)))
     in_series = {at for group in groups if len(group) > 1 and header[group[1]] for at in group}
 
-    def fitness(answers: Answers) -> tuple[bool, bool, bool]:
+    def fitness(answers: Answers) -> tuple[bool, bool]:
         column = answers.person
         nominates = column in in_series or headings.names_choices(header[column])
         distinct = 4 * len(answers.roster.names) > 3 * len(answers.people) or column == 0
         filled = 2 * len(answers.people) > len(layout.sample)
-        measures = layout.holds_dates(column) or all(map(_FRACTION.fullmatch, answers.people[:9]))
-        return not nominates, not measures, distinct and filled
+        return not nominates, distinct and filled
 
     def evidence(answers: Answers) -> tuple[int, bool]:
         others = (at for at in range(answers.width) if at != answers.person)

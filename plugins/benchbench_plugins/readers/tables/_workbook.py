@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from benchbench import InputError, did_you_mean
-from benchbench_plugins.readers._files import check_unpacked
+from benchbench_plugins.readers._files import check_unpacked, refusing
 from benchbench_plugins.readers.tables._table import Table
 
 MOST_CELLS = 20_000_000
@@ -27,17 +26,12 @@ _LONGEST_CELL = 32_767
 
 def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
     """The named sheet; else the only one with a table, or the one called `usual`."""
-    try:
+    with refusing(
+        "this is not an .xlsx workbook, or it is damaged, cut short or locked with a "
+        "password; save it again as .xlsx or CSV"
+    ):
         check_unpacked(path)
-        with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
-            return _read(path.read_bytes(), sheet, usual)
-    except InputError:
-        raise
-    except Exception:  # openpyxl has no error type of its own for a damaged file.
-        raise InputError(
-            "this is not an .xlsx workbook, or it is damaged, cut short or locked with a "
-            "password; save it again as .xlsx or CSV"
-        ) from None
+        return _read(path.read_bytes(), sheet, usual)
 
 
 def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from benchbench import GraphData, InputError, NodeTable, reader
-from benchbench_plugins.readers._files import read_text
+from benchbench_plugins.readers._files import read_text, refusing
 from benchbench_plugins.readers._foreign import refuse_by_name
 from benchbench_plugins.readers.formats import (
     gexf,
@@ -146,10 +146,8 @@ def parquet_nodes(path: Path, names: Sequence[str]) -> NodeTable:
 def _read_parquet(path: Path) -> Any:
     import pandas
 
-    try:
+    with refusing("this is not a Parquet file, or it is damaged; save it again"):
         return pandas.read_parquet(path, engine="pyarrow")
-    except (ValueError, OSError):
-        raise InputError("this is not a Parquet file, or it is damaged; save it again") from None
 
 
 def _text(path: Path, sheet: str | int | None, encoding: str | None) -> str:
