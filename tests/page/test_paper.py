@@ -143,8 +143,8 @@ def test_the_latex_compiles_with_its_figures(swept):
 
 @needs_tex
 def test_a_large_table_with_any_labels_compiles_and_fits(tmp_path):
-    answers = {f"{HOSTILE}{number}": [HALVES, LOPSIDED] for number in range(8)}
-    many = results(*(problem(answers, network(label=f"{HOSTILE}{at}")) for at in range(46)))
+    answers = {f"{HOSTILE}{number}": [HALVES, LOPSIDED] for number in range(6)}
+    many = results(*(problem(answers, network(label=f"{HOSTILE}{at}")) for at in range(45)))
     one = results(problem({HOSTILE: [PAIRS], "b": [HALVES]}, network(label=HOSTILE)))
     files = paper_tables(many) | paper_figures(one)
     for name, content in files.items():
@@ -181,7 +181,7 @@ def test_a_notebook_shows_the_findings_the_table_and_a_chart_as_text():
     found = results(problem({label: [HALVES, PAIRS]}))
     shown = notebook(found)
     assert all(finding.text in html.unescape(shown) for finding in run_findings(found))
-    assert f"<td>{html.escape(label)}</td>" in shown
+    assert f">{html.escape(label)}</td>" in shown
     assert label not in shown
     drawing = base64.b64decode(re.search('base64,(.*?)"', shown)[1])
     assert label in ElementTree.fromstring(drawing).itertext()

@@ -1,6 +1,5 @@
 """Lays out plain text within the terminal's 80 columns, whatever the script."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from rich.cells import cell_len, chop_cells
@@ -8,9 +7,9 @@ from rich.console import Console
 from rich.text import Text
 
 from benchbench import printable
+from benchbench_plugins.reports.wording import words_of
 
 WIDTH = 80
-_BREAKS = re.compile(r"(?<=[ ,_/-])|(?=\[)")
 _WIDEST_CELL = 38
 _NARROWEST_NAME = 20
 
@@ -44,7 +43,7 @@ def _folded(column: list[str], width: int) -> list[list[str]]:
 def _broken(text: str, width: int) -> list[str]:
     """Lines that end between words or settings. Only a word wider than a line is cut."""
     lines = [""]
-    for word in _BREAKS.split(text) if cell_len(text) > width else [text]:
+    for word in words_of(text) if cell_len(text) > width else [text]:
         if cell_len((lines[-1] + word).rstrip()) <= width:
             lines[-1] += word
         else:

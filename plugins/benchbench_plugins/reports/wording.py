@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -110,6 +111,11 @@ def listing_up_to(most: int) -> Iterator[None]:
         yield
     finally:
         _least_listed.reset(token)
+
+
+def words_of(label: str) -> list[str]:
+    """The pieces between which a name or a label with settings may break."""
+    return re.split(r"(?<=[ ,_/-])|(?=\[)", label)
 
 
 def at_resolution(resolution: float, always: bool = False) -> str:

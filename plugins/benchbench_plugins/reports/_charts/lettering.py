@@ -1,10 +1,10 @@
 """Fits users' text into a chart, without a font to measure it by."""
 
-import re
 import unicodedata
 
+from benchbench_plugins.reports.wording import words_of
+
 _EMS = {**dict.fromkeys(" fijlrtI.,:;'![]()-", 0.34), **dict.fromkeys("mwMW@%&", 0.95)}
-_BREAKS = re.compile(r"(?<=[ ,_/-])|(?=\[)")
 
 
 def width_of(text: str, size: float) -> float:
@@ -35,7 +35,7 @@ def lines_of(text: str, width: int, most: int) -> list[str]:
     (['Jean-', 'Baptiste', 'de la Tour'], ['walktrap', '[steps=4]'])
     """
     lines = [""]
-    for word in _BREAKS.split(text):
+    for word in words_of(text):
         if lines[-1] and len((lines[-1] + word).rstrip()) > width and len(lines) < most:
             lines.append("")
         lines[-1] += word

@@ -178,7 +178,7 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
     ranked = results.ranking
     if not ranks.can_rank(results):
         return
-    pairs = ranked.comparisons
+    pairs, differ = ranked.comparisons, not ranked.friedman_p > LEVEL
     yield Block("ranks", "Mean ranks", ranks.explained(results), {(): ranks.ranks(results, styles)})
     pairs = pairs.sort_values("p_holm", kind="stable")[:_MOST_ROWS]
     columns = {
@@ -188,7 +188,8 @@ def ranking(results: Results, styles: Styles) -> Iterator[Block]:
             Cell(f"{r.wins}–{r.ties}–{r.losses}", r.wins - r.losses) for r in pairs.itertuples()
         ],
         "Test favours": [
-            Cell(row.favours if row.p_holm <= LEVEL else "") for row in pairs.itertuples()
+            Cell(row.favours if differ and row.p_holm <= LEVEL else "")
+            for row in pairs.itertuples()
         ],
         "p": cells(pairs["p_holm"], small),
     }

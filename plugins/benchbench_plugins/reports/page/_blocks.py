@@ -1,6 +1,5 @@
 """What a page is made of. Text here is raw, and the templates escape it."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from benchbench import ProblemResults
 from benchbench_plugins.reports._charts.styles import Style
-from benchbench_plugins.reports._charts.vega import Chart
+from benchbench_plugins.reports._charts.vega import Chart, Json
 from benchbench_plugins.reports.findings import Finding
 from benchbench_plugins.reports.wording import listed, listing_up_to
 
@@ -82,25 +81,33 @@ class Block:
     def script(self) -> dict[str, Any]:
         """What the page's script needs: each view's choices, and its wide and narrow chart."""
         forms = [[chart, *filter(None, [chart.narrow])] for chart in self.charts]
-        shared: dict[str, int] = {}
-        charts = _shared([[form.specification() for form in each] for each in forms], shared)
-        return {
-            "choices": list(self.views),
-            "charts": charts,
-            "shared": list(map(json.loads, shared)),
-        }
+        shared = _Shared()
+        charts = [[shared.chart(form.specification()) for form in each] for each in forms]
+        return {"choices": list(self.views), "charts": charts, "shared": shared.parts}
 
 
-def _shared(value: Any, known: dict[str, int]) -> Any:
-    """JSON with each long part replaced by its place in `known`, since views share most."""
-    if isinstance(value, dict):
-        value = {key: _shared(each, known) for key, each in value.items()}
-    elif not isinstance(value, list):
-        return value
-    elif value and isinstance(value[0], dict | list):
-        value = [_shared(each, known) for each in value]
-    text = json.dumps(value)
-    return {"$": known.setdefault(text, len(known))} if len(text) > _WORTH_SHARING else value
+class _Shared:
+    """Keeps each long part of a block's charts once, since their views have most in common."""
+
+    def __init__(self) -> None:
+        self.parts: list[Any] = []
+        self._places: dict[str, int] = {}
+
+    def chart(self, chart: Json) -> Json:
+        for table in chart["data"]:
+            table["values"] = [self._each(row) for row in table["values"]]
+        return self._each(chart | {"data": list(map(self._once, chart["data"]))})
+
+    def _each(self, parts: Json) -> Json:
+        return {name: self._once(part) for name, part in parts.items()}
+
+    def _once(self, part: Any) -> Any:
+        if len(text := repr(part)) <= _WORTH_SHARING:
+            return part
+        if text not in self._places:
+            self._places[text] = len(self.parts)
+            self.parts.append(part)
+        return {"$": self._places[text]}
 
 
 class Said(NamedTuple):

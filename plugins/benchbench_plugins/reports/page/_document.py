@@ -126,6 +126,7 @@ def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_WEB),
         autoescape=True,
+        optimized=False,  # Each is rendered about once, so that would cost more than it saves.
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda x: printable(x) if type(x) is str and not x.isprintable() else x,
