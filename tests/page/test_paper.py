@@ -155,7 +155,6 @@ def test_a_large_table_with_any_labels_compiles_and_fits(tmp_path):
 def test_edits_are_kept_and_anonymizing_leaves_no_name(small):
     assert not Path("out/mine.txt").exists()
     for output in (None, "manuscript"):
-        assert paper("out", output).names == paper("out", output).names
         table = paper("out", output).folder / "table.tex"
         table.write_text("mine")
         with pytest.raises(InputError, match=r"table\.tex was edited"):

@@ -39,6 +39,7 @@ def test_the_shipped_survey_is_answered_before_any_jargon(shipped):
     assert answers["file"] == [
         "No choices from Pia and Rui. If they answered, add their choices.",
         "Spelt in two ways, so we read 'maya' as 'Maya'.",
+        "No choice to or from 'Rui'. Delete any such row that is a title or a note.",
     ]
     words = re.sub(r"<script.*?</script>|<.*?>", " ", text, flags=re.S)
     plain = words[: words.index("How the groups were found")]

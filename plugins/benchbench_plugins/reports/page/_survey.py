@@ -23,7 +23,11 @@ _VERDICTS = {
     "names are left out. Treat them as loose.",
     "chance": "Perhaps not. Shuffled choices {shuffled}. Do not read much into the groups.",
 }
-_NOT_A_FAULT = "Headings:"
+_PLAINER = {
+    "Matched to a row": "Spelt in two ways, so we read",
+    "Read as people with no tie": "No choice to or from",
+}
+_NOT_A_FAULT = "Headings"
 """The one notice that names what is in the file without casting doubt on it."""
 
 
@@ -151,11 +155,10 @@ def _faults(problem: ProblemResults, notices: Sequence[str]) -> list[str]:
         for text, them in who.items()
         if them.any()
     ]
-    faults += [
-        notice.replace("Matched to a row:", "Spelt in two ways, so we read")
-        for notice in notices
-        if not notice.startswith(_NOT_A_FAULT)
-    ]
+    for notice in notices:
+        opening, colon, rest = notice.partition(":")
+        if opening != _NOT_A_FAULT:
+            faults.append(_PLAINER.get(opening, opening + colon) + rest)
     return faults or ["Nothing that we noticed."]
 
 
