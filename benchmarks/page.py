@@ -4,8 +4,8 @@ Each run is made first, off the clock. "Build" is the page alone, with its impor
 analysis that is already done. "Open" is from navigation in a started, headless Chromium until
 the first chart has been scrolled to and drawn; it is left out where there is no Chromium. The
 aims are 0.3 s to build karate's, in under 2 MB; and under 10 MB and 3 s to open for any run.
-The last row sets
-`bench report`'s work, which is scores, analysis and every output, against karate's trials.
+The last row sets `bench report`'s work, which is scores, analysis and every output, against
+karate's trials.
 """
 
 import importlib

@@ -168,7 +168,8 @@ def test_edits_are_kept_and_anonymizing_leaves_no_name(small):
 
 
 def test_only_ones_own_folder_loads_its_plugins(small):
-    assert "mine.txt" in paper("out").names
+    paper("out")
+    assert "mine.txt" in paper("out").names  # Its own files are replaced.
     Path("loaded").unlink()
     shutil.copytree("out", "theirs")
     assert "mine.txt" not in paper("theirs").names

@@ -64,6 +64,7 @@ class Drawing:
         labelled = count <= _MOST_LABELLED
         self.inside = labelled and max(map(len, names)) <= _FITS_INSIDE
         self.below = [lines_of(name, 12, 4) for name in names if labelled and not self.inside]
+        self._charts: dict[str, Chart] = {}
         places = positions(self.graph, problem.best)
         height = min(200 + 10 * count, 520)
         if labelled:
@@ -87,7 +88,11 @@ class Drawing:
 
     def chart(self, grouping: Grouping) -> Chart:
         """The network in this grouping's colours."""
-        return replace(self._on(self.wide, grouping), narrow=self._on(self.narrow, grouping))
+        look = repr([np.asarray(part).tolist() for part in grouping])
+        if look not in self._charts:  # Many algorithms give one answer.
+            narrow = self._on(self.narrow, grouping)
+            self._charts[look] = replace(self._on(self.wide, grouping), narrow=narrow)
+        return self._charts[look]
 
     def _on(self, sheet: _Sheet, grouping: Grouping) -> Chart:
         layers, tie_keys = self._ties(sheet)

@@ -80,9 +80,12 @@ class Block:
     @property
     def script(self) -> dict[str, Any]:
         """What the page's script needs: each view's choices, and its wide and narrow chart."""
-        forms = [[chart, *filter(None, [chart.narrow])] for chart in self.charts]
-        shared = _Shared()
-        charts = [[shared.chart(form.specification()) for form in each] for each in forms]
+        shared, distinct = _Shared(), {id(chart): chart for chart in self.charts}
+        forms = {
+            key: [shared.chart(form.specification()) for form in (chart, chart.narrow) if form]
+            for key, chart in distinct.items()
+        }
+        charts = [forms[id(chart)] for chart in self.charts]
         return {"choices": list(self.views), "charts": charts, "shared": shared.parts}
 
 
