@@ -30,8 +30,8 @@ class Aim:
 
     plugin: ObjectivePlugin
     values: dict[str, Any]
-    typed: dict[str, Any]
-    """As the config has them, with paths as they were written."""
+    label: str
+    """With paths as the config has them."""
 
     def at(self, resolution: float) -> "Aim":
         """The same at another resolution, or `InputError` if the objective does not allow that."""
@@ -59,8 +59,7 @@ class Aim:
             raise InputError(f"the objective {plugin.name} raised {describe(error)}") from error
         # A fault is better found before the trials than after. Scoring checks the best partition.
         probed = objective.check(_probes(graph)).tolist()
-        label = label_of(plugin.name, {k: v for k, v in self.typed.items() if k != "resolution"})
-        return objective.with_goal(replace(objective.goal, label=label, probed=probed))
+        return objective.with_goal(replace(objective.goal, label=self.label, probed=probed))
 
 
 def aims_of(
@@ -77,7 +76,8 @@ def aims_of(
             if json.loads(json.dumps(jsonable(parameters))) != parameters:
                 raise InputError("give numbers, text or lists of them, which results can record")
             values = {key: beside(folder, v) for key, v in _values(plugin, parameters).items()}
-            aims.append(Aim(plugin, values, parameters))
+            shown = {key: value for key, value in parameters.items() if key != "resolution"}
+            aims.append(Aim(plugin, values, label_of(plugin.name, shown)))
     return aims
 
 
@@ -91,7 +91,7 @@ def objective_of(problem: ProblemPlan, registry: Registry) -> Objective:
         )
     plugin = registry.get(ObjectivePlugin, goal.name)
     objective = plugin.on(problem.network.graph, **_values(plugin, goal.parameters))
-    now = objective.as_defined(_probes(objective.graph)) if goal.probed else []
+    now = objective.as_defined(_probes(objective.graph)) if goal.probed else np.empty(0)
     same = (abs(a - b) <= objective.slack(a) for a, b in zip(goal.probed, now, strict=True))
     if objective.lower_is_better != goal.lower_is_better or not all(same):
         raise InputError(

@@ -91,7 +91,7 @@ def at_resolutions(
     planner, problems = SeriesPlanner(request, config, registry, n_problems, True), []
     for problem in plan.problems:
         network, goal = problem.network, problem.objective
-        aim = Aim(registry.get(ObjectivePlugin, goal.name), goal.parameters)
+        aim = Aim(registry.get(ObjectivePlugin, goal.name), goal.parameters, goal.label)
         for each in map(aim.at, chosen[problem]) if problem in chosen else [aim]:
             posed = planner.problem(network, each, each.on(network, registry), choices)
             problems.append(replace(posed, sweep=problem.sweep))
