@@ -11,13 +11,16 @@ PIP := $(BIN)/pip
 endif
 # Commands are in quotes because Windows's shell reads a bare slash as an option.
 
-.PHONY: karate test lint benchmarks
+.PHONY: karate test test-slow lint benchmarks
 
 karate: $(VENV)/.lfr
 	"$(BIN)/bench" run configs/karate.yaml
 
 test: $(VENV)/.dev
-	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist worksteal
+	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist worksteal -m "not slow"
+
+test-slow: $(VENV)/.dev
+	"$(BIN)/pytest" --numprocesses auto --maxprocesses 4 --dist worksteal -m slow
 
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check

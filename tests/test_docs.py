@@ -23,6 +23,7 @@ def pages_with(language):
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
+@pytest.mark.slow
 @pages_with("python")
 def test_python_examples_run(page, write):
     script = write("example.py", "\n".join(blocks(page, "python")))

@@ -11,6 +11,7 @@ from benchbench import algorithm
 from benchbench.testing import check
 
 
+@pytest.mark.slow
 def test_the_starter_runs_as_it_is(bench, monkeypatch):
     assert "cd 'my idea'" in bench("init", "my idea").out
     monkeypatch.chdir("my idea")

@@ -21,7 +21,7 @@ from support import ROOT
 test_in_a_worker = contract_tests("louvain_networkx", ROOT / "plugins" / "example.py")
 TESTED_ELSEWHERE = {"louvain_networkx", "cdlib", "command"}
 BUILT_IN = [
-    each
+    pytest.param(each, marks=[pytest.mark.slow] * each.takes("time_limit"))
     for each in Registry(installed_sources()).all(Algorithm)
     if each.name not in TESTED_ELSEWHERE
 ]

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from benchbench import Algorithm
@@ -20,6 +21,8 @@ from support import ROOT
 
 TUTORIAL = (ROOT / "docs" / "writing-plugins.md").read_text(encoding="utf-8")
 ALGORITHMS = (ROOT / "docs" / "algorithms.md").read_text(encoding="utf-8")
+
+pytestmark = pytest.mark.slow
 
 
 def blocks(page):

@@ -32,6 +32,8 @@ def roaming(graph, seed, log):
     return [random.randrange(GROUPS) for _ in range(graph.n_nodes)]
 """
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cluster(tmp_path_factory):
@@ -93,6 +95,7 @@ def test_losing_a_worker_mid_run_changes_no_partition(cluster, log):
 def test_other_versions_are_refused_and_a_killed_run_leaves_nothing(cluster, log, monkeypatch):
     with monkeypatch.context() as here:
         here.setattr(shipment, "library_version", lambda name: "0.0")
+        here.setattr(shipment, "_packed", {})
         with pytest.raises(benchbench.InputError, match="install the same versions"):
             benchbench.run("karate", algorithms=["random"], scheduler=cluster, **QUICK)
 

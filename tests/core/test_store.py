@@ -113,6 +113,7 @@ def test_failures_are_kept_until_asked_and_timeouts_until_there_is_more_time(cal
     assert partitions("out")[0][2] == "ok"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_to_the_same_partitions(calls, bench, monkeypatch, stop):
     arguments = ["run", "karate", *OPTIONS, "--seeds=2000"]

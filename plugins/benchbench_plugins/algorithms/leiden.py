@@ -31,7 +31,7 @@ def leiden(
     start from as `incumbent`, and the answer is no worse than they.
 
     >>> barbell = Graph.from_edges(6, [0, 0, 1, 2, 3, 3, 4], [1, 2, 2, 3, 4, 5, 5])
-    >>> leiden(barbell, seed=1).tolist()
+    >>> canonical(leiden(barbell, seed=1)).tolist()
     [0, 0, 0, 1, 1, 1]
 
     Traag, Waltman and van Eck (2019), From Louvain to Leiden: guaranteeing well-connected
