@@ -10,7 +10,7 @@ from benchbench_plugins.datasets.lfr import lfr
 from benchbench_plugins.datasets.textbook import ring_of_cliques
 from support import ROOT, plain_modularity
 
-pytestmark = pytest.mark.usefixtures("workdir")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workdir")]
 
 
 def settings(name):

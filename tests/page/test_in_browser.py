@@ -15,7 +15,7 @@ import benchbench
 from benchbench import Graph
 from support import graph_of
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")]
 
 HOSTILE = ["=1+1", "@SUM(A1)", "</script><b>x", "[bold]", "a_b&c", "<!--%{x}$a$"]
 LOOKALIKES = ["NA", "007", "7", "1e5", "True", "김민준"]

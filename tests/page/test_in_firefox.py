@@ -10,7 +10,7 @@ from page.browser import EVERY_VIEW, saved
 from page.classes import NAME_BOXES, faults_of_names, thirty_pupils
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-pytestmark = pytest.mark.skipif(not FIREFOX, reason="Firefox is not on PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not FIREFOX, reason="Firefox is not on PATH")]
 
 SHOWN = "[...document.querySelectorAll('.problem:not([hidden]) > h2')].map((h) => h.textContent)"
 
