@@ -21,10 +21,9 @@ _FALLBACK_STEPS = 500
 
 def bisected(graph: Graph, rng: np.random.Generator) -> list[Ints]:
     """The groups that no halving improves, without the nodes that are alone in a component."""
-    whole = graph.csr / graph.csr.sum()
-    shares, lightest = whole.sum(axis=1), whole.data.min()
-    if graph.n_nodes <= _DENSE_NODES:
-        whole = whole.toarray()
+    total = graph.csr.data.sum()
+    whole = (graph.csr.toarray() if graph.n_nodes <= _DENSE_NODES else graph.csr) / total
+    shares, lightest = whole.sum(axis=1), graph.csr.data.min() / total
     groups, pending = [], []
     for nodes in components(graph):
         # A small component cannot gain as much as cutting even the lightest edge would lose.

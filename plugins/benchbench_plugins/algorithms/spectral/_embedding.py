@@ -9,7 +9,7 @@ from scipy import linalg, sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
 
-from benchbench import Floats, Graph, Ints
+from benchbench import Floats, Graph, Ints, canonical
 
 _DENSE_NODES = 400
 _DENSE_NODES_PER_VECTOR = 12
@@ -34,7 +34,11 @@ class Component:
 
 def components(graph: Graph) -> list[Ints]:
     """The nodes of each connected component that has two or more."""
-    labels = csgraph.connected_components(graph.csr, directed=False)[1]
+    # The matrix is symmetric, and this way scipy does not transpose it.
+    count, labels = csgraph.connected_components(graph.csr, connection="strong")
+    if count == 1 < graph.n_nodes:
+        return [np.arange(graph.n_nodes)]
+    labels = canonical(labels)
     sizes = np.bincount(labels)
     linked = np.flatnonzero(sizes[labels] > 1)
     by_component = linked[np.argsort(labels[linked], kind="stable")]
