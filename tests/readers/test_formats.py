@@ -221,7 +221,9 @@ def test_round_trip(files, name, seed, names):
         graph = graph.to_directed()
         nx.set_edge_attributes(graph, 1, "weight")
     unstated = graph.is_directed() and name.startswith(("edges", "matrix", "g.dl"))
-    network = files.read(WRITERS[name](graph), name, directed=unstated or None)
+    # A survey's row with no tie can look like a title, and the reader then asks.
+    asked = {"unmatched": "keep"} if name.startswith("survey") and any(nx.isolates(graph)) else {}
+    network = files.read(WRITERS[name](graph), name, directed=unstated or None, **asked)
     spell = tuple if graph.is_directed() else sorted
     expected = {tuple(spell(pair)): weight for *pair, weight in graph.edges(data="weight")}
     loops = {pair: weight for pair, weight in expected.items() if pair[0] == pair[1]}
