@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from collections.abc import Sequence
 
 _ACTED_ON = {"Cc", "Cs", "Zl", "Zp", "LRO", "RLO", "LRE", "RLE", "LRI", "RLI"}
 """The Unicode categories and bidirectional classes that a display obeys rather than shows."""
@@ -14,6 +15,16 @@ def counted(number: float, noun: str) -> str:
     ('1 group', '1,200 trials')
     """
     return f"{number:,.0f} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    """The first items, and a count of the rest.
+
+    >>> first_few(["a", "b", "c"], 2), first_few(["a", "b"], 2)
+    ('a, b and 1 more', 'a, b')
+    """
+    rest = len(items) - most
+    return ", ".join(items[:most]) + f" and {rest:,} more" * (rest > 0)
 
 
 def upper_bound(q: float) -> str:

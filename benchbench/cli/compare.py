@@ -1,7 +1,6 @@
 """`bench compare`."""
 
 import math
-import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,8 +8,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from benchbench.cli.options import Folder, Plugins
-from benchbench.phrases import counted, printable
-from benchbench.workflows.terminal import printable_lines
+from benchbench.phrases import counted, first_few, printable
+from benchbench.workflows.terminal import paragraph, printable_lines
 
 _FEW = 4
 
@@ -36,14 +35,9 @@ def command(
         rows = found.problems[found.problems["algorithm"] == across.algorithm]
         sections.append("\n".join(_section(rows, across, later is None)))
     if found.unpaired:
-        named, rest = found.unpaired[:_FEW], len(found.unpaired[_FEW:])
-        lacking = ", ".join(named) + f" and {rest:,} more" * bool(rest)
-        sections.append(_wrapped(f"No trial in {folder} pairs with: {lacking}."))
+        lacking = first_few(found.unpaired, _FEW)
+        sections.append(paragraph(f"No trial in {folder} pairs with: {lacking}."))
     print(printable_lines("\n\n".join(sections)))
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(printable(text), 80, break_on_hyphens=False)
 
 
 def _section(rows: Any, across: Any, one_folder: bool) -> Iterator[str]:
@@ -51,7 +45,7 @@ def _section(rows: Any, across: Any, one_folder: bool) -> Iterator[str]:
     rival = "its last version" if one_folder else "the first folder's"
     rival = rival if first.earlier == first.algorithm else first.earlier
     if not rows["differ"].any() and rows["pairs"].any():
-        yield _wrapped(
+        yield paragraph(
             f"{first.algorithm} against {rival}: the same partition in all "
             f"{counted(rows['pairs'].sum(), 'paired trial')}{_time(rows)}."
         )
@@ -60,9 +54,9 @@ def _section(rows: Any, across: Any, one_folder: bool) -> Iterator[str]:
         f"{row.measure} ({'lower' if row.lower_is_better else 'higher'} is better)"
         for row in rows.itertuples()
     )
-    yield _wrapped(f"{first.algorithm} against {rival}, by {' and '.join(ways)}{_time(rows)}:")
+    yield paragraph(f"{first.algorithm} against {rival}, by {' and '.join(ways)}{_time(rows)}:")
     yield from _table(rows)
-    yield _wrapped(" ".join(_remarks(rows, across)))
+    yield paragraph(" ".join(_remarks(rows, across)))
 
 
 def _time(rows: Any) -> str:

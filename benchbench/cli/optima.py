@@ -3,7 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING, Any
 
-from benchbench.phrases import counted
+from benchbench.phrases import counted, first_few
 from benchbench.workflows.terminal import printable_lines
 
 if TYPE_CHECKING:
@@ -91,5 +91,4 @@ def _difference(first: dict[str, Any], other: dict[str, Any]) -> str:
 
 
 def _some(names: list[str]) -> str:
-    rest = len(names) - _MOVERS_SHOWN
-    return ", ".join(names[:_MOVERS_SHOWN]) + f" and {rest:,} more" * (rest > 0)
+    return first_few(names, _MOVERS_SHOWN)

@@ -7,9 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from benchbench.cli.optima import print_groups, print_listing, print_pieces
-from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
-from benchbench.cli.problem_options import ObjectiveName, Resolution, as_json, objective_line
-from benchbench.phrases import counted, upper_bound
+from benchbench.cli.options import (
+    GraphArgument,
+    Output,
+    Plugins,
+    Quiet,
+    Workers,
+    with_graph_options,
+)
+from benchbench.cli.problem_options import (
+    ObjectiveName,
+    Resolution,
+    as_json,
+    objective_line,
+    rounded_outwards,
+)
+from benchbench.phrases import counted
 from benchbench.workflows.terminal import Terminal, printable_lines
 
 if TYPE_CHECKING:
@@ -42,7 +55,7 @@ def command(
     ] = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
     output: Output = None,
-    workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
+    workers: Workers = None,
     plugins: Plugins = None,
     quiet: Quiet = False,
     graph_options: dict[str, Any],
@@ -91,6 +104,5 @@ def _print(found: "Optimum", goal: "Goal") -> None:
         print(printable_lines(f"Best known: {value}, not proven in {found.seconds:.0f} s."))
         if not math.isnan(found.upper_bound):
             beyond = "is below" if goal.lower_is_better else "exceeds"
-            bound = goal.sign * float(upper_bound(goal.sign * found.upper_bound))
-            print(f"No partition {beyond} {bound:z.6f}.")
+            print(f"No partition {beyond} {rounded_outwards(found.upper_bound, goal)}.")
     print_groups(found.communities)

@@ -19,6 +19,7 @@ Plugins = Annotated[
     list[Path] | None,
     Option("--plugin", metavar="PATH", help="A plugin file or folder. Repeatable."),
 ]
+Workers = Annotated[int | None, Option(help="Default: one for each core.")]
 Quiet = Annotated[bool, Option("--quiet", help="Show no progress.")]
 Anonymize = Annotated[bool | None, Option(help="Make the folder safe to share.")]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from benchbench.cli.options import Folder, Plugins, Quiet
+from benchbench.cli.options import Folder, Plugins, Quiet, Workers
 from benchbench.phrases import counted, printable
 from benchbench.workflows.terminal import Terminal
 
@@ -21,7 +21,7 @@ def command(
     programs: Annotated[
         bool, Option("--programs", help="Let the stored config start external programs.")
     ] = False,
-    workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
+    workers: Workers = None,
     quiet: Quiet = False,
 ) -> None:
     """Rerun a folder's experiment elsewhere, and say which partitions and versions differ."""

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from benchbench.cli.options import Anonymize, Output, Plugins, Quiet, given, with_graph_options
+from benchbench.cli.options import (
+    Anonymize,
+    Output,
+    Plugins,
+    Quiet,
+    Workers,
+    given,
+    with_graph_options,
+)
 from benchbench.errors import at
 from benchbench.workflows.terminal import Terminal, printable_lines
 
@@ -23,7 +31,7 @@ def command(
     target: Annotated[str, Argument(help="A config, a dataset's name or a graph file.")],
     *,
     output: Output = None,
-    workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
+    workers: Workers = None,
     seeds: Annotated[str | None, Option(metavar="N", help="A count, or a list: '[3, 9]'.")] = None,
     orders: Annotated[str | None, Option(metavar="N", help="A count, a list or `all`.")] = None,
     algorithm: Annotated[

@@ -1,16 +1,28 @@
 """`bench score`."""
 
 import math
-import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from benchbench.cli.options import GraphArgument, Output, Plugins, Quiet, with_graph_options
-from benchbench.cli.problem_options import ObjectiveName, Resolution, as_json, objective_line
+from benchbench.cli.options import (
+    GraphArgument,
+    Output,
+    Plugins,
+    Quiet,
+    Workers,
+    with_graph_options,
+)
+from benchbench.cli.problem_options import (
+    ObjectiveName,
+    Resolution,
+    as_json,
+    objective_line,
+    rounded_outwards,
+)
 from benchbench.phrases import counted, printable, upper_bound
-from benchbench.workflows.terminal import Terminal
+from benchbench.workflows.terminal import Terminal, paragraph
 
 if TYPE_CHECKING:
     from benchbench.problems.objective import Goal
@@ -31,7 +43,7 @@ def command(
     ] = None,
     json: Annotated[bool, Option("--json", help="Print a JSON object for each set.")] = False,
     output: Output = None,
-    workers: Annotated[int | None, Option(help="Default: one for each core.")] = None,
+    workers: Workers = None,
     plugins: Plugins = None,
     quiet: Quiet = False,
     graph_options: dict[str, Any],
@@ -61,14 +73,13 @@ def _lines(scores: list["Score"], goal: "Goal") -> Iterator[str]:
     else:
         heading = f"The best known is {best}, not proven."
         if not math.isnan(first.q_upper):
-            bound = goal.sign * float(upper_bound(goal.sign * first.q_upper))
-            heading += f" No partition is better than {bound:z.6f}."
-    yield _wrapped(objective_line(goal) + heading)
+            heading += f" No partition is better than {rounded_outwards(first.q_upper, goal)}."
+    yield paragraph(objective_line(goal) + heading)
     ranked = sorted(scores, key=lambda each: each.gap)
     if len(ranked) > 1:
         yield from ["", *_table(ranked, goal)]
     for each in ranked:
-        yield from ["", _wrapped(" ".join(_sentences(each, goal)))]
+        yield from ["", paragraph(" ".join(_sentences(each, goal)))]
 
 
 def _table(scores: list["Score"], goal: "Goal") -> Iterator[str]:
@@ -112,7 +123,3 @@ def _gap(gap: float) -> str:
 def _few(items: list[str]) -> str:
     more = f", and {len(items) - _MOST_NAMED:,} more" * (len(items) > _MOST_NAMED)
     return ", ".join(items[:_MOST_NAMED]) + more
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(printable(text), 80, break_on_hyphens=False)

@@ -10,6 +10,7 @@ import numpy as np
 
 from benchbench.errors import InputError
 from benchbench.graphs.data import GraphData
+from benchbench.phrases import first_few
 
 _MOST_LISTED = 10
 _MOST_TYPED_BY_HAND = 20_000
@@ -55,8 +56,7 @@ def spelling(name: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     """The first few names, for a message."""
-    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(map(repr, names[:_MOST_LISTED])) + more
+    return first_few(list(map(repr, names)), _MOST_LISTED)
 
 
 def tidy_names(data: GraphData) -> None:

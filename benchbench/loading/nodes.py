@@ -13,7 +13,7 @@ from benchbench.errors import InputError, at
 from benchbench.graphs.data import GraphData, NodeTable
 from benchbench.loading.fetching import call, declared, reader_for
 from benchbench.loading.names import listed, rearrange, spelling, text_of
-from benchbench.phrases import counted
+from benchbench.phrases import counted, first_few
 from benchbench.plugin.registry import Registry
 
 _MOST_UNMATCHED_LISTED = 30
@@ -82,8 +82,7 @@ def settle_unmatched(data: GraphData, choice: str | None) -> None:
     if not data.unmatched:
         return
     each = [f"{name[:60]!r} ({why})" for name, why in data.unmatched.items()]
-    more = len(each) - _MOST_UNMATCHED_LISTED
-    shown = ", ".join(each[:_MOST_UNMATCHED_LISTED]) + (f" and {more:,} more" * (more > 0))
+    shown = first_few(each, _MOST_UNMATCHED_LISTED)
     if choice is None:
         raise InputError(
             f"these match nobody for certain: {shown}. Correct any slip, and give anyone absent a "

@@ -1,6 +1,7 @@
 """Messages and the progress bar, on stderr. Users' text is shown, never interpreted."""
 
 import sys
+import textwrap
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -17,6 +18,11 @@ _SECONDS_UNREMARKED = 2
 def printable_lines(text: str) -> str:
     """Escape the characters that a terminal would act on, except line ends."""
     return "\n".join(map(printable, text.split("\n")))
+
+
+def paragraph(text: str) -> str:
+    """Printable text, wrapped to 80 columns."""
+    return textwrap.fill(printable(text), 80, break_on_hyphens=False)
 
 
 class Terminal:

@@ -14,8 +14,7 @@ FINEST = 1e-5
 
 STARTS = 6
 _SMALL = 0.01  # A standard normal number is this small with a probability under 0.008.
-FAILURE = (0.8 * _SMALL) ** STARTS
-"""The most that the probability of confirming a false claim can be: under 3e-13."""
+# So a false claim is confirmed with a probability under 0.008 ** STARTS, which is under 3e-13.
 
 
 class Matrix(NamedTuple):

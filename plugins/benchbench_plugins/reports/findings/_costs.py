@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from benchbench import counted
 from benchbench_plugins.reports import _timing
+from benchbench_plugins.reports.findings._across import heuristic_labels
 from benchbench_plugins.reports.findings._search import is_heuristic
 from benchbench_plugins.reports.wording import duration, fixed, listed, percent, small, title
 
@@ -139,8 +140,7 @@ def _exponent(fit: Any) -> str:
 
 def growth(results: Results) -> Iterator[str]:
     curves = list(_curves(results))
-    every = (series for problem in results.problems for series in problem.scored.series)
-    heuristics = {series.label for series in every if is_heuristic(series)}
+    heuristics = set(heuristic_labels(results))
     for where, fits in curves if len(curves) <= _MOST_CURVES else []:
         times = fits[(fits["measure"] == "cpu_seconds") & fits["algorithm"].isin(heuristics)]
         if ordered := list(times.sort_values("exponent").itertuples()):
