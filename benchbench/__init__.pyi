@@ -20,8 +20,10 @@ from .graphs.graph import Graph as Graph
 from .graphs.graph import Ints as Ints
 from .graphs.network import Network as Network
 from .graphs.partitions import canonical as canonical
+from .graphs.partitions import connected as connected
 from .loading.names import spelling as spelling
 from .phrases import counted as counted
+from .phrases import first_few as first_few
 from .phrases import printable as printable
 from .phrases import upper_bound as upper_bound
 from .plugin.answers import Listing as Listing

@@ -48,6 +48,8 @@ class GraphData:
     """In a survey, the nodes that may be nobody, each with the reason. The user must decide."""
     by_appearance: bool = False
     """Whether `names` has only the order in which the edges happen to mention them."""
+    survey: bool = False
+    """Whether the arcs are people's choices of each other."""
 
     @classmethod
     def from_matrix(

@@ -41,6 +41,8 @@ class Network:
     overlapping: Ints | None = None
     """In place of `truth` where some node is in several groups: a row of them for each node,
     padded with -1."""
+    survey: bool = False
+    """Whether the arcs are people's choices of each other."""
 
     @property
     def cover(self) -> Ints | None:

@@ -14,6 +14,7 @@ from benchbench.clock import clock
 from benchbench.errors import InputError, describe
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.partitions import canonical
+from benchbench.phrases import upper_bound
 from benchbench.problems.pair_sum import TOLERANCE, PairSum
 from benchbench.problems.terms import Terms
 from benchbench.problems.whole import decimal
@@ -46,6 +47,10 @@ class Goal:
     def sign(self) -> int:
         """What makes a value higher when it is better."""
         return -1 if self.lower_is_better else 1
+
+    def rounded_outwards(self, bound: float) -> str:
+        """A bound on the value, to six decimals, rounded so that it stays one."""
+        return f"{self.sign * float(upper_bound(self.sign * bound)):z.6f}"
 
 
 @dataclass(frozen=True, eq=False)

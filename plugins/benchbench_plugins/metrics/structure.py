@@ -5,7 +5,7 @@ Each function takes a partitions × nodes array and returns a score per row.
 
 import numpy as np
 
-from benchbench import Floats, Graph, Ints, metric
+from benchbench import Floats, Graph, Ints, connected, metric
 from benchbench_plugins.metrics._blocks import groups_of, once_per_block, x_log_x
 
 
@@ -60,8 +60,10 @@ def disconnected(labels: Ints, graph: Graph) -> Ints:
     offsets: Ints = np.arange(0, labels.size, graph.n_nodes, dtype=index)
     inside = groups.inside(graph) & (graph.weights > 0)
     ends = [(offsets[:, None] + end)[inside] for end in (graph.sources, graph.targets)]
-    pieces = np.bincount(groups.of_node.ravel()[_one_node_per_component(labels.size, *ends)])
-    return np.bincount(groups.partition[pieces > 1], minlength=len(labels))
+    piece = connected(labels.size, *ends)
+    group_of_piece = np.empty(piece.max() + 1, np.int64)
+    group_of_piece[piece] = groups.of_node.ravel()
+    return np.bincount(groups.partition[np.bincount(group_of_piece) > 1], minlength=len(labels))
 
 
 @once_per_block
@@ -73,20 +75,3 @@ def _cut_and_volume(labels: Ints, graph: Graph) -> tuple[Floats, Floats]:
     cut = groups.add_up(tails, weights[edges]) + groups.add_up(heads, weights[edges])
     outs, ins = (np.bincount(end, weights, graph.n_nodes) for end in (graph.sources, graph.targets))
     return cut, groups.of_nodes(outs + ins)
-
-
-def _one_node_per_component(n_nodes: int, sources: Ints, targets: Ints) -> Ints:
-    """Each round hangs every tree under its lowest neighbour, which takes O(log n) rounds.
-
-    scipy has this too, but takes longer to import than a small run takes to score.
-    """
-    nodes = np.arange(n_nodes, dtype=sources.dtype)
-    root = nodes.copy()
-    while len(sources):
-        np.minimum.at(root, np.maximum(sources, targets), np.minimum(sources, targets))
-        while ((higher := root.take(root)) != root).any():
-            root = higher
-        sources, targets = root.take(sources), root.take(targets)
-        apart = np.flatnonzero(sources != targets)
-        sources, targets = sources.take(apart), targets.take(apart)
-    return np.flatnonzero(root == nodes)
