@@ -20,7 +20,6 @@ from benchbench.cli.problem_options import (
     Resolution,
     as_json,
     objective_line,
-    rounded_outwards,
 )
 from benchbench.phrases import counted
 from benchbench.workflows.terminal import Terminal, printable_lines
@@ -104,5 +103,5 @@ def _print(found: "Optimum", goal: "Goal") -> None:
         print(printable_lines(f"Best known: {value}, not proven in {found.seconds:.0f} s."))
         if not math.isnan(found.upper_bound):
             beyond = "is below" if goal.lower_is_better else "exceeds"
-            print(f"No partition {beyond} {rounded_outwards(found.upper_bound, goal)}.")
+            print(f"No partition {beyond} {goal.rounded_outwards(found.upper_bound)}.")
     print_groups(found.communities)

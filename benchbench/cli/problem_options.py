@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from benchbench.phrases import upper_bound
-
 if TYPE_CHECKING:
     from benchbench.problems.objective import Goal
 
@@ -22,11 +20,6 @@ def as_json(answer: object) -> str:
     return json.dumps(
         {key: None if value != value else value for key, value in vars(answer).items()}
     )
-
-
-def rounded_outwards(bound: float, goal: "Goal") -> str:
-    """A bound on the objective's value, rounded so that it stays one."""
-    return f"{goal.sign * float(upper_bound(goal.sign * bound)):z.6f}"
 
 
 def objective_line(goal: "Goal") -> str:

@@ -19,7 +19,6 @@ from benchbench.cli.problem_options import (
     Resolution,
     as_json,
     objective_line,
-    rounded_outwards,
 )
 from benchbench.phrases import counted, printable, upper_bound
 from benchbench.workflows.terminal import Terminal, paragraph
@@ -73,7 +72,7 @@ def _lines(scores: list["Score"], goal: "Goal") -> Iterator[str]:
     else:
         heading = f"The best known is {best}, not proven."
         if not math.isnan(first.q_upper):
-            heading += f" No partition is better than {rounded_outwards(first.q_upper, goal)}."
+            heading += f" No partition is better than {goal.rounded_outwards(first.q_upper)}."
     yield paragraph(objective_line(goal) + heading)
     ranked = sorted(scores, key=lambda each: each.gap)
     if len(ranked) > 1:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from benchbench.graphs.graph import Ints
-from benchbench.phrases import counted
+from benchbench.phrases import counted, first_few
 from benchbench.plugin.answers import Step
 from benchbench.problems.modularity import MODULARITY
 from benchbench.workflows.explain import Explanation
@@ -97,9 +97,7 @@ class _Narrator:
     def _mention(self, nodes: Any) -> str:
         if isinstance(nodes, int):
             return self._names[nodes]
-        more = len(nodes) - _NAMES_IN_A_MENTION
-        rest = f" and {more} more" if more > 0 else ""
-        return f"{{{self._listed(nodes[:_NAMES_IN_A_MENTION])}{rest}}}"
+        return f"{{{first_few([self._names[node] for node in nodes], _NAMES_IN_A_MENTION)}}}"
 
     def _listed(self, nodes: list[int]) -> str:
         return ", ".join(self._names[node] for node in nodes)

@@ -6,13 +6,15 @@ from benchbench import Floats, Ints
 from benchbench_plugins.metrics._overlaps import Overlaps
 
 _FEW_KNOWN_GROUPS = 4
+_CELLS_AT_ONCE = 2000
+"""A call of scipy's matching costs 0.4 ms, and beyond that grows with the square of its size."""
 
 
 def matched_nodes(table: Overlaps) -> Floats:
     """How many nodes each partition's best matching covers.
 
-    Few known groups, and plain cases, are settled for all partitions at once and without scipy,
-    which takes longer to import than a small run takes to score.
+    Few known groups, and plain cases, are settled without scipy. Its matching takes 0.17 s to
+    import, where all of karate's partitions take 2 ms, and 15 times as long on 2,000 groups.
     """
     if len(table.known_sizes) <= _FEW_KNOWN_GROUPS:
         return _by_subsets(table)
@@ -25,9 +27,10 @@ def matched_nodes(table: Overlaps) -> Floats:
         sure = sure[np.unique(line[sure], return_index=True)[1]]
     matched = np.bincount(partition[sure], counts[sure], n_partitions).astype(np.float64)
     left = np.flatnonzero(~np.isin(rows, rows[sure]) & ~np.isin(columns, columns[sure]))
-    for cells in np.split(left, np.flatnonzero(np.diff(partition[left])) + 1):
-        if len(cells):
-            matched[partition[cells[0]]] += _assigned(rows[cells], columns[cells], counts[cells])
+    call = np.searchsorted(partition[left], partition[left]) // _CELLS_AT_ONCE
+    for cells in np.split(left, np.flatnonzero(np.diff(call)) + 1) if len(left) else []:
+        taken = cells[_assigned(rows[cells], columns[cells], counts[cells])]
+        np.add.at(matched, partition[taken], counts[taken])
     return matched
 
 
@@ -67,8 +70,8 @@ def _best_rival(line: Ints, counts: Ints) -> Ints:
     return np.asarray(np.where(alone_on_top, second[line], top[line]))
 
 
-def _assigned(rows: Ints, columns: Ints, counts: Ints) -> int:
-    """Solve one sparse assignment problem."""
+def _assigned(rows: Ints, columns: Ints, counts: Ints) -> Ints:
+    """Which of the cells a best matching takes."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
@@ -79,4 +82,5 @@ def _assigned(rows: Ints, columns: Ints, counts: Ints) -> int:
     spare = np.arange(height)
     places = np.concatenate([fewer, spare]), np.concatenate([more, width + spare])
     worth = csr_array((np.concatenate([counts + 1.0, np.ones(height)]), places))
-    return int(worth[min_weight_full_bipartite_matching(worth, maximize=True)].sum()) - height
+    _, partner = min_weight_full_bipartite_matching(worth, maximize=True)
+    return np.flatnonzero(partner[fewer] == more)
