@@ -45,11 +45,14 @@ def _from_1(connection: sqlite3.Connection) -> None:
         for network in networks.values():
             network["graph"]["sides"], network["integer_nodes"] = None, False
             network |= _label_in_parts(network) | {"overlapping": None}
+            network["survey"] = any(n.startswith("Read as a survey") for n in network["notices"])
         for problem in plan["problems"]:
             resolution, network = problem.pop("resolution"), networks[problem["network"]]
             problem |= {"objective": _modularity(resolution), "near": None, "sweep": None}
             for series in filter(None, [problem["solver"], *problem["series"]]):
                 seeks = series["name"] in _OPTIMISERS_IN_1 and not series["ignored"]
+                if series["name"] == "leiden":  # Its label stays, as the user saw it.
+                    series["name"] = "leiden_igraph"
                 series |= _label_in_parts(series)
                 series |= {"seeks": seeks, "optimises": "", "variant": "", "restarts": 1}
                 series |= {"patient": True, "fixed": False, "budget": None, "question": ""}

@@ -144,6 +144,7 @@ def _network_record(store: Store, network: Network) -> dict[str, Any]:
         # Enough to give labels back on the user's own index, unless that holds other objects.
         "integer_nodes": network.index is not None and _is_integers(network.index),
         "graph": {"digest": graph.digest, "directed": graph.directed, "sides": sides},
+        "survey": network.survey,
         "truth": None if network.truth is None else network.truth.tolist(),
         "overlapping": None if network.overlapping is None else network.overlapping.tolist(),
     }
@@ -163,7 +164,8 @@ def _network(store: Store, record: dict[str, Any]) -> Network:
         key: record[key] and np.array(record[key]) for key in ("truth", "overlapping")
     }
     index = list(map(int, record["names"])) if record["integer_nodes"] else None
-    return Network(graph=graph, index=index, **truths, **{key: record[key] for key in _NETWORK})
+    plain = {key: record[key] for key in _NETWORK}
+    return Network(graph=graph, index=index, survey=record.get("survey", False), **truths, **plain)
 
 
 def _is_integers(index: Any) -> bool:
