@@ -59,6 +59,8 @@ def make_plan(request: Request, registry: Registry, purpose: Purpose = "run") ->
     config = _with_defaults(config, networks, registry, purpose)
     if not choices and purpose != "optimum":
         choices = _choices(config.algorithms or [], request, registry)
+    if purpose == "run":
+        networks = [_partitions_told_apart(network, choices) for network in networks]
     planner = SeriesPlanner(request, config, registry, n_problems, purpose == "run")
     problems = [
         planner.problem(network, aim, objective, choices)
@@ -146,6 +148,17 @@ def _loaded(entry: _Entry, registry: Registry) -> Network:
     else:
         place = source.dataset or ("" if source.label.startswith(UNNAMED) else source.label)
     return replace(network, stem=entry.stem, shown=entry.shown, source=place)
+
+
+def _partitions_told_apart(network: Network, choices: list[Choice]) -> Network:
+    """A stored clustering often has the name of the algorithm that made it."""
+    partitions, taken = {}, {choice.label for choice in choices}
+    for name, partition in network.partitions.items():
+        while name in taken:
+            name += " (given)"
+        taken.add(name)
+        partitions[name] = partition
+    return replace(network, partitions=partitions)
 
 
 def portable(path: Path) -> str:

@@ -60,7 +60,7 @@ class SeriesPlanner:
         """Plan all that runs on one graph under one objective."""
         problem = _Problem(network, objective, self._keys.problem(aim.plugin, objective))
         series = [self._series(choice, problem) for choice in choices]
-        series += [self._fixed(name, problem, series) for name in network.partitions]
+        series += [self._fixed(name, problem) for name in network.partitions]
         solver = self._series(self._solver, problem) if self._solver else None
         if solver and not solver.skipped and "objective" in solver.ignored:
             solver = replace(solver, skipped=f"does not optimise {objective.name}")
@@ -174,12 +174,7 @@ class SeriesPlanner:
         self.calls[plan] = call
         return plan
 
-    def _fixed(self, name: str, problem: _Problem, others: list[SeriesPlan]) -> SeriesPlan:
-        if any(other.label == name for other in others) and self._tested:
-            raise InputError(
-                f"{problem.network.label}: a partition and an algorithm are both called {name!r}; "
-                f"name the partition, as in `partitions: {{mine: {name}}}`"
-            )
+    def _fixed(self, name: str, problem: _Problem) -> SeriesPlan:
         orders = self._orders_for(problem.network, once=True)
         labels = canonical(problem.network.partitions[name][0])
         key = f"partition {hashlib.sha256(labels.tobytes()).hexdigest()} {problem.key}"

@@ -89,6 +89,15 @@ def test_a_run_enters_fixed_partitions_and_they_count_as_best_known(workdir):
         assert table[["algorithm", "hits"]].values.tolist() == [["random[k=6]", 0], ["mine", 1]]
 
 
+def test_a_partition_may_have_the_name_of_an_algorithm(workdir):
+    given = {"partitions": {"louvain": [0, 1] * 3}, "algorithms": ["louvain"]}
+    summary = benchbench.run(BARBELL, seeds=1, orders=1, **QUICK | given).summary
+    assert summary[["algorithm", "hits"]].values.tolist() == [
+        ["louvain", 1],
+        ["louvain (given)", 0],
+    ]
+
+
 def test_scoring_new_labels_leaves_a_runs_labels_of_that_name_alone(workdir):
     given = {"partitions": {"labels": [0, 0, 0, 1, 1, 1]}, "algorithms": ["random"]}
     results = benchbench.run(BARBELL, seeds=1, orders=1, **QUICK | given)
