@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 
 from benchbench.cli import main
-from benchbench.execution.local import lasting_pool
-from benchbench.workflows import run
 
 
 @dataclass
@@ -15,19 +13,6 @@ class Finished:
     status: int
     out: str
     err: str
-
-
-@pytest.fixture(autouse=True, scope="session")
-def lasting_workers():
-    """Runs share the workers of built-in plugins, as `optimum` does, to save a second each."""
-    plain = run.open_pool
-
-    def open_pool(calls, workers, scheduler=None):
-        return plain(calls, workers, scheduler) if scheduler else lasting_pool(workers)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "open_pool", open_pool)
-        yield
 
 
 @pytest.fixture

@@ -43,4 +43,7 @@ def command(
         "plugins": plugins,
     }
     request = read_request(None, given(keys), graph_options)
-    print("\n".join(narrate(explain(request, order, Terminal(quiet, command=True)))))
+    terminal = Terminal(quiet, command=True)
+    with terminal.following():
+        explanation = explain(request, order, terminal)
+    print("\n".join(narrate(explanation)))

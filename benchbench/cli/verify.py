@@ -3,14 +3,15 @@
 from typer import Exit
 
 from benchbench.cli.options import Folder, Plugins
-from benchbench.workflows.terminal import printable_lines
+from benchbench.workflows.terminal import Terminal, printable_lines
 
 
 def command(folder: Folder, plugins: Plugins = None) -> None:
     """Recheck a run's optimality certificates."""
     from benchbench.workflows.verify import verify
 
-    verdicts = verify(folder, plugins=plugins or [])
+    with Terminal().following():
+        verdicts = verify(folder, plugins=plugins or [])
     for verdict in verdicts:
         print(printable_lines(f"{verdict.outcome:<9}  {verdict.subject}: {verdict.detail}"))
     outcomes = [verdict.outcome for verdict in verdicts]

@@ -24,6 +24,8 @@ class Backlog:
 
     def __init__(self, problem: ProblemPlan, grid: Grid, call: Call, needs_steps: bool) -> None:
         self.problem, self.plan, self.call = problem, grid.plan, call
+        self.code = {self.plan.name, *call.shipment.modules}
+        """Names what a worker has to load for it."""
         missing = grid.distinct[grid.status[grid.distinct] == Status.NOT_RUN]
         self.remaining = 0 if grid.given_up else len(missing)
         self.running = 0

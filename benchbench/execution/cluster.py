@@ -52,15 +52,17 @@ class ClusterPool:
 
     @property
     def slots(self) -> int:
-        """The cluster's threads at present; at least 1, so that jobs wait for the first."""
+        """The cluster's threads at present, and one more for a job to wait for the next free."""
         if time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
             try:
                 self._counted, self._threads = time.monotonic(), self._client.nthreads()
             except Exception as error:
                 raise _refusal(error) from None
-        return max(sum(self._threads.values()), 1)
+        return sum(self._threads.values()) + 1
 
-    def submit(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Future[Outcome]:
+    def submit(
+        self, slot: int, job: Job, shipment: Shipment, graph: Graph, notify: Notify
+    ) -> Future[Outcome]:
         """Queue a job. A plugin's notes of progress stay on the cluster."""
         if not self._threads:
             notify("Waiting for a Dask worker.", True)

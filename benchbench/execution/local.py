@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import queue
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -36,13 +35,12 @@ class LocalPool:
         self.slots = self.cores = workers or usable_cores()
         self._threads = ThreadPoolExecutor(self.slots)
         self._slots = [Slot() for _ in range(self.slots)]
-        self._idle: queue.LifoQueue[Slot] = queue.LifoQueue()
-        for slot in self._slots:
-            self._idle.put(slot)
 
-    def submit(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Future[Outcome]:
-        """Queue a job."""
-        return self._threads.submit(self._run, job, shipment, graph, notify)
+    def submit(
+        self, slot: int, job: Job, shipment: Shipment, graph: Graph, notify: Notify
+    ) -> Future[Outcome]:
+        """Start a job in a slot that is free."""
+        return self._threads.submit(self._slots[slot].run, job, shipment, graph, notify)
 
     def close(self) -> None:
         """Drop queued jobs and end every worker."""
@@ -60,13 +58,6 @@ class LocalPool:
         """Give the workers this process's present folder and environment."""
         for slot in self._slots:
             slot.resettle()
-
-    def _run(self, job: Job, shipment: Shipment, graph: Graph, notify: Notify) -> Outcome:
-        slot = self._idle.get()
-        try:
-            return slot.run(job, shipment, graph, notify)
-        finally:
-            self._idle.put(slot)
 
 
 _kept: dict[object, tuple[LocalPool, threading.Timer]] = {}

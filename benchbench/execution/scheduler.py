@@ -1,12 +1,12 @@
 """Keeps a pool busy with whatever the store lacks, and stores each outcome as it arrives."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from benchbench.clock import STOP, clock
 from benchbench.execution.backlog import Backlog
@@ -23,7 +23,17 @@ _SERIES_AT_ONCE = 32
 _QUICK_PROOF = 0.5
 """Processor seconds. After a longer proof, only the user's own questions are put."""
 
-Running = dict[Future[Outcome], tuple[Backlog, Job, Ints]]
+
+class _Sent(NamedTuple):
+    """A job that is running, and its trials' places in the plan."""
+
+    slot: int
+    backlog: Backlog
+    job: Job
+    trials: Ints
+
+
+Running = dict[Future[Outcome], _Sent]
 
 
 class Pool(Protocol):
@@ -34,7 +44,7 @@ class Pool(Protocol):
     @property
     def cores(self) -> int: ...
     def submit(
-        self, job: Job, shipment: Shipment, graph: Graph, notify: Notify
+        self, slot: int, job: Job, shipment: Shipment, graph: Graph, notify: Notify
     ) -> Future[Outcome]: ...
     def close(self) -> None: ...
 
@@ -80,7 +90,8 @@ class Scheduler:
                 self._later.append(backlog)
         self._active: list[Backlog] = []
         self.total = sum(backlog.remaining for backlog in self._later)
-        self._warm: set[str] = set()
+        self._loaded: defaultdict[int, set[str]] = defaultdict(set)
+        """The code that each slot has been given."""
         self._left: Counter[str] = Counter()
         self._pace: dict[str, float] = {}
         for backlog in self._later:
@@ -100,8 +111,8 @@ class Scheduler:
     def _collect_solvers(self, running: Running, watcher: Watcher) -> None:
         solving = [
             future
-            for future, (backlog, _, _) in running.items()
-            if "incumbent" in backlog.call.late and future.running()
+            for future, sent in running.items()
+            if "incumbent" in sent.backlog.call.late and future.running()
         ]
         if not solving:
             return
@@ -111,7 +122,7 @@ class Scheduler:
         clock.shared[STOP] = True
         try:
             for future in wait(solving, timeout=GRACE_SECONDS).done:
-                outcome, (backlog, _, _) = future.result(), running[future]
+                outcome, backlog = future.result(), running[future].backlog
                 # It had only this long, so it is solved again under any real limit.
                 kept = [replace(r, timeout=0) for r in outcome.records if r.status is Status.OK]
                 self._store.add(backlog.plan.key, kept, outcome.partitions)
@@ -144,18 +155,20 @@ class Scheduler:
     def _run(self, pool: Pool, watcher: Watcher, running: Running) -> None:
         while True:
             slots = pool.slots
-            while len(running) <= slots and (backlog := self._next(spare=len(running) < slots)):
+            for slot in sorted(set(range(slots)) - {sent.slot for sent in running.values()}):
+                if not (backlog := self._next(slot)):
+                    break
                 if backlog.call.late:
                     backlog.late = self._late_arguments(backlog, pool)
                 job, trials = backlog.take(slots)
                 notify = partial(watcher.note, backlog.plan.label)
                 graph = backlog.problem.network.graph
-                future = pool.submit(job, backlog.call.shipment, graph, notify)
-                running[future] = backlog, job, trials
+                future = pool.submit(slot, job, backlog.call.shipment, graph, notify)
+                running[future] = _Sent(slot, backlog, job, trials)
             if not running:
                 return
             for future in wait(running, timeout=0.25, return_when=FIRST_COMPLETED).done:
-                backlog, job, trials = running.pop(future)
+                _, backlog, job, trials = running.pop(future)
                 self._settle(backlog, job, trials, future.result())
                 watcher.note(backlog.plan.label, "", False)
             self._store.commit(when_due=True)
@@ -167,19 +180,22 @@ class Scheduler:
         if any(content_hash(Path(file)) != known for file, known in strays.items()):
             self._store.forget_series(series.key)
 
-    def _next(self, spare: bool) -> Backlog | None:
-        """New series come first, since their pace is needed to tell the time left."""
+    def _next(self, slot: int) -> Backlog | None:
+        """The series for which this slot would import and compile least of what another has.
+
+        Among those a new one comes first, since its pace is needed to tell the time left.
+        """
         self._active = [each for each in self._active if each.ready or each.running]
         while self._later and (
             len(self._active) < _SERIES_AT_ONCE or not any(each.ready for each in self._active)
         ):
             self._active.append(self._later.popleft())
-        ready = [each for each in self._active if each.ready]
-        # Until an algorithm has answered once it may be compiling, which is best done once.
-        warming = {each.plan.name for each in self._active if each.running} - self._warm
-        sure = [each for each in ready if each.plan.name not in warming]
-        candidates = sure or (ready if spare else [])
-        return min(candidates, key=lambda each: each.started, default=None)
+        elsewhere = set().union(*self._loaded.values()) - self._loaded[slot]
+        ready = (each for each in self._active if each.ready)
+        chosen = min(ready, key=lambda one: (len(one.code & elsewhere), one.started), default=None)
+        if chosen:
+            self._loaded[slot] |= chosen.code
+        return chosen
 
     def _settle(self, backlog: Backlog, job: Job, trials: Ints, outcome: Outcome) -> None:
         backlog.check_files()
@@ -196,14 +212,14 @@ class Scheduler:
         if backlog.plan.label in self._left:
             self._left[backlog.plan.label] -= before - backlog.remaining
         self._put_questions(backlog.plan.key)
-        self._warm.add(backlog.plan.name)
         if backlog.seconds_per_trial and not backlog.plan.question:
             self._pace[backlog.plan.label] = backlog.seconds_per_trial
 
     def _seconds_left(self, slots: int) -> float | None:
         """Algorithms differ a thousandfold, so each one's trials count at its own latest pace."""
         solving = any(each.plan.exact and each.running for each in self._active)
-        if solving or not self._pace:  # There is no telling when a proof will end.
+        untimed = any(each.remaining and not each.seconds_per_trial for each in self._active)
+        if solving or untimed or not self._pace:  # There is no telling when a proof will end.
             return None
         usual = sum(self._pace.values()) / len(self._pace)
         return (

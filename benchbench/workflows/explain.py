@@ -21,6 +21,7 @@ from benchbench.planning.orders import Orders
 from benchbench.planning.plan import Call, SeriesPlan
 from benchbench.plugin.answers import Step
 from benchbench.plugin.kinds import Algorithm
+from benchbench.plugin.progress import progress
 from benchbench.problems.objective import Objective
 from benchbench.workflows.stages import prepare
 from benchbench.workflows.terminal import Terminal
@@ -59,6 +60,7 @@ def explain(request: Request, order: str, terminal: Terminal) -> Explanation:
         raise InputError(f"{series.label} {series.skipped}")
     permutation = _permutation(order, network.names)
     trial = call, network.graph, series.seeds[0] if series.seeds else 0, permutation, series.timeout
+    progress(f"Running {series.label}")
     try:
         steps, labels = isolated(_run_trial, *trial, timeout=series.timeout)
     except TimedOut:

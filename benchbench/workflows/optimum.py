@@ -10,7 +10,6 @@ from benchbench.analysis.every.pieces import Pieces, read_pieces
 from benchbench.analysis.reference import reference_of
 from benchbench.config.request import Request, read_request
 from benchbench.errors import InputError, SolverFailed
-from benchbench.execution.local import lasting_pool
 from benchbench.graphs.graph import Ints
 from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import Plan, ProblemPlan, SeriesPlan
@@ -22,7 +21,7 @@ from benchbench.store.plans import save_plan
 from benchbench.store.records import Record
 from benchbench.workflows.discovery import record_plugin_files, recorded_plugin_files
 from benchbench.workflows.folders import open_results, results_folder
-from benchbench.workflows.stages import check_workers, fill_store, prepare
+from benchbench.workflows.stages import check_workers, fill_store, open_pool, prepare
 from benchbench.workflows.terminal import Terminal
 
 
@@ -152,7 +151,7 @@ def solve_into(
     for series in filter(store.has_failures, calls):
         store.forget(series, failures_only=True)
     save_plan(store, "optimum", plan)
-    with lasting_pool(workers) as pool:
+    with open_pool(calls, workers) as pool:
         fill_store(plan, calls, store, pool, terminal)
 
 

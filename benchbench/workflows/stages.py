@@ -8,7 +8,7 @@ from benchbench.config.request import Request
 from benchbench.errors import InputError
 from benchbench.execution.cluster import ClusterPool
 from benchbench.execution.isolation import sharing_a_worker
-from benchbench.execution.local import LocalPool
+from benchbench.execution.local import lasting_pool
 from benchbench.execution.scheduler import Pool, Scheduler
 from benchbench.graphs.partitions import canonical
 from benchbench.phrases import counted
@@ -64,8 +64,9 @@ def open_pool(
     calls: Calls, workers: int | None, scheduler: str | None = None
 ) -> AbstractContextManager[Pool]:
     """Connect to the cluster, or get ready to start local workers."""
-    shipments = [call.shipment for call in calls.values()]
-    return closing(ClusterPool(scheduler, shipments) if scheduler else LocalPool(workers))
+    if scheduler:
+        return closing(ClusterPool(scheduler, [call.shipment for call in calls.values()]))
+    return lasting_pool(workers)
 
 
 def fill_store(plan: Plan, calls: Calls, store: Store, pool: Pool, terminal: Terminal) -> None:

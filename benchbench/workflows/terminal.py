@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -11,7 +12,8 @@ from typing import Any
 from benchbench.phrases import printable
 from benchbench.plugin.progress import listeners
 
-_SECONDS_BETWEEN_LINES = 5
+_SECONDS_BETWEEN_LINES = 4
+_SECONDS_BETWEEN_BEATS = 0.25
 _SECONDS_UNREMARKED = 2
 
 
@@ -35,6 +37,7 @@ class Terminal:
         self._shown = ExitStack()
         self._notes: dict[str, str] = {}
         self._kept: set[str] = set()
+        self._status = "Starting", 0, 1
         self._began = self._last_line = time.monotonic()
 
     def say(self, text: str) -> None:
@@ -63,25 +66,34 @@ class Terminal:
         """Update the count of finished trials."""
         left = "" if seconds_left is None else f", {timedelta(seconds=round(seconds_left))} left"
         notes = [f"{who}: {text}" for who, text in list(self._notes.items()) if text]
-        self._show("; ".join([f"{done:,} of {total:,} trials{left}", *notes[:1]]), done, total)
+        self._status = "; ".join([f"{done:,} of {total:,} trials{left}", *notes[:1]]), done, total
 
     @contextmanager
     def following(self) -> Iterator[None]:
         """Show progress meanwhile, this process's own calls of `progress` included."""
         listeners.append(self._own_note)
+        ended = threading.Event()
+        showing = threading.Thread(target=self._show_until, args=[ended], daemon=True)
+        showing.start()
         try:
-            with self._shown:
-                self._show("Starting", 0, 1)
-                yield
+            yield
         finally:
-            self._bar = None
+            ended.set()
+            showing.join()
             listeners.remove(self._own_note)
 
     def _own_note(self, text: str, keep: bool) -> None:
         if keep:
             self.note("", text, keep)
         else:
-            self._show(text, 0, 1)
+            self._status = text, 0, 1
+
+    def _show_until(self, ended: threading.Event) -> None:
+        """In a thread of its own, so that no long step of the run is silent."""
+        with self._shown:
+            while not ended.wait(_SECONDS_BETWEEN_BEATS):
+                self._show(*self._status)
+        self._bar = None
 
     def _show(self, status: str, done: int, total: int) -> None:
         now = time.monotonic()
@@ -93,7 +105,7 @@ class Terminal:
             self._bar.update(task, completed=done, total=total, description=printable(status))
         elif now - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = now
-            self.warn(status)
+            self.warn(f"[{timedelta(seconds=round(now - self._began))}] {status}")
 
 
 def _progress_bar() -> Any:
@@ -101,6 +113,9 @@ def _progress_bar() -> Any:
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
     columns = SpinnerColumn(), BarColumn(12), TextColumn("{task.description}", markup=False)
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=5)
+    console = Console(stderr=True)
+    bar = Progress(
+        *columns, console=console, transient=True, refresh_per_second=5, redirect_stdout=False
+    )
     bar.add_task("")
     return bar

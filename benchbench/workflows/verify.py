@@ -16,6 +16,7 @@ from benchbench.phrases import counted
 from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import ProblemPlan, SeriesPlan
 from benchbench.plugin.kinds import Algorithm, Function, Plugin
+from benchbench.plugin.progress import progress
 from benchbench.plugin.registry import Registry
 from benchbench.problems.objective import Objective
 from benchbench.store.database import Store, open_store
@@ -93,6 +94,7 @@ def _range_verdict(problem: ProblemPlan, store: Store, registry: Registry) -> Ve
 
 
 def _verdict(subject: str, check: Callable[..., str], *arguments: object) -> Verdict:
+    progress(f"Checking {subject}")
     try:
         return Verdict(subject, "verified", check(*arguments))
     except Exception as error:  # A checker that breaks has proved nothing.
