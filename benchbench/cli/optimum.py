@@ -60,14 +60,10 @@ def command(
     graph_options: dict[str, Any],
 ) -> None:
     """Find the best partition, and prove it."""
-    from benchbench.config.request import read_request
-    from benchbench.workflows.optimum import Interrupted, settings_of, solve
+    from benchbench.workflows.optimum import Interrupted, request_for, settings_of, solve
 
-    keys = {"graphs": [graph], "objective": objective, "resolution": resolution}
     settings = settings_of(solver, time_limit, listed, within, most, resolution_range)
-    request = read_request(
-        None, keys | {"optimum": settings, "plugins": plugins or []}, graph_options
-    )
+    request = request_for(graph, objective, resolution, plugins, settings, graph_options)
     terminal, status = Terminal(quiet, command=True), 0
     try:
         found, goal = solve(request, output, workers, terminal)

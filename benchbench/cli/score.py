@@ -48,15 +48,12 @@ def command(
     graph_options: dict[str, Any],
 ) -> None:
     """Score your own partitions against the best one."""
-    from benchbench.config.request import read_request
+    from benchbench.workflows.optimum import request_for
     from benchbench.workflows.score import score_request
 
-    keys = {"graphs": [graph], "objective": objective, "resolution": resolution}
-    request = read_request(
-        None,
-        keys | {"optimum": {"time_limit": time_limit}, "plugins": plugins or []},
-        graph_options | {"partitions": [*labels, *graph_options.get("partitions", ())]},
-    )
+    options = graph_options | {"partitions": [*labels, *graph_options.get("partitions", ())]}
+    settings = {"time_limit": time_limit}
+    request = request_for(graph, objective, resolution, plugins, settings, options)
     scores, goal = score_request(request, output, workers, Terminal(quiet, command=True))
     for line in map(as_json, scores) if json else _lines(scores, goal):
         print(line)

@@ -1,6 +1,7 @@
 """`bench optimum` and `benchbench.optimum`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,7 @@ from benchbench.errors import InputError, SolverFailed
 from benchbench.graphs.graph import Ints
 from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import Plan, ProblemPlan, SeriesPlan
-from benchbench.planning.series import Calls
-from benchbench.plugin.registry import Registry
+from benchbench.planning.planner import Purpose
 from benchbench.problems.objective import Goal, Objective
 from benchbench.store.database import Store
 from benchbench.store.plans import save_plan
@@ -87,9 +87,22 @@ def optimum(
     every partition `within` a margin of it, up to `most`. `resolution_range` gives the optimum at
     every resolution between two.
     """
-    keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
-    keys["optimum"] = settings_of(solver, time_limit, all, within, most, resolution_range)
-    return solve(read_request(None, keys, options), output, workers, Terminal(quiet))[0]
+    settings = settings_of(solver, time_limit, all, within, most, resolution_range)
+    request = request_for(graph, objective, resolution, plugins, settings, options)
+    return solve(request, output, workers, Terminal(quiet))[0]
+
+
+def request_for(
+    graph: Any,
+    objective: Any,
+    resolution: float | None,
+    plugins: Any,
+    settings: dict[str, Any],
+    options: dict[str, Any],
+) -> Request:
+    """The request for one problem. `settings` are the solver's, and `options` the graph's."""
+    keys = {"graphs": [graph], "objective": objective, "resolution": resolution}
+    return read_request(None, keys | {"plugins": plugins or (), "optimum": settings}, options)
 
 
 def settings_of(
@@ -111,51 +124,52 @@ def solve(
     request: Request, output: str | Path | None, workers: int | None, terminal: Terminal
 ) -> tuple[Optimum, Goal]:
     """Solve a request's one problem."""
-    check_workers(workers)
-    with terminal.following():
-        registry, plan, calls = prepare(request, terminal, "optimum")
-        problem = only_problem(plan)
-        assert problem.solver
-        with open_results(results_folder(plan, request, output, terminal), plan, request) as store:
-            try:
-                solve_into(store, plan, calls, registry, workers, terminal)
-            except KeyboardInterrupt:
-                problem = replace(problem, solver=replace(problem.solver, timeout=0, patient=False))
-                if problem.solver and store.grid(problem.solver).solution:
-                    save_plan(store, "optimum", replace(plan, problems=[problem]))
-                    best = _answer(problem, objective_of(problem, registry), store)
-                    raise Interrupted(best, problem.objective) from None
-                raise
-            objective = objective_of(problem, registry)
-            found = _answer(problem, objective, store)
-            if problem.near:
-                found = _with_listing(found, problem, objective, store)
-            if problem.sweep:
-                pieces = required_pieces(problem, objective, store)
-                found = replace(found, pieces=_described(pieces, problem))
-            return found, problem.objective
+    with solved(request, "optimum", output, workers, terminal) as (problem, objective, store):
+        found = _answer(problem, objective, store)
+        if problem.near:
+            found = _with_listing(found, problem, objective, store)
+        if problem.sweep:
+            pieces = required_pieces(problem, objective, store)
+            found = replace(found, pieces=_described(pieces, problem))
+        return found, problem.objective
 
 
-def solve_into(
-    store: Store,
-    plan: Plan,
-    calls: Calls,
-    registry: Registry,
+@contextmanager
+def solved(
+    request: Request,
+    purpose: Purpose,
+    output: str | Path | None,
     workers: int | None,
     terminal: Terminal,
-) -> None:
-    """Run a plan that leaves the folder's outputs alone, and keep it for `bench verify`."""
-    files, own = recorded_plugin_files(store)
-    if own or store.note("plan run") is None:
-        record_plugin_files(store, registry, also=files if own else [])
-    for series in filter(store.has_failures, calls):
-        store.forget(series, failures_only=True)
-    save_plan(store, "optimum", plan)
-    with open_pool(calls, workers) as pool:
-        fill_store(plan, calls, store, pool, terminal)
+) -> Iterator[tuple[ProblemPlan, Objective, Store]]:
+    """Run a request's one problem, leaving its folder's outputs alone, and hold the store open."""
+    check_workers(workers)
+    with terminal.following():
+        registry, plan, calls = prepare(request, terminal, purpose)
+        problem = _only_problem(plan)
+        assert problem.solver
+        objective = objective_of(problem, registry)
+        with open_results(results_folder(plan, request, output, terminal), plan, request) as store:
+            files, own = recorded_plugin_files(store)
+            if own or store.note("plan run") is None:
+                record_plugin_files(store, registry, also=files if own else [])
+            for series in filter(store.has_failures, calls):
+                store.forget(series, failures_only=True)
+            save_plan(store, "optimum", plan)  # For `bench verify`.
+            try:
+                with open_pool(calls, workers) as pool:
+                    fill_store(plan, calls, store, pool, terminal)
+            except KeyboardInterrupt:
+                stopped = replace(problem.solver, timeout=0, patient=False)
+                if purpose != "optimum" or not store.grid(stopped).solution:
+                    raise
+                problem = replace(problem, solver=stopped)
+                save_plan(store, "optimum", replace(plan, problems=[problem]))
+                raise Interrupted(_answer(problem, objective, store), problem.objective) from None
+            yield problem, objective, store
 
 
-def only_problem(plan: Plan) -> ProblemPlan:
+def _only_problem(plan: Plan) -> ProblemPlan:
     """The plan's one problem, which its solver can take."""
     [problem, *others] = plan.problems
     if others:

@@ -8,18 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from benchbench.config.request import Request, read_request
+from benchbench.config.request import Request
 from benchbench.errors import InputError
 from benchbench.graphs.graph import Ints
 from benchbench.graphs.partitions import canonical
 from benchbench.loading.names import text_of
 from benchbench.loading.partitions import named_entries
 from benchbench.loading.truth import counts_rows
-from benchbench.planning.objective_entries import objective_of
 from benchbench.problems.objective import Goal, Objective
-from benchbench.workflows.folders import open_results, results_folder
-from benchbench.workflows.optimum import only_problem, solve_into
-from benchbench.workflows.stages import check_workers, prepare
+from benchbench.workflows.optimum import request_for, solved
 from benchbench.workflows.terminal import Terminal
 
 if TYPE_CHECKING:
@@ -76,9 +73,8 @@ def score(
     node, an array in the nodes' order, sets of nodes, or a DataFrame with a column for each set.
     """
     given = _named([labels, *more])
-    keys = {"graphs": [graph], "objective": objective, "resolution": resolution, "plugins": plugins}
-    keys["optimum"] = {"time_limit": time_limit}
-    request = read_request(None, keys, options | {"partitions": given})
+    settings, options = {"time_limit": time_limit}, options | {"partitions": given}
+    request = request_for(graph, objective, resolution, plugins, settings, options)
     scores, _ = score_request(request, output, workers, Terminal(quiet), given)
     return scores[0] if len(scores) == 1 else scores
 
@@ -93,16 +89,10 @@ def score_request(
     """Score the partitions of a request's one graph. `given` has their labels' own types."""
     from benchbench.analysis.from_store import score_problem
 
-    check_workers(workers)
-    with terminal.following():
-        registry, plan, calls = prepare(request, terminal, "score")
-        problem = only_problem(plan)
-        objective = objective_of(problem, registry)
-        with open_results(results_folder(plan, request, output, terminal), plan, request) as store:
-            solve_into(store, plan, calls, registry, workers, terminal)
-            scored = score_problem(problem, objective, store, [], {})
-            fixed = [series for series in scored.series if series.fixed]
-            scores = [_score(scored, objective, each, _entry(given, each.label)) for each in fixed]
+    with solved(request, "score", output, workers, terminal) as (problem, objective, store):
+        scored = score_problem(problem, objective, store, [], {})
+        fixed = [series for series in scored.series if series.fixed]
+        scores = [_score(scored, objective, each, _entry(given, each.label)) for each in fixed]
     return scores, problem.objective
 
 
