@@ -1,61 +1,92 @@
 """Imports in a worker. Plugins import libraries inside their function, so within a trial."""
 
-import builtins
+import importlib
 import sys
 import threading
-from importlib.util import resolve_name
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any
 
 from benchbench.clock import clock
 from benchbench.execution.seeding import generators_set_aside
 
-_plain_import = builtins.__import__
 _SECONDS_TO_IMPORT = 60.0
 
 
 def keep_imports_off_the_clock() -> None:
-    """Stop the clock during every import statement of this process's main thread."""
-    importing = False
+    """Stop the clock while this process's main thread finds and loads a module."""
+    sys.meta_path.insert(0, _Finder())
 
-    def unclocked_import(
-        name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> Any:
-        nonlocal importing
-        arguments = name, globals, locals, fromlist, level
-        if (
-            importing
-            or _already_loaded(name, globals, fromlist, level)
-            or threading.current_thread() is not threading.main_thread()
-        ):
-            return _plain_import(*arguments)
-        importing = True
+
+class _Finder:
+    """Finds what the other finders would, and gives it a loader that stops the clock."""
+
+    _busy = False
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        if not self._is_outermost():
+            return None
+        with self.unclocked():
+            finders = [each for each in sys.meta_path if hasattr(each, "find_spec")]
+            spec = next(filter(None, (f.find_spec(name, path, target) for f in finders)), None)
+        if spec and hasattr(spec.loader, "exec_module"):
+            spec.loader = _Loader(spec, self)  # type: ignore[assignment]
+        return spec
+
+    @contextmanager
+    def unclocked(self) -> Iterator[None]:
+        if not self._is_outermost():
+            yield
+            return
+        self._busy = True
         try:
             # Only a worker's first trial loads the module, so that must not change its answer.
             with clock.paused(_SECONDS_TO_IMPORT), generators_set_aside():
-                return _import(*arguments)
+                yield
         finally:
-            importing = False
+            self._busy = False
 
-    builtins.__import__ = unclocked_import
-
-
-def _already_loaded(name: str, scope: Any, fromlist: Any, level: int) -> bool:
-    if level:
-        name = resolve_name("." * level + name, (scope or {}).get("__package__"))
-    names = getattr(sys.modules.get(name), "__dict__", None)
-    return names is not None and all(each in names for each in fromlist or ())
+    def _is_outermost(self) -> bool:
+        return not self._busy and threading.current_thread() is threading.main_thread()
 
 
-def _import(name: str, *args: Any) -> Any:
-    if name == "igraph" and name not in sys.modules and "matplotlib" not in sys.modules:
-        # Where pyplot is installed, igraph spends 0.4 s loading it, and no worker plots.
+class _Loader:
+    """Stands in for a module's own loader until the module runs, as importlib's LazyLoader does."""
+
+    def __init__(self, spec: ModuleSpec, finder: _Finder) -> None:
+        self._own: Any = spec.loader
+        self._spec, self._finder = spec, finder
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._own, name)
+
+    def create_module(self, spec: ModuleSpec) -> Any:
+        with self._finder.unclocked():  # An extension module does its work here.
+            return self._own.create_module(spec)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._spec.loader = self._own
+        if getattr(module, "__loader__", None) is self:
+            module.__loader__ = self._own
+        with self._finder.unclocked(), _without_pyplot(self._spec.name == "igraph"):
+            self._own.exec_module(module)
+            if sys.modules.get("numba"):  # This stops the clock while numba compiles.
+                importlib.import_module("benchbench.plugin.compiling")
+
+
+@contextmanager
+def _without_pyplot(wanted: bool) -> Iterator[None]:
+    """igraph spends 0.4 s loading pyplot where that is installed, and has no switch for it.
+
+    None in `sys.modules` is the language's way to make an import fail.
+    """
+    hide = wanted and "matplotlib" not in sys.modules
+    if hide:
         sys.modules["matplotlib"] = None  # type: ignore[assignment]
-        try:
-            _plain_import("igraph")
-        finally:
+    try:
+        yield
+    finally:
+        if hide:
             del sys.modules["matplotlib"]
-    module = _plain_import(name, *args)
-    numba = sys.modules.get("numba")
-    if numba and not getattr(numba.__spec__, "_initializing", False):
-        _plain_import("benchbench.plugin.compiling")  # It stops the clock while numba compiles.
-    return module

@@ -4,7 +4,8 @@ import os
 import pickle
 import sys
 import tempfile
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType
@@ -89,7 +90,7 @@ def unpack_plugin(shipment: Shipment) -> Any:
     elif shipment.modules:
         _shipped.files |= shipment.modules
         if _shipped not in sys.meta_path:
-            sys.meta_path.insert(0, _shipped)
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), _shipped)
             # numba's cache does not notice an edit to a module that a kernel uses.
             os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp()
     try:
@@ -135,7 +136,7 @@ def _loaded(shipment: Shipment) -> Plugin:
             _registries[origin] = Registry([source])
         plugin = _registries[origin].get(shipment.kind, shipment.name)
     for module in plugin.requires:
-        __import__(module)
+        import_module(module)
     return plugin
 
 

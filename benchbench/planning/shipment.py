@@ -40,6 +40,7 @@ from benchbench.plugin.sources import (
 )
 
 _LIBRARY = re.compile(r"\.(so[.\d]*|dylib|dll)$")
+_LOOK_UP_BY_TEXT = {"globals", "vars", "eval", "exec", "getattr"}
 _ALWAYS_USED = ("benchbench", "numpy")
 _VIEW_LIBRARIES = ("igraph", "networkx", "scipy", "numba")
 
@@ -174,15 +175,20 @@ def versions_of(libraries: list[str]) -> dict[str, str]:
 
 
 def _without_other_functions(tree: ast.Module, plugin: Plugin) -> ast.Module:
-    """Leave out the file's other plugins unless this one uses them, so each reruns alone."""
+    """Leave out the file's other plugins unless this one uses them, so each reruns alone.
+
+    A pickle of the function would not do: it changes with the file's path and line numbers, and
+    fails on globals such as an open library. The pruned tree is only hashed, never run.
+    """
     scope = getattr(plugin.function, "__globals__", {})
 
     def owner(statement: ast.stmt) -> str | None:
         """The other plugin that a statement defines, or decorates a function with."""
-        if not isinstance(statement, ast.FunctionDef):
+        # A second decorator may put the function where this plugin finds it.
+        if not isinstance(statement, ast.FunctionDef) or len(statement.decorator_list) != 1:
             return None
-        decorators = [getattr(each, "value", None) for each in statement.decorator_list]
-        for name in (statement.name, *(each.id for each in decorators if type(each) is ast.Name)):
+        extended = getattr(statement.decorator_list[0], "value", None)
+        for name in (statement.name, getattr(extended, "id", "")):
             if isinstance(scope.get(name), Plugin) and scope[name] is not plugin:
                 return name
         return None
@@ -192,6 +198,8 @@ def _without_other_functions(tree: ast.Module, plugin: Plugin) -> ast.Module:
     while True:
         kept = [each for each, name in zip(tree.body, owners, strict=True) if name in used]
         named = {node.id for each in kept for node in ast.walk(each) if type(node) is ast.Name}
+        if named & _LOOK_UP_BY_TEXT:
+            return tree
         if named & set(owners) <= used:
             return ast.Module(kept, [])
         used |= named
@@ -208,7 +216,7 @@ class _NotingPickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, ModuleType):
             self.modules.add(value.__name__)
         elif isinstance(value, CodeType):
-            base = ""
+            base = ""  # A function from a notebook may have no source to read its imports in.
             for step in dis.get_instructions(value):
                 if step.opname == "IMPORT_NAME":
                     self.modules.add(base := step.argval)

@@ -91,7 +91,11 @@ def _home_of(store: Store) -> str:
 
 
 def _try_elsewhere(source: FileSource) -> None:
-    """Raise if loading the file kills or hangs a worker. Mere definitions need no such trial."""
+    """Raise if loading the file kills or hangs a worker.
+
+    Mere definitions are spared the trial, which adds 0.2 s to every command. Syntax that
+    `_only_defines` does not know gets it.
+    """
     if not all(map(_only_defines, parsed(source.path).body)):
         try:
             isolated(_load, source, timeout=_SECONDS_TO_LOAD)
@@ -110,5 +114,11 @@ def _only_defines(statement: ast.stmt) -> bool:
         case ast.ImportFrom(module):
             return (module or "").partition(".")[0] in _HARMLESS_IMPORTS
         case ast.Assign() | ast.AnnAssign() | ast.Expr():
-            return not any(isinstance(node, ast.Call) for node in ast.walk(statement))
-    return isinstance(statement, ast.FunctionDef)
+            return _calls_nothing(statement)
+        case ast.FunctionDef(args=arguments):
+            return _calls_nothing(arguments)
+    return False
+
+
+def _calls_nothing(code: ast.AST) -> bool:
+    return not any(isinstance(node, ast.Call) for node in ast.walk(code))

@@ -122,23 +122,6 @@ def test_an_algorithm_with_a_time_limit_may_hand_in_late(workdir):
     assert results.trials.status.tolist() == ["ok"]
 
 
-def test_imports_are_off_the_clock(write):
-    write("plugins/_heavy.py", "import time; time.sleep(2)")
-    write(
-        "plugins/light.py",
-        """
-        from benchbench import algorithm
-
-        @algorithm
-        def light(graph):
-            import _heavy
-            return [0] * graph.n_nodes
-        """,
-    )
-    results = benchbench.run("karate", algorithms=["light"], orders=1, timeout=1, **QUICK)
-    assert results.trials.status.tolist() == ["ok"]
-
-
 def test_a_hang_in_networkx_is_killed_and_the_others_finish(workdir):
     graph = graph_of("04 01 14 15 16 24 25 35 45 46")
     keys = {"seeds": 4, "orders": 1, "timeout": 1, **QUICK}

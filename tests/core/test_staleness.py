@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import benchbench
+from benchbench.planning.shipment import pack
+from benchbench.workflows.discovery import find_plugins
 from support import QUICK, wait_until
 
 STRIPES = """
@@ -59,6 +61,39 @@ def test_an_edited_helper(write, helper, plugin):
     for groups in (2, 11):
         write(helper, f"N = {groups}")
         assert groups_found("stripes") == [groups]
+
+
+@pytest.mark.parametrize(
+    ("call", "decorator"),
+    [("size", ""), ("globals()['size']", ""), ("SIZES[0]", "@listed")],
+    ids=["by name", "by text", "through a decorator"],
+)
+def test_an_edit_to_another_plugin_that_it_calls_changes_its_fingerprint(write, call, decorator):
+    fingerprints = []
+    for groups, unused in ((2, 0), (3, 0), (3, 1)):
+        top = (
+            "SIZES = []\ndef listed(f): SIZES.append(f); return f\n"
+            f"{decorator}\n@algorithm\ndef size(graph): return {groups}\n"
+            f"@algorithm\ndef unused(graph): return {unused}"
+        )
+        write("plugins/stripes.py", stripes(f"{call}(graph)", top=top))
+        fingerprints.append(pack(benchbench.Algorithm, "stripes", find_plugins()).fingerprint)
+    assert fingerprints[0] != fingerprints[1]
+    assert (fingerprints[1] == fingerprints[2]) == ("globals" not in call)
+
+
+def test_a_helper_that_a_function_from_python_imports(write, workdir):
+    @benchbench.algorithm
+    def from_python(graph):
+        from sizes import few
+
+        return [node % few.N for node in range(graph.n_nodes)]
+
+    sys.path.append(str(workdir))
+    write("sizes/__init__.py", "")
+    write("sizes/few.py", "N = 2")
+    shipment = pack(benchbench.Algorithm, "from_python", find_plugins([from_python]))
+    assert shipment.modules["sizes.few"][1] == b"N = 2"
 
 
 def test_helpers_of_one_name_in_two_folders(write):

@@ -16,7 +16,8 @@ Exponent = Annotated[float, Interval(ge=0, le=10)]
 _FIX = "use more nodes, lower degree and max_degree, or change the group sizes"
 _SIZE_DRAWS = 20
 _NETWORKIT_EXTRAS = ("matplotlib", "pandas", "plotly", "seaborn", "sklearn")
-"""NetworKit imports these if it can, which takes far longer than making a graph."""
+"""NetworKit imports these if it can, which takes 1.7 s, and has no switch for it. None in
+`sys.modules` is the language's way to make an import fail."""
 
 
 @dataset(requires="networkit")
