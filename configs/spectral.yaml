@@ -1,7 +1,7 @@
 # How many eigenvectors does spectral clustering need? Li, Li, Lu and Chen report that accuracy on
 # football peaks at 92% with 7, and that dolphins falls into 3 groups. Plain `spectral_pca` is the
 # count that PCA chooses. Dolphins has no ground truth here, so read its Q and number of groups.
-# `split: tightest` is the plainest reading of the paper; docs/experiments.md compares them all.
+# `split: tightest` is the plainest reading of the paper; docs/experiments.md has the answers.
 graphs:
   - football
   - dolphins
