@@ -49,6 +49,10 @@ class LocalPool:
             slot.close()
         self._threads.shutdown()
 
+    def start_ahead(self) -> None:
+        """Start the worker that will get the first job."""
+        self._slots[0].start_ahead()
+
     def keep_installed(self) -> None:
         """End the workers that hold the user's own code, which may be edited, or a large graph."""
         for slot in self._slots:
@@ -85,6 +89,12 @@ def lasting_pool(workers: int | None) -> Iterator[LocalPool]:
         timer.start()
     else:  # Another thread's call has left one.
         pool.close()
+
+
+def start_ahead(workers: int | None) -> None:
+    """Start the first worker, so that it loads its modules while the caller plans."""
+    with lasting_pool(workers) as pool:
+        pool.start_ahead()
 
 
 def _end(setting: Any) -> None:

@@ -21,6 +21,7 @@ from benchbench.store.records import Status
 
 _WORKERS_KEPT = 3
 _LARGEST_KEPT = 100_000
+_UNCLAIMED = ""
 
 
 class SlotClosed(Exception):
@@ -79,6 +80,10 @@ class Slot:
         host.lasting &= max(graph.n_nodes, graph.n_edges) <= _LARGEST_KEPT
         return outcome
 
+    def start_ahead(self) -> None:
+        """Start a worker for whichever plugin comes first, unless there is one already."""
+        self._hosts = self._hosts or {_UNCLAIMED: _Host(lasting=True)}
+
     def close(self) -> None:
         """End every worker. Another thread's running job then fails at once."""
         self._closed = True
@@ -97,7 +102,7 @@ class Slot:
                 host.worker.resettle()
 
     def _host(self, home: str) -> _Host:
-        host = self._hosts.get(home)
+        host = self._hosts.get(home) or self._hosts.pop(_UNCLAIMED, None)
         if host is None or not host.worker.alive:
             if host:
                 host.worker.close()

@@ -8,6 +8,7 @@ import pickle
 import sys
 import threading
 import traceback
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def main(folder: str) -> None:
     os.dup2(2, 1)
     faulthandler.enable()
     gc.set_threshold(20_000)  # Fewer collections while libraries load.
+    import_module("benchbench.execution.trials")  # Now, since the first call may come later.
     clock.shared = shared_clock(folder)
     keep_imports_off_the_clock()
     pid, sending = os.getpid(), threading.Lock()

@@ -21,7 +21,7 @@ from benchbench.store.plans import save_plan
 from benchbench.store.records import Record
 from benchbench.workflows.discovery import record_plugin_files, recorded_plugin_files
 from benchbench.workflows.folders import open_results, results_folder
-from benchbench.workflows.stages import check_workers, fill_store, open_pool, prepare
+from benchbench.workflows.stages import fill_store, open_pool, prepare, ready_workers
 from benchbench.workflows.terminal import Terminal
 
 
@@ -143,7 +143,7 @@ def solved(
     terminal: Terminal,
 ) -> Iterator[tuple[ProblemPlan, Objective, Store]]:
     """Run a request's one problem, leaving its folder's outputs alone, and hold the store open."""
-    check_workers(workers)
+    ready_workers(workers)
     with terminal.following():
         registry, plan, calls = prepare(request, terminal, purpose)
         problem = _only_problem(plan)

@@ -1,6 +1,8 @@
 """`bench run` and `benchbench.run`."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,10 +23,10 @@ from benchbench.workflows.optimum import required_pieces
 from benchbench.workflows.provenance import manifest_of
 from benchbench.workflows.publish import Published, check_outputs, check_ranking, publish
 from benchbench.workflows.stages import (
-    check_workers,
     fill_store,
     open_pool,
     prepare,
+    ready_workers,
 )
 from benchbench.workflows.terminal import Terminal
 
@@ -66,7 +68,7 @@ def run_request(
     retry_failed: bool,
 ) -> Published:
     """Plan, run what the store lacks, and publish."""
-    check_workers(workers)
+    ready_workers(workers, scheduler)
     with terminal.following():
         registry, plan, calls = prepare(request, terminal)
         check_ranking(plan, registry)
@@ -77,7 +79,8 @@ def run_request(
         manifest = manifest_of(plan, calls, registry)
         with open_results(folder, plan, request, private) as store:
             check_outputs(store, registry)
-            with open_pool(calls, workers, scheduler) as pool:
+            with open_pool(calls, workers, scheduler) as pool, ThreadPoolExecutor(1) as meanwhile:
+                meanwhile.submit(import_module, "benchbench.analysis.results")  # Slow to load.
                 store.begin_run()
                 if isinstance(request.config.resolution, dict):
                     sweeps = {each.sweep: calls[each.sweep] for each in plan.problems if each.sweep}

@@ -8,7 +8,7 @@ from benchbench.config.request import Request
 from benchbench.errors import InputError
 from benchbench.execution.cluster import ClusterPool
 from benchbench.execution.isolation import sharing_a_worker
-from benchbench.execution.local import lasting_pool
+from benchbench.execution.local import lasting_pool, start_ahead
 from benchbench.execution.scheduler import Pool, Scheduler
 from benchbench.graphs.partitions import canonical
 from benchbench.phrases import counted
@@ -92,7 +92,9 @@ def _store_fixed(problem: ProblemPlan, store: Store) -> None:
         store.add(series.key, [record], stored)
 
 
-def check_workers(workers: object) -> None:
-    """Refuse a worker count that makes no sense."""
+def ready_workers(workers: int | None, scheduler: str | None = None) -> None:
+    """Refuse a worker count that makes no sense, and start the first of this machine's."""
     if workers is not None and not (type(workers) is int and 1 <= workers <= 1024):
         raise InputError(f"workers: {workers!r} is not allowed; give a number from 1 to 1,024")
+    if not scheduler:
+        start_ahead(workers)
