@@ -28,11 +28,11 @@ class Backlog:
         """Names what a worker has to load for it."""
         missing = grid.distinct[grid.status[grid.distinct] == Status.NOT_RUN]
         self.remaining = 0 if grid.given_up else len(missing)
-        self.running = 0
-        self.started = False
+        self.running = self.sent = 0
         self.late: dict[str, Any] = {}
         """Arguments that are known only when its turn comes."""
         self.seconds_per_trial: float | None = None
+        """Not from a short first job, which is mostly the cost of starting."""
         self.cleared = bool((grid.status[grid.probes] == Status.OK).any())
         self._probes = 0 if self.cleared else int(np.isin(grid.probes, missing).sum())
         self._waiting = deque([(missing, False)] if self.remaining else [])
@@ -51,7 +51,7 @@ class Backlog:
     def take(self, slots: int) -> tuple[Job, Ints]:
         """The next job, and its trials' places in the plan."""
         self.running += 1
-        self.started = True
+        self.sent += 1
         if self.cleared and self._needs_steps:
             self._needs_steps = False
             first = np.zeros(1, np.int64)
@@ -77,8 +77,10 @@ class Backlog:
             rest = np.delete(trials, outcome.finished)
             self._waiting.appendleft((rest, job.one_by_one or not finished))
         if outcome.wall_seconds:
-            self.seconds_per_trial = outcome.wall_seconds / finished
-            affordable = min(_SECONDS_PER_JOB, job.timeout / 4) / self.seconds_per_trial
+            pace = outcome.wall_seconds / finished
+            if self.sent - self.running > 1 or pace > _SECONDS_PER_JOB or not self.remaining:
+                self.seconds_per_trial = pace
+            affordable = min(_SECONDS_PER_JOB, job.timeout / 4) / pace
             most = _CELLS_PER_JOB // self.plan.orders.n_nodes
             self._size = max(int(min(affordable, finished * _MOST_GROWTH, most)), 1)
         self.cleared |= any(record.status is Status.OK for record in outcome.records)

@@ -183,7 +183,7 @@ class Scheduler:
     def _next(self, slot: int) -> Backlog | None:
         """The series for which this slot would import and compile least of what another has.
 
-        Among those a new one comes first, since its pace is needed to tell the time left.
+        Among those each gets two jobs first, which tell its pace and so the time left.
         """
         self._active = [each for each in self._active if each.ready or each.running]
         while self._later and (
@@ -192,7 +192,9 @@ class Scheduler:
             self._active.append(self._later.popleft())
         elsewhere = set().union(*self._loaded.values()) - self._loaded[slot]
         ready = (each for each in self._active if each.ready)
-        chosen = min(ready, key=lambda one: (len(one.code & elsewhere), one.started), default=None)
+        chosen = min(
+            ready, key=lambda each: (len(each.code & elsewhere), min(each.sent, 2)), default=None
+        )
         if chosen:
             self._loaded[slot] |= chosen.code
         return chosen
