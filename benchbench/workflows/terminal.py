@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from importlib.util import find_spec
 from typing import Any
 
 from benchbench.phrases import printable
@@ -99,13 +100,18 @@ class Terminal:
         now = time.monotonic()
         if self._quiet or (self._quiet is None and now - self._began < _SECONDS_UNREMARKED):
             return
-        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+        if self._bar or _can_redraw():
             self._bar = self._bar or self._shown.enter_context(_progress_bar())
             task = self._bar.task_ids[0]
             self._bar.update(task, completed=done, total=total, description=printable(status))
         elif now - self._last_line > _SECONDS_BETWEEN_LINES:
             self._last_line = now
             self.warn(f"[{timedelta(seconds=round(now - self._began))}] {status}")
+
+
+def _can_redraw() -> bool:
+    in_notebook = "ipykernel" in sys.modules
+    return sys.stderr.isatty() or (in_notebook and find_spec("ipywidgets") is not None)
 
 
 def _progress_bar() -> Any:

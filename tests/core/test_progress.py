@@ -5,6 +5,8 @@ import threading
 from concurrent.futures import Future
 from contextlib import redirect_stdout
 
+import pytest
+
 from benchbench import progress
 from benchbench.config.request import read_request
 from benchbench.execution.jobs import Outcome
@@ -15,7 +17,11 @@ from benchbench.workflows.folders import open_results
 from benchbench.workflows.stages import prepare
 
 
-def test_a_long_step_that_says_nothing_is_still_shown_again_and_again(monkeypatch):
+@pytest.mark.parametrize("in_notebook", [False, True], ids=["log", "notebook without widgets"])
+def test_a_long_step_that_says_nothing_is_still_shown_again_and_again(monkeypatch, in_notebook):
+    monkeypatch.setitem(sys.modules, "ipywidgets", None)
+    if in_notebook:
+        monkeypatch.setitem(sys.modules, "ipykernel", sys)
     lines, twice = [], threading.Event()
 
     def hear(text):
