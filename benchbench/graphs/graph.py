@@ -153,7 +153,7 @@ class Graph:
         """An `igraph.Graph`, with weights under "weight"."""
         import igraph
 
-        edges = list(zip(self.sources.tolist(), self.targets.tolist(), strict=True))
+        edges = zip(self.sources.tolist(), self.targets.tolist(), strict=True)
         view = igraph.Graph(self.n_nodes, edges, self.directed)
         view.es["weight"] = self.weights.tolist()
         return view

@@ -28,17 +28,19 @@ class Dependencies:
     def follow(self, names: Iterable[str]) -> None:
         """Add these modules, and whatever those that are not libraries import."""
         for name in names:
-            top = name.partition(".")[0]
+            top, parent = name.partition(".")[0], name.rpartition(".")[0]
             if top in sys.stdlib_module_names or top in self.libraries or name in self.modules:
                 continue
             if top != self.own_package and is_library(top):
                 self.libraries.add(top)
                 continue
-            self.follow([name.rpartition(".")[0]] if "." in name else [])
+            self.follow([parent] if parent else [])
+            if parent in self.modules and self.modules[parent].name.partition(".")[0] != "__init__":
+                continue  # It is a name in that module.
             if file := module_file(name, self.folder):
                 self.modules[name] = file
                 if file.suffix == ".py":
-                    self.follow(imported_names(parsed(file), package_of(name, file)))
+                    self.follow(_imported_by(file.read_bytes(), package_of(name, file)))
 
     def contents(self) -> dict[str, tuple[Path, bytes]]:
         """Each module's file and what it holds now."""
@@ -82,8 +84,8 @@ def imported_names(node: ast.AST, package: str) -> Iterator[str]:
             base = resolve_name("." * node.level + (node.module or ""), package)
             yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
     else:
-        for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.expr):
+        for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+            for child in getattr(node, block, ()):
                 yield from imported_names(child, package)
 
 
@@ -101,6 +103,10 @@ _providers = cache(metadata.packages_distributions)  # Slow: it reads every pack
 
 
 @cache
+def _imported_by(source: bytes, package: str) -> tuple[str, ...]:
+    return tuple(imported_names(_parsed(source), package))
+
+
 def _parsed(source: bytes) -> ast.Module:
     try:
         return ast.parse(source)
