@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 import psutil
 
@@ -16,6 +17,8 @@ class Timed:
     seconds: float
     megabytes: float
     """The peak of the summed resident memory of the command and its children."""
+    silence: float
+    """The longest wait for a line on stderr."""
 
     @property
     def memory(self):
@@ -44,12 +47,14 @@ def python(*arguments, folder, one_core=False, **environment):
                 sizes.append(sum(each.memory_info().rss for each in family))
 
     threading.Thread(target=watch).start()
-    _, complaint = process.communicate()
+    said = [(time.perf_counter() - began, line) for line in process.stderr]
+    process.wait()
     seconds = time.perf_counter() - began
     ended.set()
     if process.returncode:
-        raise RuntimeError(complaint.decode())
-    return Timed(seconds, max(sizes) / 1e6)
+        raise RuntimeError(b"".join(line for _, line in said).decode())
+    waits = pairwise([0, *(when for when, _ in said), seconds])
+    return Timed(seconds, max(sizes) / 1e6, max(end - start for start, end in waits))
 
 
 def bench(*arguments, **options):

@@ -1,20 +1,20 @@
-"""Every command and the Python API, as whole processes on all cores.
+"""Every command and the Python API on small graphs, on all cores.
 
-Cold runs have an empty cache of compiled kernels. Warm ones are the best of three and reuse no
-trial unless the case says so. Large graphs run once, with the default algorithms and limits.
+Commands are whole processes. The first has an empty cache of compiled kernels. The others are the
+best of three, and reuse no trial unless the case says so. Calls from Python are the median over
+fresh graphs, in a process that has made one such call before.
 """
 
-import secrets
+import statistics
 import tempfile
 from functools import partial
-from pathlib import Path
 
-import numpy as np
+import networkx as nx
 
-from benchbench_plugins.datasets.lfr import lfr
+import benchbench
 from benchmarks._processes import bench, python, quickest
-from benchmarks.measure import Row
-from support import ROOT, SHARED
+from benchmarks.measure import Row, best_time
+from support import ROOT
 
 KARATE = ROOT / "configs/karate.yaml"
 FROM_PYTHON = f"import benchbench; benchbench.run({str(KARATE)!r}, fresh=True).trials"
@@ -25,42 +25,46 @@ WARM = {
     "run karate.yaml, all reused": ["run", KARATE],
     "report": ["report", "results/karate"],
     "verify": ["verify", "results/karate"],
-    "run survey.yaml": ["run", ROOT / "configs/survey.yaml", "--fresh"],
+    "paper": ["paper", "results/karate"],
+    "compare": ["compare", "results/karate", "results/karate"],
     "explain classroom8 louvain": ["explain", "classroom8", "louvain"],
     "check louvain": ["check", "louvain"],
+    **{
+        f"run {name}.yaml": ["run", ROOT / f"configs/{name}.yaml", "--fresh"]
+        for name in ("survey", "signed", "two_mode")
+    },
 }
+
+
+def commands(folder):
+    cold = bench("run", KARATE, folder=folder, NUMBA_CACHE_DIR=f"{folder}/cache")
+    yield Row("run karate.yaml, compiling", cold.seconds, note="aim: under 10 s")
+    for case, arguments in WARM.items():
+        warm = quickest(partial(bench, *arguments, folder=folder))
+        yield Row(case, warm.seconds, note="aim: 3 s" * (case == "run karate.yaml"))
+    api = quickest(partial(python, "-c", FROM_PYTHON, folder=folder))
+    yield Row("benchbench.run on karate.yaml", api.seconds)
+    for options in ([], ["--all", "--resolution-range", "0.1", "2"]):
+        outputs = (f"--output=football{len(options)}-{turn}" for turn in range(3))
+        runs = [bench("optimum", "football", *options, each, folder=folder) for each in outputs]
+        yield Row(" ".join(["optimum football", *options]), min(run.seconds for run in runs))
+
+
+def calls(folder):
+    cases = {
+        "optimum": benchbench.optimum,
+        "score": partial(benchbench.score, labels={node: node // 9 for node in range(36)}),
+        "run": benchbench.run,
+    }
+    for case, call in cases.items():
+        times = []
+        for turn in range(6):
+            graph, output = nx.planted_partition_graph(4, 9, 0.45, 0.04), f"{folder}/{case}{turn}"
+            times.append(best_time(partial(call, graph, output=output, quiet=True), 1)[0])
+        yield Row(f"benchbench.{case}, on 36 nodes", statistics.median(times[1:]))
 
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        cold = bench("run", KARATE, folder=folder, NUMBA_CACHE_DIR=f"{folder}/cache")
-        yield Row("run karate.yaml, cold", cold.seconds, note="aim: under 40 s")
-        for case, arguments in WARM.items():
-            warm = quickest(partial(bench, *arguments, folder=folder))
-            yield Row(case, warm.seconds, note="aim: under 8 s" * (case == "run karate.yaml"))
-        api = quickest(partial(python, "-c", FROM_PYTHON, folder=folder))
-        yield Row("benchbench.run on karate.yaml", api.seconds)
-        for case, *arguments in (
-            ("init", "init"),
-            ("optimum football", "optimum", "football", "--output"),
-        ):
-            runs = [bench(*arguments, f"{case} {turn}", folder=folder) for turn in range(3)]
-            yield Row(case, min(run.seconds for run in runs))
-        for name in ("classroom8", "resolution_limit", "spectral", "classics", "lfr"):
-            run = bench("run", ROOT / f"configs/{name}.yaml", folder=folder)
-            yield Row(f"run {name}.yaml", run.seconds, note="aim: about a minute")
-        for file in [*_shared_graphs(), million_edges(folder)]:
-            run = bench("run", file, folder=folder)
-            yield Row(f"run {file.name}", run.seconds, note=run.memory)
-
-
-def million_edges(folder):
-    """Write an LFR graph with a fresh seed as an edge list."""
-    data, file = lfr(n=102_000, seed=secrets.randbelow(10**6)), Path(folder, "million-edges.txt")
-    np.savetxt(file, np.column_stack([data.sources, data.targets]), "%d")
-    return file
-
-
-def _shared_graphs():
-    names = ("ukfaculty", "sp_primary_day1", "pgp", "cora_full")
-    return [SHARED / "graphs" / f"{name}.edges" for name in names if SHARED.is_dir()]
+        yield from commands(folder)
+        yield from calls(folder)

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks._processes import bench
-from benchmarks.commands import million_edges
+from benchmarks.large_runs import lfr_file
 from benchmarks.measure import Row
 
 IDLE = """
@@ -46,6 +46,6 @@ def measure():
             timed = run("karate", "louvain", 1000, orders)
             yield Row(f"{orders * 1000:,} Louvain trials", timed.seconds, note=timed.memory)
 
-        timed = run(million_edges(folder), "louvain", 10, 10)
+        timed = run(lfr_file(folder, 1), "louvain", 10, 10)
         note = f"{timed.memory}; aim: under 2 GB"
         yield Row("100 Louvain trials on a million edges", timed.seconds, note=note)

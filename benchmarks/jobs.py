@@ -60,7 +60,7 @@ def _million_trials(folder):
     ours = _louvain(folder, "karate", "--seeds=1000", "--orders=1000", one_core=True)
     theirs = python("-c", PLAIN_LOOP, folder=folder, one_core=True)
     case = "1,000,000 Louvain trials on karate, one core"
-    yield Row(case, ours.seconds, "igraph loop", theirs.seconds, 8, ours.memory)
+    yield Row(case, ours.seconds, "igraph loop", theirs.seconds, 12, ours.memory)
 
 
 def _dolphins(folder):
