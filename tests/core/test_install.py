@@ -73,7 +73,9 @@ def test_every_import_is_declared():
     outside = imported - sys.stdlib_module_names - {"benchbench", "benchbench_plugins", "pytest"}
     providers = packages_distributions()
     undeclared = {
-        name for name in outside if declared.isdisjoint(map(canonicalize_name, providers[name]))
+        name
+        for name in outside
+        if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name])))
     }
     assert undeclared == set()
 

@@ -121,10 +121,8 @@ def _run_cbc(folder: Path, seconds: float) -> tuple[str, str]:
     """
     if seconds <= 0:
         return "", ""
-    import cbcbox
-
     options = f"-sec {seconds} -timeMode elapsed -ratio 0 -allow 0 -solve -solution solution.txt"
-    command = [cbcbox.cbc_bin_path(), "model.mps", *options.split()]
+    command = [_cbc(), "model.mps", *options.split()]
     log, solution = folder / "cbc.log", folder / "solution.txt"
     with log.open("wb") as output, suppress(subprocess.TimeoutExpired):
         subprocess.run(
@@ -138,6 +136,15 @@ def _run_cbc(folder: Path, seconds: float) -> tuple[str, str]:
         )
         return log.read_text(errors="replace"), solution.read_text() if solution.exists() else ""
     return "", ""
+
+
+def _cbc() -> str:
+    """PuLP 3 brings its own CBC. cbcbox is installed for PuLP 4 and for Apple's processors."""
+    try:
+        import cbcbox
+    except ModuleNotFoundError:
+        return str(pulp.PULP_CBC_CMD.pulp_cbc_path)
+    return str(cbcbox.cbc_bin_path())
 
 
 def _bound_in(log: str, solution: str) -> float:

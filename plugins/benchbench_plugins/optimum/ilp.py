@@ -12,7 +12,7 @@ def _load() -> None:
     weighted=True,
     directed=True,
     signed=True,
-    requires=("pulp", "cbcbox"),
+    requires="pulp",
     warm_up=_load,
 )
 def ilp(
