@@ -22,6 +22,7 @@ from .graphs.network import Network as Network
 from .graphs.partitions import canonical as canonical
 from .graphs.partitions import connected as connected
 from .loading.names import spelling as spelling
+from .loading.names import text_of as text_of
 from .phrases import counted as counted
 from .phrases import first_few as first_few
 from .phrases import printable as printable

@@ -12,6 +12,7 @@ from benchbench.errors import InputError
 from benchbench.graphs.data import GraphData
 from benchbench.phrases import first_few
 
+_FLOATS = (float, np.floating)
 _MOST_LISTED = 10
 _MOST_TYPED_BY_HAND = 20_000
 _AS_FLOAT = re.compile(r"-?\d+(\.0+|(\.\d+)?e\+\d\d)")
@@ -30,8 +31,10 @@ def text_of(value: object) -> str:
     """
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value).strip()
-    if isinstance(value, float | np.floating):
-        return "" if np.isnan(value) else str(value).removesuffix(".0")
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, _FLOATS):
+        return "" if value != value else str(value).removesuffix(".0")
     return "" if value is None or repr(value) in ("<NA>", "NaT") else text_of(str(value))
 
 

@@ -22,7 +22,6 @@ MOST_VALUES = limits.Limit(200_000_000, "attribute values", "save it with fewer 
 
 _GZIP_MARK = b"\x1f\x8b"
 _START = 4096
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
 def patterns(*suffixes: str) -> list[str]:
@@ -86,7 +85,8 @@ def read_text(path: Path, encoding: str | None) -> str:
         raise _not_text(len(content[: error.start + 1].splitlines()), encoding, start) from None
     del content
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise _not_text(line_at(text, text.index("\0")), encoding, start)
     if not text or text.isspace():
@@ -113,17 +113,6 @@ def content_lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line and line[0] not in comment:
             yield number, line
-
-
-def words(line: str) -> list[str]:
-    """Split at white space, except inside double quotes.
-
-    >>> words('1 "Ann Lee"  2')
-    ['1', 'Ann Lee', '2']
-    """
-    if '"' not in line:
-        return line.split()
-    return [bare or quoted.replace('""', '"').strip() for quoted, bare in _WORD.findall(line)]
 
 
 def whole_number(word: str, line: int, what: str) -> int:

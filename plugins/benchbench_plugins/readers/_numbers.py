@@ -9,6 +9,7 @@ from reprlib import repr as brief
 import numpy as np
 
 from benchbench import Floats, InputError
+from benchbench_plugins.readers._cells import Coded
 
 _NUMBER = re.compile(r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?|[-+]?(nan|inf|infinity)", re.I)
 # Digits in threes, for each mark that can stand between them.
@@ -18,6 +19,7 @@ _GROUPED = {
 }
 _SPACER = re.compile(r"(?<=\d)[\s'](?=\d{3}(?!\d))")
 _OTHER = {".": ",", ",": "."}
+_SWAP = str.maketrans(_OTHER)
 
 
 def is_number(cell: str) -> bool:
@@ -39,23 +41,24 @@ class Numbers:
         self.decimal = decimal
         self._usual = "," if delimiter == ";" else "."
 
+    def of(self, cells: Coded) -> Floats:
+        """The cells as numbers. Each different text is parsed once."""
+        return self.parse(cells.texts, cells.lines)[cells.codes]
+
     def parse(self, cells: Sequence[str], lines: Sequence[int]) -> Floats:
         """The cells as numbers. `lines` has the line of each, for an error."""
         self.decimal = self.decimal or self._decimal_mark(cells, lines)
-        if self.decimal != ",":
-            with suppress(ValueError):
-                return np.fromiter(map(float, cells), np.float64, len(cells))
+        with suppress(ValueError):
+            plain = cells if self.decimal != "," else (each.translate(_SWAP) for each in cells)
+            return np.fromiter(map(float, plain), np.float64, len(cells))
         return np.array(list(map(self._one, cells, lines)), np.float64)
 
     def _decimal_mark(self, cells: Sequence[str], lines: Sequence[int]) -> str | None:
-        joined = "".join(cells)
-        if "," not in joined and "." not in joined:
-            return None
         unclear = None
         for at, cell in enumerate(cells):
-            marks = re.findall("[.,]", cell)
-            if not marks or not is_number(_SPACER.sub("", cell)):
+            if not (("." in cell or "," in cell) and is_number(_SPACER.sub("", cell))):
                 continue
+            marks = re.findall("[.,]", cell)
             if len(marks) > 1:
                 return _OTHER[marks[0]]
             if not _GROUPED[marks[0]].fullmatch(cell):

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchbench import GraphData, InputError, NodeTable, limits, reader
+from benchbench_plugins.readers._cells import words
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import (
     check_count,
@@ -19,7 +20,6 @@ from benchbench_plugins.readers._files import (
     patterns,
     read_text,
     whole_number,
-    words,
 )
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.formats._listing import Listing

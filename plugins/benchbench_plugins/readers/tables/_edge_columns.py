@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from benchbench import InputError
+from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout, is_word
-from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Table
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, Table
 
 _EARLIEST_TIMESTAMP = 5e8
 

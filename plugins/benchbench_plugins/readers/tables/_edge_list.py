@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from itertools import count, islice
-from operator import itemgetter
+from functools import partial
+from itertools import count
+from typing import Any
 
 import numpy as np
 
 from benchbench import GraphData, InputError, limits, spelling
+from benchbench_plugins.readers._cells import Cells, Coded
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import check_count
 from benchbench_plugins.readers._numbers import Numbers, is_number
@@ -26,13 +28,13 @@ from benchbench_plugins.readers.tables._edge_ends import (
 )
 from benchbench_plugins.readers.tables._header import may_be_from_pandas
 from benchbench_plugins.readers.tables._layout import (
+    SPREADSHEET_ERRORS,
     Layout,
     is_note,
     numbered,
     refuse_spreadsheet_errors,
 )
-from benchbench_plugins.readers.tables._regular_edges import read_regular_edges
-from benchbench_plugins.readers.tables._table import Block, Table
+from benchbench_plugins.readers.tables._table import Row, Table
 from benchbench_plugins.readers.tables._totals import is_row_of_totals
 
 _IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
@@ -54,22 +56,21 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     if guessed and weighed is None:
         refuse_pooled_questions(layout, ends, kind)
     numbers.fix += ", or set `weight: false`"
-    data, arcs = None, list[bool]()
-    if kind is None and numbers.decimal != "," and table.delimiter != ";":
-        data = read_regular_edges(layout, ends, weighed)
-    if data is None:
-        data, arcs = _any_edges(layout, ends, weighed, kind, numbers)
-    _refuse_missing_ends(layout, ends, data)
+    cells, names = _named_rows(layout, ends)
+    data = GraphData(names.texts, names.codes[0::2], names.codes[1::2])
+    if weighed is not None:
+        data.weights = numbers.of(cells.coded([weighed]))
+    arcs: Any = bool(stated.directed or table.directed)
+    if kind is not None:
+        arcs = cells.coded([kind]).each(partial(_is_arc, table))
+    lines = cells.lines
+    del cells
     if guessed:
         _refuse_totals(layout, ends, weighed)
     data.by_appearance = True
-
-    def line_of(edge: int) -> int:
-        return next(islice(table.rows(layout.after), edge, None)).line
-
-    data.place_of_edge = lambda edge: table.place(line_of(edge))
-    if stated.edges is not None and (n_edges := np.size(data.sources)) < stated.edges:
-        check_count(n_edges, stated.edges, "edges", line_of(n_edges - 1))
+    data.place_of_edge = lambda edge: table.place(lines[edge])
+    if stated.edges is not None and len(lines) < stated.edges:
+        check_count(len(lines), stated.edges, "edges", lines[-1])
 
     weighing = "no weights" if weighed is None else f"weights from {numbered([weighed])}"
     where = f"{numbered(ends[:1])} to {numbered(ends[1:])}"
@@ -103,80 +104,55 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
         )
     if stated.nodes is not None and not two_mode:
         _number_as_stated(data, list(map(str, data.names)), stated.nodes)
-    set_direction(data, arcs or bool(stated.directed or table.directed), directed)
+    set_direction(data, arcs, directed)
     return data
 
 
-def _any_edges(
-    layout: Layout,
-    ends: tuple[int, int],
-    weighed: int | None,
-    kind: int | None,
-    numbers: Numbers,
-) -> tuple[GraphData, list[bool]]:
-    """The edges of any table, and whether each is an arc if a column says so."""
-    position: dict[str, int] = defaultdict(count().__next__)
-    pairs, weights, arcs, n_edges = [], [], [], 0
-    for block in layout.table.blocks(layout.after, max(layout.width, 2)):
-        names = _names_in(block, ends, layout)
-        pairs.append(np.array(itemgetter(*names)(position), np.int32))
-        limits.EDGES.check(n_edges := n_edges + len(block.lines))
-        limits.NODES.check(len(position))
-        if weighed is not None:
-            weights.append(numbers.parse(block.columns[weighed], block.lines))
-        if kind is not None:
-            arcs += _arcs_in(block, kind, layout.table)
-    refuse_spreadsheet_errors(layout.table, position)
-    nodes = np.concatenate(pairs)
-    weighted = np.concatenate(weights) if weights else None
-    return GraphData(list(position), nodes[0::2], nodes[1::2], weighted), arcs
-
-
-def _names_in(block: Block, ends: tuple[int, int], layout: Layout) -> list[str]:
-    """Each row's two ends, row after row."""
-    sources, targets = (block.columns[at] for at in ends)
-    names = [""] * (2 * len(sources))
-    names[0::2], names[1::2] = sources, targets
-    if not all(names):
+def _named_rows(layout: Layout, ends: tuple[int, int]) -> tuple[Cells, Coded]:
+    """The rows that are not blank, and their two ends. Each must name two nodes."""
+    table, width = layout.table, max(layout.width, 2)
+    cells = table.cells(layout.after)
+    limits.EDGES.check(len(cells.lines))
+    names = cells.coded(ends)
+    marks = {"", *_DASHES, *_MISSING, *SPREADSHEET_ERRORS, *(layout.header or ())}
+    marks.intersection_update(names.texts)
+    if "" in marks:  # Most often in rows of nothing but spaces or quotes.
+        cells.keep(cells.filled())
+        names = cells.coded(ends)
+    for row in cells.filled(width)[:1]:
+        table.check_width(Row(cells.lines[row], cells.row(row)), width)
+    if not marks:
+        return cells, names
+    refuse_spreadsheet_errors(table, marks)
+    header = layout.header or []
+    if header and marks >= {header[at] for at in ends} - {""}:
+        for row in (row for row in table.rows(layout.after) if row.cells == header):
+            raise InputError(f"{table.place(row.line)} repeats the header; delete it")
+    # A dash is no name, and among numbered nodes nor is NA.
+    missing = {"", *_DASHES}
+    if _are_numbers(set(names.texts) - missing - {*_MISSING}):
+        missing.update(_MISSING)
+    for code in (code for code, name in enumerate(names.texts) if name in missing):
+        place, fix = table.place(names.lines[code]), "list nodes with no edge in a `nodes` table"
+        if mark := names.texts[code]:
+            raise InputError(
+                f"{place} has {mark} in place of a node; give each edge two ends, and {fix}"
+            )
         raise InputError(
-            f"{layout.table.place(block.lines[names.index('') // 2])} has no name"
-            f"{', or NA,' * layout.table.quoted} in "
-            f"{layout.named([ends[names.index('') % 2]])}; give each edge two ends, and list "
-            "nodes with no edge in a `nodes` table. If this is the title, a survey or lists of "
-            "neighbours, set `header`, `format: survey` or `format: adjlist`; if the line was "
-            "not split, set `delimiter`"
+            f"{place} has no name{', or NA,' * table.quoted} in "
+            f"{layout.named([ends[(names.codes == code).argmax() % 2]])}; give each edge two ends, "
+            f"and {fix}. If this is the title, a survey or lists of neighbours, set `header`, "
+            "`format: survey` or `format: adjlist`; if the line was not split, set `delimiter`"
         )
-    if layout.header and layout.header[ends[0]] in sources:
-        for line, *cells in zip(block.lines, *block.columns, strict=True):
-            if cells == layout.header:
-                raise InputError(f"{layout.table.place(line)} repeats the header; delete it")
-    return names
+    return cells, names
 
 
-def _arcs_in(block: Block, column: int, table: Table) -> list[bool]:
-    try:
-        return [_IS_ARC[cell.lower()] for cell in block.columns[column]]
-    except KeyError as error:
-        at = [cell.lower() for cell in block.columns[column]].index(error.args[0])
+def _is_arc(table: Table, kind: str, line: int) -> bool:
+    if kind.lower() not in _IS_ARC:
         raise InputError(
-            f"{table.place(block.lines[at])}: the edge's type is {block.columns[column][at]!r}; "
-            "write Directed or Undirected"
-        ) from None
-
-
-def _refuse_missing_ends(layout: Layout, ends: tuple[int, int], data: GraphData) -> None:
-    """A dash is no name, and among numbered nodes nor is NA."""
-    if not (marks := {*_DASHES, *_MISSING}.intersection(data.names)):
-        return
-    if not _are_numbers(set(map(str, data.names)) - marks):
-        marks &= {*_DASHES}
-    if marks:
-        rows = layout.table.rows(layout.after)
-        line, mark = next((r.line, r.cell(at)) for r in rows for at in ends if r.cell(at) in marks)
-        raise InputError(
-            f"{layout.table.place(line)} has {mark} in place of a node; give each edge two "
-            "ends, and list nodes with no edge in a `nodes` table"
+            f"{table.place(line)}: the edge's type is {kind!r}; write Directed or Undirected"
         )
+    return _IS_ARC[kind.lower()]
 
 
 def _refuse_totals(layout: Layout, ends: tuple[int, int], weighed: int | None) -> None:

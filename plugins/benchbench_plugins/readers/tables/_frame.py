@@ -1,17 +1,15 @@
 """A pandas DataFrame as a table, or as the matrix that it is."""
 
-import unicodedata
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from benchbench import GraphData, InputError
+from benchbench import GraphData, InputError, Ints, text_of
+from benchbench_plugins.readers._cells import Cells
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._table import Block, Table
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, Table
 
-_BLOCK_ROWS = 10_000
 _MOST_EDGE_COLUMNS = 3
 
 
@@ -35,33 +33,17 @@ class FrameTable(Table):
     def last_line(self) -> int:
         return self._size + 1
 
-    def blocks(self, after: int, width: int) -> Iterator[Block]:
-        if self._margin or width != len(self._columns) or after > 1:
-            yield from super().blocks(after, width)
-            return
-        for block in self._blocks():
-            if all(block.columns[0]):
-                yield block
-            else:
-                rows = [
-                    row for row in zip(block.lines, *block.columns, strict=True) if any(row[1:])
-                ]
-                yield from self._padded(
-                    Table((row[0], list(row[1:])) for row in rows).rows(), width
-                )
-
-    def _blocks(self) -> Iterator[Block]:
-        for start in range(0, self._size, _BLOCK_ROWS):
-            columns = [_column_texts(each[start : start + _BLOCK_ROWS]) for each in self._columns]
-            yield Block(range(start + 2, start + 2 + len(columns[0])), columns)
+    def cells(self, after: int) -> Cells:
+        if self._margin or after > 1:
+            return super().cells(after)
+        return Cells.of_columns(np.arange(self._size) + 2, list(map(_coded, self._columns)))
 
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
-        rows = (
-            (line, cells)
-            for block in self._blocks()
-            for line, *cells in zip(block.lines, *block.columns, strict=True)
-        )
-        return chain([(1, self._header)] if self.header else [], rows)
+        if self.header:
+            yield 1, self._header
+        for start in range(0, self._size, HEAD_ROWS):
+            columns = [_texts(each[start : start + HEAD_ROWS].tolist()) for each in self._columns]
+            yield from enumerate(map(list, zip(*columns, strict=True)), start + 2)
 
 
 def as_matrix(
@@ -98,21 +80,15 @@ def _is_counted(labels: Any) -> bool:
     return list(labels) == list(range(len(labels)))
 
 
-def _column_texts(values: Any) -> list[str]:
-    numbers = np.asarray(values)
-    fractions = numbers.dtype.kind == "f" and np.isfinite(numbers).all() and (numbers % 1).all()
-    if numbers.dtype.kind in "iu" or fractions:
-        return list(map(str, numbers.tolist()))
-    return _texts(values.tolist())
+def _coded(column: Any) -> tuple[Ints, list[str]]:
+    """A column as positions in its texts."""
+    if (
+        column.dtype.name == "object"
+    ):  # Its values may be lists, or equal though written differently.
+        return np.arange(len(column)), _texts(column.tolist())
+    codes, values = column.factorize()
+    return codes + 1, ["", *_texts(values.tolist())]
 
 
 def _texts(values: Any) -> list[str]:
-    return [str(value) if type(value) is int else _text(value) for value in values]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return unicodedata.normalize("NFC", value).strip()
-    if isinstance(value, float):
-        return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None or repr(value) in ("<NA>", "NaT") else str(value)
+    return list(map(text_of, values))

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from reprlib import repr as brief
 
 from benchbench import InputError
+from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout, is_date, is_word
 from benchbench_plugins.readers.tables._questions import series
 from benchbench_plugins.readers.tables._roster import listed_in
-from benchbench_plugins.readers.tables._table import HEAD_ROWS, SPACES, Row, Table
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, Row, Table
 from benchbench_plugins.readers.tables._text import TextTable
 
 _MOST_TITLE_ROWS = 20
@@ -186,7 +187,7 @@ def _is_header(layout: Layout, row: Row) -> bool:
         return True
     ends, rest = {*cells[:2]} - {""}, {cell for cell in cells[2:] if cell and not is_number(cell)}
     rest |= {name for name in listed_in(cells[1]) if name != cells[1]}
-    if any(below.cells[0] in rest or ends & {*below.cells} for below in table.rows(row.line)):
+    if rest.intersection(layout.values(0)) or any(table.holds(end, row.line) for end in ends):
         return False
     in_series = headings.numbered_ends(cells) or any(
         run[0] and all(is_word(cells[at]) and cells[at] for at in run) for run in series(cells)

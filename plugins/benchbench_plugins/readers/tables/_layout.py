@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from benchbench import GraphData, InputError, did_you_mean, limits
+from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._table import SPACES, Row, Table
+from benchbench_plugins.readers.tables._table import Row, Table
 
 MOST_COLUMNS = limits.Limit(2_000, "columns", "keep those that hold the graph")
 _MOST_NAMED = 12

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchbench import Floats, GraphData, InputError, limits
+from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import Numbers
 from benchbench_plugins.readers.tables._grid import Grid
 from benchbench_plugins.readers.tables._marks import is_mark, meanings
-from benchbench_plugins.readers.tables._table import SPACES
 
 MOST_ENTRIES = limits.Limit(10_000**2, "entries in a matrix", "save the graph as an edge list")
 _Mask = NDArray[np.bool_]

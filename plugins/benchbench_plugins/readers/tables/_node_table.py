@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from benchbench import InputError, NodeTable, spelling
+from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._header import header_row
 from benchbench_plugins.readers.tables._layout import Layout
-from benchbench_plugins.readers.tables._table import SPACES, Row, Table
+from benchbench_plugins.readers.tables._table import Row, Table
 
 
 class _Known:

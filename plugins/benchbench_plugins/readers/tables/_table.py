@@ -1,14 +1,13 @@
 """Rows of text cells, wherever they come from."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from benchbench import InputError
+from benchbench_plugins.readers._cells import SPACES, Cells
 
-SPACES = " "
-"""The delimiter that stands for any run of white space."""
 HEAD_ROWS = 1000
 
 
@@ -21,13 +20,6 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         """One cell; blank past the end of the row."""
         return self.cells[column] if column < len(self.cells) else ""
-
-
-class Block(NamedTuple):
-    """Consecutive rows, by column."""
-
-    lines: Sequence[int]
-    columns: Sequence[Sequence[str]]
 
 
 class Table:
@@ -63,11 +55,15 @@ class Table:
 
     def rows(self, after: int = 0) -> Iterator[Row]:
         """The rows below a line."""
-        return (row for row in tidy_rows(self._raw_rows(), self._margin) if row.line > after)
+        return (row for row in _tidy(self._raw_rows(), self._margin) if row.line > after)
 
-    def blocks(self, after: int, width: int) -> Iterator[Block]:
-        """The rows below a line, padded to `width`. A longer row is an error."""
-        return self._padded(self.rows(after), width)
+    def cells(self, after: int) -> Cells:
+        """All the cells below a line, for a table that may be long."""
+        return Cells.of_rows(self.rows(after))
+
+    def holds(self, cell: str, after: int) -> bool:
+        """Whether a cell below a line has this text."""
+        return any(cell in row.cells for row in self.rows(after))
 
     def check_width(self, row: Row, width: int) -> None:
         """Refuse a row with more cells than the table has columns."""
@@ -87,20 +83,11 @@ class Table:
     @cached_property
     def _margin(self) -> int:
         """How many columns at the left are blank."""
-        rows = islice(tidy_rows(self._raw_rows(), 0), HEAD_ROWS)
+        rows = islice(_tidy(self._raw_rows(), 0), HEAD_ROWS)
         return min((len(list(takewhile("".__eq__, row.cells))) for row in rows), default=0)
 
-    def _padded(self, rows: Iterator[Row], width: int) -> Iterator[Block]:
-        while batch := list(islice(rows, HEAD_ROWS)):
-            for row in batch:
-                if len(row.cells) != width:
-                    self.check_width(row, width)
-                    row.cells.extend([""] * (width - len(row.cells)))
-            lines, cells = zip(*batch, strict=True)
-            yield Block(lines, list(zip(*cells, strict=True)))
 
-
-def tidy_rows(rows: Iterable[tuple[int, list[str]]], margin: int) -> Iterator[Row]:
+def _tidy(rows: Iterable[tuple[int, list[str]]], margin: int) -> Iterator[Row]:
     """The rows that are not blank, without `margin` blank cells at their left."""
     for line, raw in rows:
         cells = list(map(str.strip, raw))

@@ -2,14 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
-from benchbench import InputError
-from benchbench_plugins.readers._files import words
+from benchbench_plugins.readers._cells import SPACES, Cells, split_lines
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _punctuation as punctuation
-from benchbench_plugins.readers.tables._table import SPACES, Block, Table, tidy_rows
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, Table
 
 _CHUNK = 1 << 16
 
@@ -41,27 +40,24 @@ class TextTable(Table):
 
     def split(self, line: str) -> list[str]:
         """The cells of one line."""
-        return [cell.strip() for _, cells in self._parsed([line], 0) for cell in cells]
+        return [cell.strip() for _, row in split_lines([line], self.delimiter, 0) for cell in row]
 
-    def blocks(self, after: int, width: int) -> Iterator[Block]:
-        if self._margin or self._text.find('"', self._offset(after)) >= 0:
-            yield from super().blocks(after, width)
-            return
-        for chunk in self.chunks(after):
-            lines = range(after + 1, after + 1 + chunk.count("\n"))
-            if columns := self._full_columns(chunk, len(lines), width):
-                yield Block(lines, columns)
-            else:
-                yield from self._padded(tidy_rows(self._parsed(chunk.split("\n"), after), 0), width)
-            after += len(lines)
+    def cells(self, after: int) -> Cells:
+        if self._margin:
+            return super().cells(after)
+        cells = Cells.of_text(self._text, self.delimiter)
+        cells.keep(slice(cells.lines.searchsorted(after, "right"), None))
+        return cells
 
-    def chunks(self, after: int) -> Iterator[str]:
-        """The text below a line, in pieces of whole lines."""
-        start = self._offset(after)
-        while start < len(self._text):
-            end = self._text.find("\n", start + _CHUNK) + 1 or len(self._text)
-            yield self._text[start:end]
-            start = end
+    def holds(self, cell: str, after: int) -> bool:
+        if len(self.head) < HEAD_ROWS:
+            return super().holds(cell, after)
+        edge = r'[\s"]' if self.delimiter == SPACES else f'[\n"{re.escape(self.delimiter)}]'
+        word = re.escape(cell.replace('"', '""'))
+        # The word comes first, as a search for it is quick.
+        whole = re.compile(f"{word}(?:(?<={edge}{word})|(?<={edge} {word})) *{edge}")
+        top = re.match(rf"(?:.*\n){{{after}}}", self._text)
+        return bool(top and whole.search(self._text, top.end()))
 
     def _without_punctuation(self, text: str) -> tuple[str, str | None]:
         """The text with only its cells, and the delimiter if that settles it."""
@@ -74,44 +70,9 @@ class TextTable(Table):
             self.notices.append("The punctuation that the lines share is no part of the names.")
         return plain, "\t" if linked else None
 
-    def _offset(self, after: int) -> int:
-        start = 0
-        for _ in range(after):
-            start = self._text.index("\n", start) + 1
-        return start
-
-    def _full_columns(self, chunk: str, count: int, width: int) -> list[list[str]] | None:
-        """Split many lines in one call, if each has `width` cells and starts with a filled one."""
-        # Text holds no NUL, so one can stand as a cell for each line's end.
-        marked = chunk.replace("\n", f"{self.delimiter}\0{self.delimiter}")
-        cells = marked.split() if self.delimiter == SPACES else marked.split(self.delimiter)[:-1]
-        if len(cells) != count * (width + 1) or cells[width :: width + 1].count("\0") != count:
-            return None
-        columns = [cells[column :: width + 1] for column in range(width)]
-        if self.delimiter == SPACES:
-            return columns
-        columns = [list(map(str.strip, column)) for column in columns]
-        return columns if all(columns[0]) else None
-
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
-        return self._parsed((line for each in self.chunks(0) for line in each[:-1].split("\n")), 0)
-
-    def _parsed(self, lines: Iterable[str], after: int) -> Iterator[tuple[int, list[str]]]:
-        if self.delimiter == SPACES:
-            yield from enumerate(map(words, lines), after + 1)
-            return
-        ended = (line.rstrip(" ") + "\n" for line in lines)
-        rows = csv.reader(ended, delimiter=self.delimiter, skipinitialspace=True, strict=True)
-        line = after + 1
-        try:
-            for cells in rows:
-                yield line, cells
-                line = after + rows.line_num + 1
-        except csv.Error:
-            raise InputError(
-                f"line {line} has a quote that does not close at the end of its cell, or a very "
-                'long cell; close the quote, and write a quote inside a cell as ""'
-            ) from None
+        lines = (line[1] for line in re.finditer("(.*)\n", self._text))
+        return split_lines(lines, self.delimiter, 0)
 
     def _without_comments(self, text: str) -> str:
         """Blank the comments. A name may start with # or %, so most need a space after it."""
