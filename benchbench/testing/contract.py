@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from benchbench.errors import Skip
-from benchbench.graphs.graph import Graph
+from benchbench.graphs.graph import Graph, Ints
 from benchbench.planning.orders import Orders
 from benchbench.plugin.answers import NotAPartition, Step, to_labels
 from benchbench.problems.pair_sum import TOLERANCE
@@ -14,6 +15,7 @@ from benchbench.testing import probes
 from benchbench.testing.subject import Broken, Subject
 
 _SEEDS = range(3)
+_FIRST_TRIALS, _MOST_TRIALS, _DEVIATIONS = 4, 68, 4
 _PROBE = "a small random graph"
 
 
@@ -83,13 +85,42 @@ def _uses_weights(subject: Subject) -> None:
 def _uses_direction(subject: Subject) -> None:
     if not subject.algorithm.directed:
         raise Skip("does not declare direction")
-    # Turning arcs round also reorders the edges, which alone can sway a method blind to direction.
+    # A method blind to direction may still break ties by which end of an arc comes first.
     for both_ways in {False, subject.algorithm.weighted}:
-        if not _tells_apart(subject, probes.differing_in_direction(both_ways)):
+        if not any(_steers(subject, *pair) for pair in probes.differing_in_direction(both_ways)):
             raise Broken(
-                "declares direction, but turning arcs round never changes the partition; use "
-                "the direction, or remove directed=True"
+                "declares direction, but turning arcs round changes the partition no more than "
+                "the order of the nodes does; use the direction, or remove directed=True"
             )
+
+
+def _steers(subject: Subject, one: Graph, other: Graph) -> bool:
+    """Whether some two nodes share a group more often in one graph, over orders and seeds.
+
+    A single change shows nothing, since the edges come in another order too. A few trials pick
+    the two nodes, and a sign test on further trials decides.
+    """
+    orders = Orders(one.n_nodes, _MOST_TRIALS).permutations(np.arange(_MOST_TRIALS))
+
+    def together(graph: Graph, trial: int) -> Ints:
+        presented = subject.labels(graph.reordered(orders[trial]), _PROBE, trial)
+        labels = np.array(presented)[orders[trial].argsort()]
+        return np.equal.outer(labels, labels).astype(np.int64).ravel()
+
+    changes = (together(one, trial) - together(other, trial) for trial in range(_MOST_TRIALS))
+    first = sum(islice(changes, _FIRST_TRIALS), np.zeros(one.n_nodes**2, np.int64))
+    pair = abs(first).argmax()
+    if abs(first[pair]) < _FIRST_TRIALS / 2:
+        return False
+    lead = differing = 0
+    for trial, change in enumerate(changes):
+        lead += np.sign(first[pair]) * change[pair]
+        differing += abs(change[pair])
+        if lead < trial / 4 - 1:  # Too far behind to get there.
+            return False
+        if lead > 0 and lead**2 >= _DEVIATIONS**2 * differing:
+            return True
+    return False
 
 
 def _uses_resolution(subject: Subject) -> None:

@@ -81,6 +81,13 @@ def walks_both_ways(graph):
     return graph.igraph.community_walktrap("weight").as_clustering().membership
 
 
+@algorithm(weighted=True, directed=True)
+def is_swayed_by_the_order_of_arcs(graph, seed):
+    """As igraph 1.0's Infomap is, which also drops direction."""
+    random.seed(seed + int(graph.sources @ graph.weights))
+    return graph.undirected().igraph.community_infomap("weight", trials=1).membership
+
+
 @algorithm
 def drops_resolution(graph, resolution=1):
     return greedy(graph)
@@ -142,6 +149,7 @@ FAULTY = [
     (drops_weights, "weights", "remove weighted=True"),
     (drops_direction, "direction", "remove directed=True"),
     (walks_both_ways, "direction", "remove directed=True"),
+    (is_swayed_by_the_order_of_arcs, "direction", "the order of the nodes"),
     (drops_resolution, "resolution", "remove the argument"),
     (loses_isolated_nodes, "isolated_nodes", "node 0 is in no group"),
     (needs_one_component, "components", "ValueError: not connected (test_contract.py, line"),
@@ -168,6 +176,18 @@ def test_every_check_has_a_faulty_plugin():
 
 def test_the_global_generators_count_as_seeded():
     assert faults(algorithm(lambda graph, seed: random.choices("ab", k=graph.n_nodes))) == {}
+
+
+def test_direction_shows_through_much_randomness():
+    @algorithm(weighted=True, directed=True)
+    def one_sweep(graph, seed):
+        labels, arcs = list(range(graph.n_nodes)), graph.networkx
+        for node in random.sample(labels, len(labels)):
+            if weights := [arc["weight"] for arc in arcs[node].values()]:
+                labels[node] = labels[random.choices(list(arcs[node]), weights)[0]]
+        return labels
+
+    assert faults(one_sweep) == {}
 
 
 def test_declining_a_graph_is_no_fault():
