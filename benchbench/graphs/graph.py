@@ -66,7 +66,7 @@ class Graph:
 
         A negative weight is refused unless `signed`, since most methods would mistake it.
         """
-        tails, heads = np.asarray(sources, np.int64), np.asarray(targets, np.int64)
+        tails, heads = _nodes(sources), _nodes(targets)
         values = None if weights is None else np.asarray(weights, np.float64)
         kinds = None if sides is None else np.array(sides)
         _check_edges(n_nodes, tails, heads, values, signed)
@@ -185,6 +185,11 @@ class Graph:
         return arcs if self.directed else (arcs + arcs.T).tocsr()
 
 
+def _nodes(given: ArrayLike) -> Ints:
+    """32-bit arrays are not widened, since on a large graph fresh memory takes most of the time."""
+    return np.asarray(given, np.int32 if getattr(given, "dtype", None) == "int32" else np.int64)
+
+
 def _check_edges(
     n_nodes: int, tails: Ints, heads: Ints, weights: Floats | None, signed: bool
 ) -> None:
@@ -208,9 +213,9 @@ def _check_edges(
 def _merged(
     n_nodes: int, tails: Ints, heads: Ints, weights: Floats | None, directed: bool
 ) -> tuple[Ints, Ints, Floats]:
-    if not directed:
-        tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-    pairs = tails.astype(np.int64, copy=False) * n_nodes + heads
+    pairs = (tails if directed else np.minimum(tails, heads)).astype(np.int64)
+    pairs *= n_nodes
+    pairs += heads if directed else np.maximum(tails, heads)
     if weights is None:
         pairs.sort()
         values = np.ones(len(pairs))
@@ -223,5 +228,6 @@ def _merged(
         pairs, values = pairs[firsts], np.add.reduceat(values, firsts)
     if not values.all():
         pairs, values = pairs[values != 0], values[values != 0]
-    tails, heads = np.divmod(pairs, n_nodes)
-    return tails.astype(np.int32), heads.astype(np.int32), values
+    tails, heads = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int32)
+    np.divmod(pairs, n_nodes, out=(tails, heads), casting="unsafe")
+    return tails, heads, values
