@@ -115,7 +115,7 @@ class Config(_Section):
     optimum: OptimumSettings | bool = Field(
         True, description="false, or a mapping such as {time_limit: 60}"
     )
-    timeout: Positive = Field(60.0, description=_SECONDS)
+    timeout: Positive | None = Field(None, description=_SECONDS)
     memory: Annotated[int, Field(ge=50_000_000), BeforeValidator(_in_bytes)] | None = Field(
         None, description="a size of at least 50MB with its unit, such as 2GB"
     )

@@ -251,6 +251,7 @@ def _with_defaults(
         "algorithms": config.algorithms or list(defaults.algorithms),
         "seeds": config.seeds or defaults.seeds,
         "orders": config.orders or defaults.orders,
+        "timeout": config.timeout or defaults.timeout,
     }
     if config.optimum is not False:
         given = OptimumSettings() if config.optimum is True else config.optimum

@@ -49,7 +49,8 @@ class SeriesPlanner:
         self._n_problems, self._tested = n_problems, tested
         self._pack, self._keys = cache(partial(pack, registry=registry)), Keys()
         self._orders: dict[Orders, Orders] = {}
-        self._trials = 0
+        assert config.timeout
+        self._timeout, self._trials = config.timeout, 0
         seeds = self._config.seeds
         self._seeds = range(seeds) if isinstance(seeds, int) else seeds or []
         self._solver = self._solver_choice()
@@ -198,7 +199,7 @@ class SeriesPlanner:
             return [], f"the search, {name}, {skipped}"
         if search.algorithm.ignored(objective):
             return [], f"the search, {name}, cannot optimise {objective.goal.title}"
-        limit = max(self._config.timeout, _SECONDS_FOR_A_VARIANT)
+        limit = max(self._timeout, _SECONDS_FOR_A_VARIANT)
         call = self._call(search, problem, limit, "")
 
         def series(label: str, variant: Variant, count: int) -> SeriesPlan:
@@ -243,7 +244,7 @@ class SeriesPlanner:
         return (limited and solves) or "time_limit" in choice.parameters
 
     def _time_limit(self, choice: Choice) -> float:
-        optimum, limit = self._config.optimum, self._config.timeout
+        optimum, limit = self._config.optimum, self._timeout
         if self._solver and choice.algorithm.name == self._solver.algorithm.name:
             assert isinstance(optimum, OptimumSettings) and optimum.time_limit
             limit = optimum.time_limit

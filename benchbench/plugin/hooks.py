@@ -25,6 +25,8 @@ class Defaults:
     """The solver's, in seconds."""
     search: str
     """A fast seeded algorithm that takes a pair sum, for the tests against chance."""
+    timeout: float = 60.0
+    """Seconds for one trial."""
 
 
 @hookspec

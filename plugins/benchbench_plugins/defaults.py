@@ -1,5 +1,7 @@
 """What runs when the config does not say: seconds for a class, minutes for a million edges."""
 
+import math
+
 from benchbench import Defaults, Graph, hookimpl
 
 _ALWAYS = ("louvain", "louvain_ordered", "leiden", "label_propagation")
@@ -11,6 +13,8 @@ _UP_TO_EDGES = {
     "girvan_newman": 300,
 }
 _SEEDS_AND_ORDERS = ((2_000, 10, 20), (30_000, 5, 5), (300_000, 4, 4), (3_000_000, 3, 3))
+_EDGES_IN_A_MINUTE = 2_000_000
+"""A trial's limit grows with the graph. Leiden needs about a tenth of it."""
 
 
 @hookimpl(trylast=True)
@@ -26,6 +30,7 @@ def benchbench_defaults(n_nodes: int, n_edges: int) -> Defaults:
         solver="exact",
         time_limit=60.0,
         search="leiden",
+        timeout=60.0 * math.ceil(size / _EDGES_IN_A_MINUTE),
     )
 
 

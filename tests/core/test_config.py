@@ -147,3 +147,12 @@ def test_loading_the_built_in_plugins_imports_nothing_heavy():
     assert "louvain" in finished.stdout
     assert "Failed to load" not in finished.stdout
     assert not imported & {"scipy", "pandas", "numba", "igraph", "networkx", "pulp", "plotly"}
+
+
+def test_a_trials_default_limit_grows_with_the_graph(monkeypatch):
+    def limit(**keys):
+        return plan_of("karate", algorithms=["louvain"], **keys).problems[0].series[0].timeout
+
+    assert limit() == 60
+    monkeypatch.setattr("benchbench_plugins.defaults._EDGES_IN_A_MINUTE", 30)
+    assert (limit(), limit(timeout=5)) == (180, 5)
