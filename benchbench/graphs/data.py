@@ -48,6 +48,8 @@ class GraphData:
     """In a survey, the nodes that may be nobody, each with the reason. The user must decide."""
     by_appearance: bool = False
     """Whether `names` has only the order in which the edges happen to mention them."""
+    is_matrix: bool = False
+    """Whether the weights are a matrix's entries, among which codes or ranks may stand."""
     survey: bool = False
     """Whether the arcs are people's choices of each other."""
 
@@ -99,6 +101,7 @@ class GraphData:
 
     def settle_matrix(self, columns: Sequence[str] | range | None, directed: bool | None) -> None:
         """Take the edges as entries of a matrix whose rows are `names`, as `from_matrix` does."""
+        self.is_matrix = True
         if columns is None:
             self.directed = True
             self.drop_diagonal()

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -60,14 +61,14 @@ def from_anndata(cells: Any, directed: bool | None, matrix: str = "connectivitie
 
 def _from_networkx(graph: Any) -> GraphData:
     position = {node: number for number, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
+    edges = [*iter(graph.edges(data=True))]  # Asked for its length, the view walks all the edges.
     return GraphData(
-        [text_of(node) for node in graph],
-        [position[source] for source, _, _ in edges],
-        [position[target] for _, target, _ in edges],
+        list(map(text_of, graph)),
+        [position[edge[0]] for edge in edges],
+        [position[edge[1]] for edge in edges],
         directed=graph.is_directed(),
         attributes=_columns([values for _, values in graph.nodes(data=True)]),
-        edge_attributes=_columns([values for _, _, values in edges]),
+        edge_attributes=_columns([edge[2] for edge in edges]),
     )
 
 
@@ -86,7 +87,7 @@ def _from_igraph(graph: Any) -> GraphData:
 
 
 def _columns(records: Sequence[Mapping[Any, object]]) -> dict[str, list[object]]:
-    keys = dict.fromkeys(key for record in records for key in record)
+    keys = dict.fromkeys(chain.from_iterable(records))
     return {str(key): [record.get(key) for record in records] for key in keys}
 
 

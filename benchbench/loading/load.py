@@ -6,6 +6,7 @@ from typing import Any
 from benchbench.errors import InputError, at
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.network import Network
+from benchbench.loading.codes import refuse_codes
 from benchbench.loading.edges import (
     build_graph,
     check_shape,
@@ -54,6 +55,7 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
         note_lookalikes(data)
         # A plugin that takes `weight` has chosen the column, but its values are still checked.
         weight = options.get("weight")
+        refuse_codes(data, weight)
         choose_weights(data, weight if isinstance(weight, bool) or "weight" not in taken else None)
 
     files = NodeFiles(registry, source.folder, options.get("encoding"))

@@ -35,6 +35,10 @@ class Coded(NamedTuple):
     lines: Any
     """The line on which each text first stands."""
 
+    def cells(self) -> list[str]:
+        """The text of each cell."""
+        return [self.texts[code] for code in self.codes.tolist()]
+
     def each(self, meaning: Callable[[str, int], object]) -> NDArray[Any]:
         """The whole number that each cell stands for, given that of a text on a line."""
         meant = np.fromiter(map(meaning, self.texts, self.lines.tolist()), np.int64)
@@ -123,8 +127,11 @@ class Cells:
 
     def row(self, at: int) -> list[str]:
         """The cells of one row."""
-        found = self.coded(np.arange(self.widths[at]), np.full(self.widths[at], at))
-        return [found.texts[code] for code in found.codes]
+        return self.coded(np.arange(self.widths[at]), np.full(self.widths[at], at)).cells()
+
+    def column(self, at: int) -> list[str]:
+        """The cells of one column."""
+        return self.coded([at]).cells()
 
     def coded(self, columns: ArrayLike, rows: Ints | None = None) -> Coded:
         """These columns of every row, or one of each of `rows`. Past a row's end is a blank."""

@@ -1,17 +1,17 @@
 """Direction in formats that state it edge by edge."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from benchbench import GraphData
 
 
-def set_direction(data: GraphData, arcs: bool | Sequence[bool], directed: bool | None) -> None:
+def set_direction(data: GraphData, arcs: ArrayLike, directed: bool | None) -> None:
     """Apply what the file says of each edge. With `directed`, a file of edges is read as arcs.
 
     Among arcs, an edge stands for an arc each way.
     """
+    arcs = np.asarray(arcs)
     data.directed = bool(directed or np.any(arcs))
     if directed is False or np.all(arcs) or not np.any(arcs):
         return

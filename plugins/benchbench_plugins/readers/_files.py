@@ -108,11 +108,11 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def content_lines(text: str, comment: str) -> Iterator[tuple[int, str]]:
-    """The numbered lines that are neither blank nor comments, without surrounding spaces."""
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-        if line and line[0] not in comment:
-            yield number, line
+def without_comments(text: str, marks: str) -> str:
+    """The text, with the lines blank that start with one of the marks."""
+    if not any(mark in text for mark in marks):
+        return text
+    return re.sub(rf"\n[ \t]*[{marks}].*", "\n", f"\n{text}")[1:]
 
 
 def whole_number(word: str, line: int, what: str) -> int:

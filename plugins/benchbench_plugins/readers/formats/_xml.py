@@ -1,38 +1,19 @@
-"""What GraphML and GEXF share: a safe walk over XML, and nodes and edges declared by id."""
+"""What GraphML and GEXF share: XML as a tree, and nodes and edges with declared attributes."""
 
-import unicodedata
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from reprlib import repr as brief
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from benchbench import GraphData, InputError
-from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import MOST_VALUES, read_bytes, read_text
+from benchbench_plugins.readers.formats._listing import by_ids
 
 _MOST_DEPTH = 200
 _NUMERIC = {"int", "integer", "long", "float", "double", "short", "byte", "bigdecimal"}
-
-
-@dataclass(slots=True)
-class Element:
-    """An element whose end has been reached. Tags have no namespace prefix."""
-
-    tag: str
-    attributes: dict[str, str]
-    line: int
-    text: list[str] = field(default_factory=list)
-    values: dict[str, str] = field(default_factory=dict)
-    """What its children say about it, by the id of an attribute."""
-
-    def required(self, attribute: str) -> str:
-        """The value of an XML attribute that the format demands."""
-        if attribute not in self.attributes:
-            raise InputError(f"line {self.line}: the <{self.tag}> has no {attribute}; add one")
-        return self.attributes[attribute]
 
 
 class Key(NamedTuple):
@@ -43,108 +24,93 @@ class Key(NamedTuple):
     default: str | None = None
 
 
-def walk(
-    path: Path, encoding: str | None, root: str, visit: Callable[[Element, list[Element]], None]
-) -> None:
-    """Call `visit` with each element as it ends, and with the elements around it."""
-    parser, stack = expat.ParserCreate(), list[Element]()
+class Document:
+    """An XML file. ElementTree's own parser would expand entities, so expat builds the tree."""
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        element = Element(tag.rpartition(":")[2], attributes, parser.CurrentLineNumber)
-        if not stack and element.tag != root:
-            raise InputError(f"line {element.line}: it is <{tag}>, not <{root}>; set `format`")
-        if len(stack) > _MOST_DEPTH:
+    def __init__(self, path: Path, encoding: str | None, root: str) -> None:
+        self._content = read_text(path, encoding) if encoding else read_bytes(path)
+        parser, tree = expat.ParserCreate(), TreeBuilder()
+        parser.buffer_text, parser.StartDoctypeDeclHandler = True, _refuse_declarations
+        parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+        parser.CharacterDataHandler = tree.data
+        try:
+            parser.Parse(self._content, True)
+        except InputError:
+            raise
+        except (expat.ExpatError, LookupError, ValueError) as error:
             raise InputError(
-                f"line {element.line}: over {_MOST_DEPTH} levels of nesting; flatten it"
-            )
-        stack.append(element)
+                f"line {parser.CurrentLineNumber}: the XML is broken or cut short "
+                f"({str(error).partition(': line')[0]}); fix it, or if it is not UTF-8 set "
+                "`encoding`"
+            ) from None
+        self.root = tree.close()
+        if not self.root.tag.endswith(root):
+            raise self.fault(self.root, f"it is <{self.root.tag}>, not <{root}>; set `format`")
+        if prefix := self.root.tag.removesuffix(root):
+            for element in self.root.iter():
+                element.tag = element.tag.removeprefix(prefix)
+        level = [self.root]
+        for _ in range(_MOST_DEPTH):
+            level = [*filter(len, chain.from_iterable(level))]
+        if level:
+            raise self.fault(level[0], f"over {_MOST_DEPTH} levels of nesting; flatten it")
 
-    def doctype(name: str, system: str | None, public: str | None, has_declarations: bool) -> None:
-        if has_declarations:
-            raise InputError(
-                f"line {parser.CurrentLineNumber}: the DOCTYPE has declarations, such as entities, "
-                "which can expand without limit; remove it"
-            )
+    def place(self, element: Element) -> str:
+        """An element's line. The tree keeps none, so the text is parsed again."""
+        parser, lines = expat.ParserCreate(), []
+        parser.StartElementHandler = lambda *_: lines.append(parser.CurrentLineNumber)
+        parser.Parse(self._content, True)
+        return f"line {lines[list(self.root.iter()).index(element)]}"
 
-    parser.buffer_text = True
-    parser.StartDoctypeDeclHandler = doctype
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: visit(stack.pop(), stack)
-    parser.CharacterDataHandler = lambda text: stack[-1].text.append(text)
-    try:
-        parser.Parse(read_text(path, encoding) if encoding else read_bytes(path), True)
-    except InputError:
-        raise
-    except (expat.ExpatError, LookupError, ValueError) as error:
-        raise InputError(
-            f"line {parser.CurrentLineNumber}: the XML is broken or cut short "
-            f"({str(error).partition(': line')[0]}); fix it, or if it is not UTF-8 set `encoding`"
-        ) from None
+    def fault(self, element: Element, said: str) -> InputError:
+        """The error about an element."""
+        return InputError(f"{self.place(element)}: {said}")
 
-
-@dataclass
-class Declared:
-    """The nodes, edges and attributes of a document, gathered during the walk."""
-
-    nodes: list[Element] = field(default_factory=list)
-    edges: list[Element] = field(default_factory=list)
-    arcs: list[bool] = field(default_factory=list)
-    keys: dict[str, dict[str, Key]] = field(default_factory=lambda: {"node": {}, "edge": {}})
-
-    def data(self, directed: bool | None) -> GraphData:
+    def data(self, nodes: Sequence[Element], edges: Sequence[Element]) -> GraphData:
         """The graph, with nodes named by id in the order they were declared."""
-        position: dict[str, int] = {}
-        for number, node in enumerate(self.nodes):
-            if position.setdefault(node.required("id"), number) != number:
-                raise InputError(
-                    f"line {node.line}: the id {brief(node.required('id'))} is used twice; "
-                    "give each node its own"
-                )
-
-        def end(edge: Element, side: str) -> int:
-            if (name := edge.required(side)) not in position:
-                raise InputError(f"line {edge.line}: no node has the id {brief(name)}; declare it")
-            return position[name]
-
-        lines = [edge.line for edge in self.edges]
-        data = GraphData(
-            list(map(tidy, position)),
-            [end(edge, "source") for edge in self.edges],
-            [end(edge, "target") for edge in self.edges],
-            attributes=_columns(self.nodes, self.keys["node"]),
-            edge_attributes=_columns(self.edges, self.keys["edge"]),
-            place_of_edge=lambda edge: f"line {lines[edge]}",
+        return by_ids(
+            [node.get("id") for node in nodes],
+            [[edge.get(side) for edge in edges] for side in ("source", "target")],
+            lambda node: self.place(nodes[node]),
+            lambda edge: self.place(edges[edge]),
         )
-        set_direction(data, self.arcs, directed)
-        return data
+
+    def columns(
+        self,
+        elements: Sequence[Element],
+        keys: Mapping[Any, Key],
+        values: Iterable[tuple[int, str | None, str | None]],
+    ) -> dict[str, list[object]]:
+        """Values by attribute name, from the position, key and text of each.
+
+        networkx declares a name once for each type.
+        """
+        MOST_VALUES.check(len(elements) * len(keys))
+        found: dict[str, list[object]] = {}
+        read = {
+            each: _number if key.type.lower() in _NUMERIC else str for each, key in keys.items()
+        }
+        for reference, (name, _, default) in keys.items():
+            if name not in found or default is not None:
+                found[name] = [default and read[reference](default.strip())] * len(elements)
+        for at, reference, text in values:
+            if reference not in keys or text is None:
+                said = f"the attribute {brief(reference)} has no value, or is not declared"
+                raise self.fault(elements[at], f"{said} for a <{elements[at].tag}>; correct it")
+            found[keys[reference].name][at] = read[reference](text.strip())
+        return found
 
 
-def tidy(name: object) -> str:
-    """A name as it will be shown, so that two nodes spelt alike are seen to be namesakes."""
-    return "" if name is None else unicodedata.normalize("NFC", str(name)).strip()
+def _refuse_declarations(name: str, system: object, public: object, declares: bool) -> None:
+    if declares:
+        raise InputError(
+            "the DOCTYPE has declarations, such as entities, which can expand without limit; "
+            "remove it"
+        )
 
 
-def _columns(elements: Sequence[Element], keys: Mapping[str, Key]) -> dict[str, list[object]]:
-    """The elements' values by attribute name. networkx declares a name once for each type."""
-    MOST_VALUES.check(len(elements) * len(keys))
-    found: dict[str, list[object]] = {}
-    for key in keys.values():
-        if key.name not in found or key.default is not None:
-            found[key.name] = [_typed(key.default, key)] * len(elements)
-    for at, element in enumerate(elements):
-        for reference, text in element.values.items():
-            if reference not in keys:
-                raise InputError(
-                    f"line {element.line}: the attribute {brief(reference)} is not declared for "
-                    f"a <{element.tag}>; declare it"
-                )
-            found[keys[reference].name][at] = _typed(text, keys[reference])
-    return found
-
-
-def _typed(text: str | None, key: Key) -> object:
-    if text and key.type.lower() in _NUMERIC:
-        for number in (int, float):
-            with suppress(ValueError):
-                return number(text)
-    return text
+def _number(text: str) -> object:
+    try:
+        return int(text) if text.lstrip("+-").isdecimal() else float(text)
+    except ValueError:
+        return text

@@ -3,15 +3,16 @@
 import html
 import re
 from collections.abc import Iterable
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from benchbench import GraphData, reader
+from benchbench import GraphData, reader, text_of
 from benchbench_plugins.readers._files import line_at, patterns, read_text
 from benchbench_plugins.readers.formats._igraph import parsed
+from benchbench_plugins.readers.formats._listing import weigh_by_attribute
 
 
 @reader(patterns=patterns("gml"))
@@ -22,27 +23,26 @@ def gml(path: Path, encoding: str | None = None, directed: bool | None = None) -
     if directed:
         text = re.sub(r"(?m)(^|\s)directed\s+0\b|(?<![\w\"])(graph\s*\[)", _as_directed, text)
     # igraph cannot tell NaN from a missing value, so a weight of NaN is given to it as text.
-    text = re.sub(r'(?i)("[^"]*")|\b((?:weight|value)\s+)[-+]?nan\b', _quoted_nan, text)
+    if "nan" in text.lower():
+        text = re.sub(r'(?i)("[^"]*")|\b((?:weight|value)\s+)[-+]?nan\b', _quoted_nan, text)
     graph = parsed("Read_GML", text)
     nodes = {key: _present(graph.vs[key]) for key in graph.vs.attributes()}
     edges = {key: _present(graph.es[key]) for key in graph.es.attributes()}
     candidates = [nodes[key] for key in ("label", "name", "id") if key in nodes]
-    ends = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int64)
 
     def place(edge: int) -> str:
         found = next(islice(re.finditer(r"\bedge\s*\[", text), edge, None), None)
         return f"line {line_at(text, found.start())}" if found else f"edge {edge + 1}"
 
-    return GraphData(
-        [_name(choices, node) for node, choices in enumerate(zip(*candidates, strict=True))],
-        ends[:, 0],
-        ends[:, 1],
-        directed=graph.is_directed(),
-        attributes=nodes,
-        edge_attributes=edges,
-        weight="weight" if "weight" in map(str.lower, edges) else "value",
-        place_of_edge=place,
-    )
+    names = [
+        next(filter(None, map(text_of, choices)), str(node))
+        for node, choices in enumerate(zip(*candidates, strict=True))
+    ]
+    data = GraphData(names, ends[0::2], ends[1::2], None, graph.is_directed(), nodes)
+    data.edge_attributes, data.place_of_edge = edges, place
+    weigh_by_attribute(data)
+    return data
 
 
 def _decoded(entity: re.Match[str]) -> str:
@@ -61,8 +61,3 @@ def _as_directed(found: re.Match[str]) -> str:
 
 def _present(values: Iterable[Any]) -> list[Any]:
     return [None if value == "" or value != value else value for value in values]
-
-
-def _name(choices: Iterable[Any], node: int) -> str:
-    name = next((each for each in choices if each is not None and str(each).strip()), node)
-    return name.strip() if isinstance(name, str) else str(name).removesuffix(".0")

@@ -2,59 +2,57 @@
 
 import re
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
-from benchbench import GraphData, InputError, reader
+from benchbench import GraphData, reader
+from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import patterns
-from benchbench_plugins.readers.formats._xml import Declared, Element, Key, tidy, walk
+from benchbench_plugins.readers.formats._listing import name_by_attribute, weigh_by_attribute
+from benchbench_plugins.readers.formats._xml import Document, Key
 
 
 @reader(patterns=patterns("graphml", "graphml.xml", "graphmlz"))
 def graphml(path: Path, encoding: str | None = None, directed: bool | None = None) -> GraphData:
     """A GraphML graph. Where ids are only numbers, `name` or `label` names the nodes."""
-    found, graphs = Declared(), []
-
-    def visit(element: Element, around: list[Element]) -> None:
-        tag, attributes = element.tag, element.attributes
-        parent = around[-1].tag if around else ""
-        if tag == "data" and parent in ("node", "edge"):
-            around[-1].values[element.required("key")] = "".join(element.text).strip()
-        elif tag == "node" and parent == "graph":
-            found.nodes.append(element)
-        elif tag == "edge" and parent == "graph":
-            found.edges.append(element)
-            usual = around[-1].attributes.get("edgedefault") == "directed"
-            found.arcs.append(attributes.get("directed", str(usual)).lower() in ("true", "1"))
-        elif tag == "default" and parent == "key":
-            around[-1].values["default"] = "".join(element.text).strip()
-        elif tag == "key" and parent == "graphml":
-            name = attributes.get("attr.name") or element.required("id")
-            key = Key(name, attributes.get("attr.type", "string"), element.values.get("default"))
-            for owner, keys in found.keys.items():
-                if attributes.get("for", "all") in (owner, "all"):
-                    keys[element.required("id")] = key
-        elif tag == "NodeLabel" and (nodes := [each for each in around if each.tag == "node"]):
-            found.keys["node"]["yEd label"] = Key("label")
-            nodes[-1].values.setdefault("yEd label", "".join(element.text))
-        elif tag == "graph" and parent == "graphml":
-            graphs.append(element)
-        if tag == "hyperedge" or len(graphs) > 1:
-            raise InputError(f"line {element.line}: this <{tag}> is not read; give one plain graph")
-
-    walk(path, encoding, "graphml", visit)
-    data = found.data(directed)
-    if "weight" not in map(str.lower, data.edge_attributes):
-        data.weight = "value"
+    document = Document(path, encoding, "graphml")
+    root, edges, arcs = document.root, [], []
+    for other in (*root.findall("graph")[1:], *root.iter("hyperedge")):
+        raise document.fault(other, f"this <{other.tag}> is not read; give one plain graph")
+    for graph in root.iter("graph"):
+        usual = str(graph.get("edgedefault") == "directed")
+        edges += (own := graph.findall("edge"))
+        arcs += [edge.get("directed", usual).lower() in ("true", "1") for edge in own]
+    data = document.data(nodes := list(root.iter("node")), edges)
+    data.attributes = _columns(document, nodes, "node")
+    data.edge_attributes = _columns(document, edges, "edge")
+    if any(labels := list(map(_drawn_label, nodes))):
+        data.attributes = {**data.attributes, "label": labels}
+    set_direction(data, arcs, directed)
+    weigh_by_attribute(data)
     if all(re.fullmatch(r"n?\d+(::n\d+)*", str(name)) for name in data.names):
-        _name_by_attribute(data)
+        name_by_attribute(data)
     return data
 
 
-def _name_by_attribute(data: GraphData) -> None:
-    by_lower = {key.lower(): key for key in data.attributes}
-    for key in (by_lower[each] for each in ("name", "label") if each in by_lower):
-        names = list(map(tidy, data.attributes[key]))
-        # Data for learning keeps each node's class under "label".
-        if all(names) and 2 * len(set(names)) > len(names):
-            data.names = names
-            data.notices.append(f"Nodes are named by the attribute {key!r}.")
-            return
+def _columns(document: Document, elements: list[Element], owner: str) -> dict[str, list[object]]:
+    keys = {
+        key.get("id"): Key(
+            key.get("attr.name") or key.get("id", ""),
+            key.get("attr.type", "string"),
+            key.findtext("default"),
+        )
+        for key in document.root.findall("key")
+        if key.get("for", "all") in (owner, "all")
+    }
+    values = (
+        (at, value.get("key"), value.text or "")
+        for at, element in enumerate(elements)
+        for value in element.findall("data")
+    )
+    return document.columns(elements, keys, values)
+
+
+def _drawn_label(node: Element) -> str | None:
+    """What yEd writes on a node."""
+    drawn = (each for value in node.findall("data") for each in value.iter())
+    return next((each.text for each in drawn if each.tag.endswith("NodeLabel")), None)

@@ -4,12 +4,17 @@ networkx's own reader takes d3's positions for the names of new nodes, so the li
 """
 
 import json
+from itertools import chain
 from pathlib import Path
-from reprlib import repr as brief
 from typing import Any
 
 from benchbench import GraphData, InputError, reader
 from benchbench_plugins.readers._files import MOST_VALUES, patterns, read_text
+from benchbench_plugins.readers.formats._listing import (
+    by_ids,
+    name_by_attribute,
+    weigh_by_attribute,
+)
 
 _Record = dict[str, Any]
 
@@ -24,35 +29,23 @@ def node_link(path: Path, encoding: str | None = None, directed: bool | None = N
     except RecursionError:
         raise InputError("the JSON is nested too deeply; flatten it") from None
     nodes, links, stated = _lists(document)
-    keys = [_first(node, "id", "key", "name", "label") for node in nodes]
-    ends = [(_first(link, "source", "from"), _first(link, "target", "to")) for link in links]
+    keys = _first_of(nodes, "id", "key", "name", "label")
+    ends = [_first_of(links, "source", "from"), _first_of(links, "target", "to")]
+    texts = [[None if end is None else str(end) for end in each] for each in ends]
+    ids = [str(at if key is None else key) for at, key in enumerate(keys)]
     if not nodes:
-        keys = list(dict.fromkeys(str(end) for pair in ends for end in pair if end is not None))
-    position = _positions(keys, ends)
-
-    def node(end: Any, link: int) -> int:
-        if end is None or str(end) not in position:
-            raise InputError(f"link {link}: no node has the id {brief(end)}; declare it")
-        return position[str(end)]
-
-    attributes = _columns(nodes, ("id", "key"))
-    edge_attributes = _columns(links, ("source", "target", "from", "to", "id", "key", "index"))
-    names = [str(at if key is None else key) for at, key in enumerate(keys)]
-    if all(map(str.isdecimal, names)):
-        labels = attributes.get("name") or attributes.get("label") or [None]
-        if None not in labels and len(set(map(str, labels))) == len(names):
-            names = list(map(str, labels))
-    return GraphData(
-        names,
-        [node(source, at) for at, (source, _) in enumerate(ends, 1)],
-        [node(target, at) for at, (_, target) in enumerate(ends, 1)],
-        directed=bool(directed or stated),
-        attributes=attributes,
-        edge_attributes=edge_attributes,
-        weight="weight" if "weight" in map(str.lower, edge_attributes) else "value",
-        place_of_edge=lambda edge: f"link {edge + 1}",
-        by_appearance=not nodes,
-    )
+        ids = list(dict.fromkeys(filter(None, chain.from_iterable(zip(*texts, strict=True)))))
+    numbered = {int} >= set(map(type, chain(*ends))) and int not in map(type, keys)
+    positions = numbered and not set(ids).issuperset(chain(*texts))
+    called = list(map(str, range(len(ids)))) if positions else ids
+    data = by_ids(called, texts, lambda at: f"node {at + 1}", lambda at: f"link {at + 1}")
+    data.names, data.directed, data.by_appearance = ids, bool(directed or stated), not nodes
+    data.attributes = _columns(nodes, ("id", "key"))
+    data.edge_attributes = _columns(links, ("source", "target", "from", "to", "id", "key", "index"))
+    weigh_by_attribute(data)
+    if all(map(str.isdecimal, ids)):
+        name_by_attribute(data)
+    return data
 
 
 def _lists(document: Any) -> tuple[list[_Record], list[_Record], bool]:
@@ -76,35 +69,25 @@ def _lists(document: Any) -> tuple[list[_Record], list[_Record], bool]:
 
 def _flat(record: _Record, *holders: str) -> _Record:
     """The record, with the keys of these inner records beside its own."""
-    inner = [record[key] for key in holders if isinstance(record.get(key), dict)]
-    if not inner:
+    if record.keys().isdisjoint(holders):
         return record
-    return {
-        key: value for part in (*inner, record) for key, value in part.items() if key not in holders
-    }
+    inner = [key for key in holders if isinstance(record.get(key), dict)]
+    parts = (*map(record.__getitem__, inner), record)
+    return {key: value for part in parts for key, value in part.items() if key not in inner}
 
 
-def _first(record: _Record, *keys: str) -> Any:
-    value = next((record[key] for key in keys if key in record), None)
+def _first_of(records: list[_Record], *keys: str) -> list[Any]:
+    """Each record's value for the first of the keys that it has."""
+    key, *others = keys
+    found = [record.get(key) for record in records]
+    if others and None in found:
+        pairs = zip(found, _first_of(records, *others), strict=True)
+        found = [other if value is None else value for value, other in pairs]
     # After a layout, d3 has put each node in the place of its id.
-    return _first(value, "id", "name") if isinstance(value, dict) else value
-
-
-def _positions(keys: list[Any], ends: list[tuple[Any, Any]]) -> dict[str, int]:
-    """Each node's position by what links call it: its id, or as in d3, the position itself."""
-    numbered = all(type(end) is int for pair in ends for end in pair)
-    if numbered and not any(type(key) is int for key in keys):
-        ids = set(map(str, keys))
-        if not all(str(end) in ids for pair in ends for end in pair):
-            return {str(at): at for at in range(len(keys))}
-    position: dict[str, int] = {}
-    for at, key in enumerate(keys):
-        if position.setdefault(str(key), at) != at:
-            raise InputError(f"the id {brief(key)} is used twice; give each node its own")
-    return position
+    return [each.get("id", each.get("name")) if type(each) is dict else each for each in found]
 
 
 def _columns(records: list[_Record], apart: tuple[str, ...]) -> dict[str, list[object]]:
-    keys = dict.fromkeys(key for record in records for key in record if key not in apart)
+    keys = [key for key in dict.fromkeys(chain.from_iterable(records)) if key not in apart]
     MOST_VALUES.check(len(keys) * len(records))
     return {key: [record.get(key) for record in records] for key in keys}

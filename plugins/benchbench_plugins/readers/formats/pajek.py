@@ -3,30 +3,31 @@
 networkx merges nodes that share a label and igraph loses direction, so these are read here.
 """
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from benchbench import GraphData, InputError, NodeTable, limits, reader
-from benchbench_plugins.readers._cells import words
+from benchbench_plugins.readers._cells import Cells, words
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import (
     check_count,
     choose_matrix,
-    content_lines,
     node_at,
     patterns,
     read_text,
     whole_number,
+    without_comments,
 )
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.formats._listing import Listing
 
-_LINKS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
+_LINKS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*bipartite", "*matrix")
 _VALUES = ("*partition", "*vector", "*permutation", "*cluster")
-_IN_INFOMAP = {"*nodes": "*vertices", "*links": "*edges", "*bipartite": "*edges"}
+_IN_INFOMAP = {"*nodes": "*vertices", "*links": "*edges"}
 _MISSING = ("9999998", "999999998")
 
 
@@ -35,27 +36,10 @@ class _Section:
     line: int
     keyword: str
     arguments: list[str]
-    rows: list[tuple[int, list[str]]] = field(default_factory=list)
-    second_side: str = ""
-    """The first node of the second kind, which Infomap states above the edges."""
+    cells: Cells
 
-    @property
-    def end(self) -> int:
-        return self.rows[-1][0] if self.rows else self.line
-
-
-@dataclass
-class _Nodes:
-    """The vertices, and how edges refer to them."""
-
-    names: list[str]
-    first: int
-    """The number of the first, which some programs make 0."""
-    first_side: int
-    """How many are of the first kind, in a two-mode network; else 0."""
-
-    def node(self, word: str, line: int) -> int:
-        return node_at(word, line, len(self.names), self.first)
+    def check_count(self, found: int, stated: int, what: str) -> None:
+        check_count(found, stated, what, self.cells.lines.max(initial=self.line))
 
 
 @reader(patterns=patterns("net", "paj", "pajek"))
@@ -76,27 +60,18 @@ def pajek(
             vertices = section
         elif section.keyword in _LINKS:
             links.append(section)
-        elif section.keyword != "*network" or vertices or section.rows:
+        elif section.keyword != "*network" or vertices or section.cells.lines.size:
             raise InputError(
                 f"line {section.line}: {section.keyword or 'this line'} is not expected here; "
                 "give one network: *Vertices, then *Arcs, *Edges or *Matrix. For a plain list of "
                 "edges, set `format: edges`"
             )
-    nodes = _nodes(vertices or _Section(1, "*vertices", []), links)
-    listing, arcs, links = Listing(), list[bool](), _one_relation(links, matrix)
-    for section in links:
-        _add_links(section, nodes, listing)
-        arcs += [not section.keyword.startswith("*edges")] * (len(listing) - len(arcs))
-    data = listing.data(nodes.names)
+    data = _network(
+        vertices or _Section(1, "*vertices", [], Cells.of_text("")), links, matrix, directed
+    )
     data.attributes = {name: _values(section) for name, section in values.items()}
     for section in values.values():
-        check_count(len(section.rows), len(nodes.names), "values", section.end)
-    is_matrix = any(section.keyword == "*matrix" for section in links)
-    if nodes.first_side:
-        data.sides = np.arange(len(nodes.names)) >= nodes.first_side
-    set_direction(data, arcs if data.sides is None or not is_matrix else False, directed)
-    if is_matrix and data.sides is None:
-        data.settle_matrix(None, directed)
+        section.check_count(len(section.cells.lines), len(data.names), "values")
     return data
 
 
@@ -108,28 +83,22 @@ def pajek_partition(path: Path, encoding: str | None = None) -> NodeTable:
     ]
     if len(sections) != 1 or sections[0].keyword not in ("*vertices", ""):
         raise InputError("this is not one partition; give *Vertices N, then one group per line")
-    rows = [cells for _, cells in sections[0].rows]
-    if rows and all(len(cells) in (2, 3) for cells in rows):  # Infomap's node, module and flow.
-        return NodeTable([cells[0] for cells in rows], {"partition": [cells[1] for cells in rows]})
+    cells = sections[0].cells
+    if {*cells.widths.tolist()} in ({2}, {3}, {2, 3}):  # Infomap's node, module and flow.
+        return NodeTable(cells.column(0), {"partition": cells.column(1)})
     return NodeTable(None, {"partition": _values(sections[0])})
 
 
 def _sections(text: str) -> Iterator[_Section]:
-    section = None
-    for line, content in content_lines(text, comment="%#"):
-        cells = words(content)
-        if content.startswith("*"):
-            if section:
-                yield section
-            keyword = cells[0].lower()
-            section = _Section(line, _IN_INFOMAP.get(keyword, keyword), cells[1:])
-            if keyword == "*bipartite":
-                section.arguments, section.second_side = [], "".join(cells[1:2])
-        else:
-            section = section or _Section(line, "", [])
-            section.rows.append((line, cells))
-    if section:
-        yield section
+    top, *parts = re.split(r"\n[ \t]*(\*.*)", "\n" + without_comments(text, "%#"))
+    if (cells := Cells.of_text(f"{top}\n", after=-1)).lines.size:
+        yield _Section(cells.lines[0], "", [], cells)
+    line = top.count("\n") + 1
+    for heading, body in zip(parts[0::2], parts[1::2], strict=True):
+        keyword, *arguments = words(heading)
+        cells = Cells.of_text(f"{body}\n", after=line - 1)
+        yield _Section(line, _IN_INFOMAP.get(keyword.lower(), keyword.lower()), arguments, cells)
+        line += body.count("\n") + 1
 
 
 def _size(section: _Section) -> int:
@@ -138,38 +107,69 @@ def _size(section: _Section) -> int:
     return size
 
 
-def _nodes(vertices: _Section, links: list[_Section]) -> _Nodes:
-    mentioned = [(cells[0], line) for line, cells in vertices.rows] + [
-        (word.removeprefix("-"), line)
-        for section in links
-        if section.keyword != "*matrix"
-        for line, cells in section.rows
-        for word in (cells if section.keyword.endswith("list") else cells[:2])
-    ]
-    first = int(all(word != "0" for word, _ in mentioned))
-    if vertices.arguments:
-        size = _size(vertices)
-    else:
-        numbers = (whole_number(*each, "a node's number") for each in mentioned)
-        limits.NODES.check(size := max(numbers, default=0) + 1 - first)
-    nodes = _Nodes(list(map(str, range(first, first + size))), first, 0)
-    for line, (number, *rest) in vertices.rows:
-        node = nodes.node(number, line)
-        if rest and rest[0].startswith('"'):
+def _network(
+    vertices: _Section, links: list[_Section], wanted: str | int | None, directed: bool | None
+) -> GraphData:
+    """The vertices and one relation. Some programs number from 0, or do not state how many."""
+    numbers = vertices.cells.coded([0]).each(_number)
+    read = {each.line: _listed(each) for each in links if each.keyword != "*matrix"}
+    mentioned = [(numbers, vertices.cells.lines)]
+    mentioned += [(ends, each.lines) for each in read.values() for ends in each[:2]]
+    numbers, lines = map(np.concatenate, zip(*mentioned, strict=True))
+    first = int(numbers.all())
+    size = _size(vertices) if vertices.arguments else int(numbers.max(initial=0)) + 1 - first
+    limits.NODES.check(size)
+    for at in np.flatnonzero(numbers >= first + size):
+        node_at(str(numbers[at]), lines[at], size, first)
+    names = list(map(str, range(first, first + size)))
+    for number, line, label in zip(numbers, lines, vertices.cells.column(1), strict=False):
+        if label.startswith('"'):
             raise InputError(f"line {line}: the label's quote does not close; close it")
-        nodes.names[node] = (rest and rest[0]) or nodes.names[node]
+        names[number - first] = label or names[number - first]
+    side = _first_side(vertices, links, size, first)
+
+    chosen, parts, arcs = _one_relation(links, wanted), [], []
+    for section in chosen:
+        if listed := read.get(section.line):
+            parts.append(Listing(listed.sources - first, listed.targets - first, *listed[2:]))
+        else:
+            entries = int(section.cells.widths.sum())
+            section.check_count(entries, (side or size) * (size - side), "entries")
+            sources, targets = np.divmod(np.arange(entries), size - side)
+            parts.append(Listing.of_entries(section.cells, ..., sources, targets + side))
+        as_arcs = section.keyword.startswith("*arcs") or not (listed or side)
+        arcs.append(np.full(len(parts[-1].lines), as_arcs))
+    if not parts:
+        return GraphData(names, [], [])
+    data = Listing(*map(np.concatenate, zip(*parts, strict=True))).data(names)
+    data.sides = np.arange(size) >= side if side else None
+    set_direction(data, np.concatenate(arcs), directed)
+    if any(section.keyword == "*matrix" for section in chosen):
+        data.is_matrix = True
+        if not side:
+            data.settle_matrix(None, directed)
+    return data
+
+
+def _number(word: str, line: int) -> int:
+    return whole_number(word, line, "a node's number")
+
+
+def _first_side(vertices: _Section, links: list[_Section], size: int, first: int) -> int:
+    """How many nodes are of the first kind, in a two-mode network; else 0."""
+    side = 0
     if len(vertices.arguments) > 1 and vertices.arguments[1].isdecimal():
-        nodes.first_side = whole_number(vertices.arguments[1], vertices.line, "a count")
-    for section in (each for each in links if each.second_side):
-        nodes.first_side = nodes.node(section.second_side, section.line)
-    nodes.first_side *= nodes.first_side < size
-    return nodes
+        side = whole_number(vertices.arguments[1], vertices.line, "a count")
+    for section in links:
+        if section.keyword == "*bipartite" and section.arguments:  # The second kind's first node.
+            side = node_at(section.arguments[0], section.line, size, first)
+    return side * (side < size)
 
 
 def _one_relation(links: list[_Section], wanted: str | int | None) -> list[_Section]:
     """The sections of one relation, where they are headed as in `*Arcs :2 "dislikes"`."""
     relations: dict[str, list[_Section]] = {}
-    for section in (each for each in links if each.rows or each.arguments):
+    for section in (each for each in links if each.cells.lines.size or each.arguments):
         number = "".join(word for word in section.arguments[:1] if word.startswith(":"))
         relations.setdefault(number, []).append(section)
     groups = list(relations.values()) or [[]]
@@ -178,36 +178,22 @@ def _one_relation(links: list[_Section], wanted: str | int | None) -> list[_Sect
 
 
 def _values(section: _Section) -> list[str | None]:
+    cells = section.cells
     if section.keyword:
-        check_count(len(section.rows), _size(section), "values", section.end)
-    for line, cells in section.rows:
-        if len(cells) > 1:
-            raise InputError(f"line {line} has {len(cells)} values; give one per line")
-    return [None if cells[0] in _MISSING else cells[0] for _, cells in section.rows]
+        section.check_count(len(cells.lines), _size(section), "values")
+    for line in cells.lines[cells.widths > 1]:
+        raise InputError(f"line {line} has several values; give one per line")
+    return [None if value in _MISSING else value for value in cells.column(0)]
 
 
-def _add_links(section: _Section, nodes: _Nodes, listing: Listing) -> None:
-    if section.keyword == "*matrix":
-        entries = [(line, cell) for line, cells in section.rows for cell in cells]
-        width = len(nodes.names) - nodes.first_side
-        check_count(len(entries), (nodes.first_side or width) * width, "entries", section.end)
-        for at, entry in enumerate(entries):
-            listing.add_entry(at // width, at % width + nodes.first_side, *entry)
-        return
-    if section.keyword.endswith("list"):
-        for line, cells in section.rows:
-            # Some files put a minus before a number here. It is no weight.
-            source, *targets = (nodes.node(cell.removeprefix("-"), line) for cell in cells)
-            for target in targets:
-                listing.add(line, source, target)
-        return
-    if len(section.arguments) == 1 and section.arguments[0].isdecimal():
+def _listed(section: _Section) -> Listing:
+    """A section's edges, between the nodes as the file numbers them."""
+    cells = section.cells
+    if section.keyword.endswith("list"):  # Some files put a minus before a number. It is no weight.
+        return Listing.of_rows(cells, lambda word, at: _number(word.removeprefix("-"), at), first=1)
+    if section.keyword != "*bipartite" and " ".join(section.arguments).isdecimal():
         stated = whole_number(section.arguments[0], section.line, "the number of edges")
-        check_count(len(section.rows), stated, "edges", section.end)
-    for line, cells in section.rows:
-        if len(cells) < 2:
-            raise InputError(f"line {line} names one node; give each edge two ends")
-        # After the ends come a weight, if any, and then settings such as "c Blue".
-        weighted = len(cells) == 3 or (len(cells) > 3 and is_number(cells[2]))
-        ends = nodes.node(cells[0], line), nodes.node(cells[1], line)
-        listing.add(line, *ends, cells[2] if weighted else "1")
+        section.check_count(len(cells.lines), stated, "edges")
+    if (longer := cells.widths > 3).any():  # Settings such as "c Blue" follow any weight.
+        cells.widths[longer & (cells.coded([2]).each(lambda word, _: is_number(word)) == 0)] = 2
+    return Listing.of_rows(cells, _number)

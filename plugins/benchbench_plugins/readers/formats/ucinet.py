@@ -5,11 +5,13 @@ igraph reads few of their forms, and no weights in a matrix, so they are read he
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from reprlib import repr as brief
 
+import numpy as np
+
 from benchbench import GraphData, InputError, limits, reader
+from benchbench_plugins.readers._cells import Cells
 from benchbench_plugins.readers._files import (
     check_count,
     choose_matrix,
@@ -21,7 +23,6 @@ from benchbench_plugins.readers._files import (
 )
 from benchbench_plugins.readers.formats._listing import Listing
 
-_Rows = list[tuple[int, list[str]]]
 _FORMATS = {"fm": "fullmatrix", "lh": "lowerhalf", "uh": "upperhalf"}
 _FORMATS |= {"el1": "edgelist1", "nl1": "nodelist1", "el2": "edgelist2", "nl2": "nodelist2"}
 _EMBEDDED = re.compile(r"(?i)\b(?:(row|col|column)\s+)?labels\s*[:=]?\s*embedded\b:?")
@@ -86,17 +87,26 @@ def ucinet(
         raise InputError(f"line 1: it cannot hold nm={count} matrices; correct the count")
     titles = labels.get("lev") or labels.get("mat") or []
     chosen = choose_matrix(titles if len(titles) == count else range(1, count + 1), matrix)
-    lines = enumerate(text[start.end() :].split("\n"), line_at(text, start.end()))
-    rows = [(line, cells) for line, content in lines if (cells := _cells(content))]
+    body = text[start.end() :]
+    body = re.sub(r'("[^"\n]*")|,', r" \1 ", body) if '"' in body else body.replace(",", " ")
+    cells = Cells.of_text(body, after=line_at(text, start.end()) - 1)
+    last, marks = cells.lines.max(initial=1), cells.coded([0]).each(lambda word, _: word == "!")
+    cells.keep(marks == 0)  # A line with ! ends a matrix.
 
-    listing, apart = Listing(), form.endswith("2") or down.size != across.size
+    apart = form.endswith("2") or down.size != across.size
     if "list" in form:
         if not (apart or two_mode):
             across = down = down if down.labels or not across.labels else across
-        _read_lists(_lists(rows, count), chosen, form, down, across, listing)
+        check_count(marks.sum() + 1 - (marks.sum() == count and marks[-1]), count, "matrices", last)
+        for line in cells.lines[cells.widths > 3] if form.startswith("edge") else ():
+            raise InputError(f"line {line} has over three cells; give two nodes and any weight")
+        other, first = None if across is down else across.node, 1 if "node" in form else None
+        listing = Listing.of_rows(cells, down.node, other, first)  # The others may name more nodes.
+        kept = np.isin(listing.lines, cells.lines[np.cumsum(marks)[marks == 0] == chosen])
+        listing = Listing(*(each[kept] for each in listing))
     else:
         diagonal = settings.get("diagonal") != "absent"
-        _read_matrix(rows, (chosen, count), form, down, across, diagonal, listing)
+        listing = _matrix(cells, (chosen, count), form, down, across, diagonal)
     if down.labels and across.labels and down.labels != across.labels and not (apart or two_mode):
         if not set(down.labels).isdisjoint(across.labels):
             raise InputError(
@@ -106,6 +116,7 @@ def ucinet(
     apart = apart or bool(two_mode)
     data = listing.data(down.names if apart or down.position or down.labels else across.names)
     if form.endswith("half"):
+        data.is_matrix = True
         data.drop_diagonal()
     elif apart or "list" not in form:
         data.settle_matrix(across.names if apart else None, directed)
@@ -143,60 +154,20 @@ def _side(
     return _Side(size, listed, bool(embedded & {"", kind}))
 
 
-def _lists(rows: _Rows, count: int) -> list[_Rows]:
-    """The rows of each matrix. A line with ! ends one."""
-    lists: list[_Rows] = [[]]
-    for is_end, run in groupby(rows, lambda row: row[1] == ["!"]):
-        if is_end:
-            lists += [[] for _ in run]
-        else:
-            lists[-1] += run
-    found = len(lists) - (len(lists) > count and not lists[-1])
-    check_count(found, count, "matrices", rows[-1][0] if rows else 1)
-    return lists
-
-
-def _read_lists(
-    lists: list[_Rows], chosen: int, form: str, down: _Side, across: _Side, listing: Listing
-) -> None:
-    for number, rows in enumerate(lists):
-        kept = listing if number == chosen else Listing()  # The others may name more nodes.
-        for line, cells in rows:
-            source = down.node(cells[0], line)
-            if form.startswith("node"):
-                for word in cells[1:]:
-                    kept.add(line, source, across.node(word, line))
-            elif len(cells) in (2, 3):
-                kept.add(line, source, across.node(cells[1], line), *cells[2:])
-            else:
-                raise InputError(
-                    f"line {line} has {len(cells)} cells; give two nodes and any weight"
-                )
-
-
-def _read_matrix(
-    rows: _Rows,
-    which: tuple[int, int],
-    form: str,
-    down: _Side,
-    across: _Side,
-    diagonal: bool,
-    listing: Listing,
-) -> None:
-    """Add the entries of one matrix of several. They may wrap over lines."""
-    cells = [(line, cell) for line, row in rows for cell in row if cell != "!"]
-    size = down.size
+def _matrix(
+    cells: Cells, which: tuple[int, int], form: str, down: _Side, across: _Side, diagonal: bool
+) -> Listing:
+    """The entries of one matrix of several. They may wrap over lines."""
+    size, top = down.size, across.size * across.embedded
     each = size * across.size if form == "fullmatrix" else size * (size + 1) // 2
-    each += size * (down.embedded - (not diagonal)) + across.size * across.embedded
-    check_count(len(cells), each * which[1], "cells", rows[-1][0] if rows else 1)
-    stream = iter(cells[each * which[0] :])
-    if across.embedded:
-        across.labels = [next(stream)[1] for _ in range(across.size)]
-    labels = []
-    for source in range(size):
-        labels += [next(stream)[1]] if down.embedded else []
-        span = {"lowerhalf": range(source + 1), "upperhalf": range(source, size)}
-        for target in span.get(form, range(across.size)):
-            if diagonal or target != source:
-                listing.add_entry(source, target, *next(stream))
-    down.labels = labels or down.labels
+    each += size * (down.embedded - (not diagonal)) + top
+    check_count(cells.widths.sum(), each * which[1], "cells", cells.lines.max(initial=1))
+    filled = np.ones((size, across.size), bool)
+    filled = {"lowerhalf": np.tril, "upperhalf": np.triu}.get(form, np.asarray)(filled)
+    np.fill_diagonal(filled, diagonal)
+    sources, targets = np.nonzero(np.c_[np.full(size, down.embedded), filled])
+    at, (rows, columns) = each * which[0] + np.arange(each), cells.places()
+    for side, labels in ((across, at[:top]), (down, at[top:][targets == 0])):
+        side.labels = cells.coded(columns[labels], rows[labels]).cells() or side.labels
+    entry = targets > 0
+    return Listing.of_entries(cells, at[top:][entry], sources[entry], targets[entry] - 1)

@@ -36,7 +36,7 @@ def read_graph_table(table: Table, asked: Asked) -> GraphData:
         if columns is not None:
             raise InputError("`columns` has no effect on a matrix; remove it")
         grid = find_grid(table, header, asked.two_mode)
-        return read_matrix(grid, asked.weight, asked.directed, numbers)
+        return read_matrix(grid, asked.directed, numbers)
     layout = with_interactions_split(find_layout(table, header))
     if kind == "survey" and asked.two_mode:
         raise InputError("two_mode: in a survey people name each other; give a row for each tie")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _TARGETS_OF = {
     "source": ("target", "destination", "dest"),
@@ -30,6 +31,7 @@ _BOOKKEEPING = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(heading: str) -> str:
     """A heading reduced to its letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", heading.casefold())

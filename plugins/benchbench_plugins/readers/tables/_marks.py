@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress
 from reprlib import repr as brief
 
-from benchbench import InputError
+import numpy as np
+
+from benchbench import InputError, Ints
 from benchbench_plugins.readers._numbers import is_number
 
 _YES = {"x", "yes", "true"}
@@ -18,6 +22,7 @@ def is_entry(cell: str) -> bool:
     return is_number(cell) or mark in _YES or mark in _NO or mark in _MISSING or _is_symbol(mark)
 
 
+@lru_cache(maxsize=4096)
 def roughly(cell: str) -> float:
     """An entry's value, well enough to see a matrix's shape."""
     if (mark := _plain(cell)) in _NO or mark in _MISSING:
@@ -33,20 +38,20 @@ def is_mark(cell: str) -> bool:
     return not cell[-1:].isdigit() and (not is_number(cell) or _plain(cell) == "nan")
 
 
-def meanings(rows: Sequence[Sequence[str]]) -> dict[str, str]:
-    """Each mark as a number, or as a blank if it says that nothing is known.
+def meanings(rows: Ints, texts: Sequence[str]) -> list[str]:
+    """The texts of these rows, with each mark as a number, or as a blank if nothing is known.
 
     One mark may stand for a tie. A word is a blank only in a row with nothing else, as `absent`.
 
-    >>> sorted(meanings([["", "✓", "-"], ["ill", "", ""], ["✓", "-", ""]]).items())
-    [('', ''), ('-', '0'), ('ill', ''), ('✓', '1')]
+    >>> meanings(np.array([[0, 1, 2], [3, 0, 0], [1, 2, 0]]), ["", "✓", "-", "ill"])
+    ['', '1', '0', '']
     """
-    distinct = [set(row) for row in rows]
-    marks = [set(filter(is_mark, cells)) for cells in distinct]
+    marked = np.array(list(map(is_mark, texts)))
+    marks = [{texts[code] for code in set(row[marked[row]].tolist())} for row in rows]
     spread = Counter(word for each in marks for word in set(map(_plain, each)))
     words = [word for word, _ in spread.most_common() if word not in _NO | _MISSING]
     ticks = [word for word in words if len(word) == 1 or word in _YES]
-    if any(any(map(roughly, a - b)) for a, b in zip(distinct, marks, strict=True)):
+    if any(map(roughly, compress(texts, ~marked))):
         rivals = ["numbers"]
     else:
         ticks = ticks or words[:1] + [word for word in words[1:] if 2 * spread[word] > len(rows)]
@@ -57,14 +62,11 @@ def meanings(rows: Sequence[Sequence[str]]) -> dict[str, str]:
             "things; write numbers, with 0 for no tie, and leave the row of anyone absent blank"
         )
     known = dict.fromkeys(_MISSING, "") | dict.fromkeys(_NO, "0") | dict.fromkeys(ticks, "1")
-    meant, unknown = {}, set()
-    for cells, each in zip(distinct, marks, strict=True):
-        alone = cells == each and not any(known.get(_plain(mark)) for mark in each)
-        for mark in each:
-            meant[mark] = known.get(_plain(mark), "")
-            if _plain(mark) not in known and not alone:
-                unknown.add(mark)
-    return {mark: number for mark, number in meant.items() if mark not in unknown}
+    meant = {mark: known.get(_plain(mark), "") for mark in compress(texts, marked)}
+    for each, alone in zip(marks, marked[rows].all(axis=1), strict=True):
+        if not alone or any(known.get(_plain(mark)) for mark in each):
+            meant |= {mark: mark for mark in each if _plain(mark) not in known}
+    return list(map(meant.get, texts, texts))
 
 
 def _plain(cell: str) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchbench import Floats, GraphData, InputError, limits
-from benchbench_plugins.readers._cells import SPACES
+from benchbench_plugins.readers._cells import SPACES, Cells
 from benchbench_plugins.readers._numbers import Numbers
 from benchbench_plugins.readers.tables._grid import Grid
 from benchbench_plugins.readers.tables._marks import is_mark, meanings
@@ -13,21 +13,11 @@ MOST_ENTRIES = limits.Limit(10_000**2, "entries in a matrix", "save the graph as
 _Mask = NDArray[np.bool_]
 
 
-def read_matrix(
-    grid: Grid, weight: bool | int | str | None, directed: bool | None, numbers: Numbers
-) -> GraphData:
+def read_matrix(grid: Grid, directed: bool | None, numbers: Numbers) -> GraphData:
     """The graph, with nodes in the order of the rows."""
     layout, two_mode = grid.layout, grid.column_names is not None
     MOST_ENTRIES.check(len(grid.names) * len(grid.columns))
     matrix, blank, written_zeros = _entries(grid, numbers)
-    if weight is None and _holds_ranks(matrix):
-        raise InputError(
-            "the rows hold 1, 2 and so on once each, like ranks, and as weights those would make "
-            "a first choice the weakest; set `weight` to false to count all choices alike, or to "
-            "true if a larger number is a stronger tie"
-        )
-    if weight is not True:
-        _refuse_codes(grid, matrix)
     half = len(matrix) > 2 and not (two_mode or directed) and _is_half(blank)
     if len(matrix) > 3 and directed is None and not (two_mode or half) and _is_half(matrix == 0):
         raise InputError(
@@ -58,19 +48,16 @@ def read_matrix(
 
 def _entries(grid: Grid, numbers: Numbers) -> tuple[Floats, _Mask, bool]:
     """The entries, which of them are blank, and whether 0 is written out anywhere."""
-    rows = [[row.cell(at) for at in grid.columns] for row in grid.rows]
-    if grid.column_names is None:
-        for at, cells in enumerate(rows):
-            if is_mark(cells[at]):  # People cross out the diagonal in many ways.
-                cells[at] = ""
-    meant = meanings(rows)
-    shape = len(grid.names), len(grid.columns)
-    matrix, blank = np.zeros(shape), np.ones(shape, bool)
-    for at, (row, typed) in enumerate(zip(grid.rows, rows, strict=True)):
+    for row in grid.rows:
         grid.layout.table.check_width(row, len(grid.layout.header or row.cells))
-        cells = list(map(meant.get, typed, typed))
-        blank[at] = [not cell for cell in cells]
-        matrix[at] = numbers.parse([cell or "0" for cell in cells], [row.line] * len(cells))
+    found = Cells.of_rows(grid.rows).coded(np.array(grid.columns, int))
+    texts, codes = [*found.texts, ""], np.full((len(grid.names), len(grid.columns)), -1, np.int32)
+    codes[: len(grid.rows)] = found.codes.reshape(len(grid.rows), -1)
+    if grid.column_names is None:  # People cross out the diagonal in many ways.
+        np.fill_diagonal(codes, [-1 if is_mark(texts[code]) else code for code in codes.diagonal()])
+    texts = meanings(codes[: len(grid.rows)], texts)
+    matrix = numbers.parse([text or "0" for text in texts], [*found.lines, 0])[codes]
+    blank = np.array([not text for text in texts])[codes]
     zeros = (matrix == 0) & ~blank
     if grid.column_names is None:
         np.fill_diagonal(zeros, False)
@@ -103,42 +90,6 @@ def _refuse_gaps(grid: Grid, blank: _Mask, absent: _Mask) -> None:
             f"{grid.layout.table.place(grid.rows[gaps.any(axis=1).argmax()].line)} is short, "
             "or has a blank or missing entry; give a number for each column, with 0 for no tie"
         )
-
-
-def _refuse_codes(grid: Grid, matrix: Floats) -> None:
-    """Refuse numbers that may stand for an answer that is missing, or for yes and no."""
-    if min(matrix.shape) < 4 or not np.array_equal(matrix, matrix.round()):
-        return
-    inside = np.ones(matrix.shape, bool)
-    np.fill_diagonal(inside, grid.column_names is not None)
-    values = set(np.unique(matrix[inside]).tolist())
-    one_sided = not np.array_equal(matrix, matrix.T)
-    if one_sided and len(values) == 2 and min(values) > 0:
-        raise InputError(
-            f"every entry is {min(values):g} or {max(values):g}, which may stand for yes and no; "
-            "write 1 for a tie and 0 for none, or set `weight: true` if they are weights"
-        )
-    values = {*values, *matrix.diagonal()[matrix.diagonal() < 0].tolist()} - {0}
-    # A code lies outside the range of the true values.
-    for code in {min(values), max(values)} - {1} if len(values) > 1 else ():
-        found = matrix == code
-        rows, columns = ((found | ~inside).all(axis) for axis in (1, 0))
-        fills_rows = rows.any() and not (found & inside)[~rows][:, ~columns].any()
-        far = 2 * max(map(abs, values - {code})) < abs(code)
-        if fills_rows or (one_sided and far and set(f"{abs(code):.0f}") == {"9"}):
-            row = grid.rows[(rows if fills_rows else found.any(axis=1)).argmax()]
-            raise InputError(
-                f"{grid.layout.table.place(row.line)}: {code:g} is unlike the other entries, and "
-                "may stand for a missing answer; write 0 in its place, or set `weight: true` if "
-                "it is a weight"
-            )
-
-
-def _holds_ranks(matrix: Floats) -> bool:
-    """Whether most rows with several entries count from 1, which allows for a few slips."""
-    rows = (np.sort(row[row != 0]) for row in matrix)
-    ranked = [(row == np.arange(1, len(row) + 1)).all() for row in rows if len(row) > 1]
-    return 2 * sum(ranked) > max(len(ranked), 2) and not np.array_equal(matrix, matrix.T)
 
 
 def _is_half(blank: _Mask) -> bool:

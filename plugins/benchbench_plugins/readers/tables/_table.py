@@ -83,8 +83,12 @@ class Table:
     @cached_property
     def _margin(self) -> int:
         """How many columns at the left are blank."""
-        rows = islice(_tidy(self._raw_rows(), 0), HEAD_ROWS)
-        return min((len(list(takewhile("".__eq__, row.cells))) for row in rows), default=0)
+        margins = []
+        for row in islice(_tidy(self._raw_rows(), 0), HEAD_ROWS):
+            margins.append(len(list(takewhile("".__eq__, row.cells))))
+            if not margins[-1]:
+                break
+        return min(margins, default=0)
 
 
 def _tidy(rows: Iterable[tuple[int, list[str]]], margin: int) -> Iterator[Row]:

@@ -1,7 +1,6 @@
 """One sheet of an Excel workbook, as a table of text."""
 
 import re
-import unicodedata
 import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -15,13 +14,18 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import range_boundaries
 
-from benchbench import InputError, did_you_mean
+from benchbench import InputError, did_you_mean, text_of
 from benchbench_plugins.readers._files import check_unpacked, refusing
 from benchbench_plugins.readers.tables._table import Table
 
 MOST_CELLS = 20_000_000
 _MOST_ROWS = 1_048_576
 _LONGEST_CELL = 32_767
+# A formula's value that is empty text has the type str.
+_UNSAVED = re.compile(
+    rb'c (?![^<>]*t="str")[^<>]*?\br="(\w+)"[^<>]*>\s*<(?:\w+:)?f\b[^<>]*>(?:[^<]*</[\w:]+>)??\s*'
+    rb"(?:<(?:\w+:)?v(?: ?/>|></[\w:]+>)\s*)?</(?:\w+:)?c>"
+)
 
 
 def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
@@ -35,9 +39,6 @@ def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
 
 
 def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
-    def opened(values: bool) -> Any:
-        return closing(openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=values))
-
     with zipfile.ZipFile(BytesIO(content)) as archive:
         if b"purl.oclc.org/ooxml" in b"".join(
             map(archive.read, {"xl/workbook.xml"} & {*archive.namelist()})
@@ -46,21 +47,18 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
                 "this is a Strict Open XML workbook, which is not read; "
                 "save it as an ordinary Excel Workbook (.xlsx)"
             )
-    with opened(values=False) as book:
+    with closing(openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)) as book:
         title, titles = _choose(book, sheet, usual), [each.title for each in book.worksheets]
-        rows, formulas = [], set[str]()
-        for line, cells in _rows(book[title]):
-            rows.append((line, list(map(_text, cells))))
-            formulas.update(cell.coordinate for cell in cells if cell.data_type == "f")
-        # A sheet that is read as a stream does not offer its merged cells.
+        # A sheet that is read as a stream offers neither its merged cells nor its formulas.
         with book[title]._get_source() as source:
-            merged = re.findall(rb'mergeCell +ref="([A-Z]+\d+:[A-Z]+\d+)"', source.read())
-    if formulas:
-        with opened(values=True) as book:
-            rows = [
-                (line, [_computed(cell, formulas) for cell in cells])
-                for line, cells in _rows(book[title])
-            ]
+            xml = source.read()
+        if unsaved := _UNSAVED.search(xml):
+            raise InputError(
+                f"cell {unsaved[1].decode()} is a formula with no saved value; "
+                "open the workbook in a spreadsheet program and save it"
+            )
+        rows = [(line, list(map(_text, cells))) for line, cells in _rows(book[title])]
+    merged = re.findall(rb'mergeCell +ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
     spans = [range_boundaries(each.decode()) for each in merged]
     _fill_down(rows, spans)
     table = Table(rows)
@@ -114,35 +112,25 @@ def _rows(sheet: Any) -> Iterator[tuple[int, Any]]:
         seen += len(cells)
         if seen > MOST_CELLS or line > _MOST_ROWS:
             raise InputError(f"the sheet spans more than {MOST_CELLS:,} cells; save it as CSV")
-        if any(cell.value is not None or cell.data_type != "n" for cell in cells):
+        if any(cell.value is not None for cell in cells):
             yield line, cells
-
-
-def _computed(cell: Any, formulas: set[str]) -> str:
-    if cell.value is None and cell.data_type == "n" and getattr(cell, "coordinate", "") in formulas:
-        raise InputError(
-            f"cell {cell.coordinate} is a formula with no saved value; "
-            "open the workbook in a spreadsheet program and save it"
-        )
-    return _text(cell)
 
 
 def _text(cell: Any) -> str:
     """A cell as it was typed."""
-    value = cell.value
+    if isinstance(value := cell.value, str):
+        return _tidy(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
         digits = str(value).removesuffix(".0")
         padded = re.fullmatch("00+", cell.number_format or "")
         return digits.zfill(len(padded[0])) if padded else digits
-    if cell.is_date and value is not None:
-        return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else _tidy(str(value))
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
 
 
 @lru_cache(maxsize=4096)  # Many cells can share one long text, which must not be copied for each.
 def _tidy(text: str) -> str:
     if len(text) > _LONGEST_CELL:
         raise InputError(f"a cell holds {len(text):,} characters, more than Excel allows; cut it")
-    return unicodedata.normalize("NFC", text).strip()
+    return text_of(text)
