@@ -37,7 +37,7 @@ def unruly(graph, seed):
     if seed == 9: input()
     if seed == 10: graph.igraph.delete_vertices([0]); graph.networkx.clear()
     if seed == 11: assert graph.igraph.vcount() == len(graph.networkx) == graph.n_nodes
-    return [0] * graph.n_nodes
+    return [node % (seed + 1) for node in range(graph.n_nodes)]
 """
 
 
@@ -57,6 +57,14 @@ def test_each_fault_is_recorded_and_the_rest_is_scored(bench, write):
     }
     for seed, words in {1: "Odd: two", 3: "status 4", 4: "signal 11", 8: "1 labels for 34"}.items():
         assert words in failed.message[seed]
+    assert (failed.message[5], failed.seconds[5]) == ("not finished after 2 s", 2)
+    assert failed.quality.isna().all()
+    # Each trial that finished has its own answer, and only those count in the means.
+    answered = trials.loc["unruly"].drop(failed.index)
+    assert answered.communities.to_dict() == {seed: seed + 1 for seed in (0, 6, 7, 10, 11, 12)}
+    row = pd.read_csv("results/karate/summary.csv").set_index("algorithm").loc["unruly"]
+    assert (row.failed, row.communities_mean) == (7, pytest.approx(52 / 6))
+    assert row.q_mean == pytest.approx(answered.quality.mean())
     log = Path("results/karate/errors.log").read_text()
     assert "raise Odd(1, 2)" in log
     assert "in string_at" in log
@@ -90,45 +98,76 @@ def test_a_batch_that_dies_is_retried_trial_by_trial(workdir):
             os._exit(1)
         if 23 in seeds:
             raise ValueError("unlucky")
-        return orders % 2
+        return orders % (1 + seeds[:, None] % 30)
 
     trials = benchbench.run("karate", algorithms=[fragile], seeds=40, orders=1, **QUICK).trials
     failed = trials[trials.status != "ok"]
     assert dict(zip(failed.seed, failed.status, strict=True)) == {17: "crashed", 23: "error"}
+    answered = trials.drop(failed.index)
+    assert answered.communities.tolist() == (1 + answered.seed % 30).tolist()
 
 
-def test_the_memory_limit(workdir):
+def test_a_trial_is_not_blamed_for_the_harm_of_an_earlier_one(workdir):
     @algorithm
-    def greedy(graph, seed):
-        if seed == 1:
-            hoard = b"x" * 600_000_000
-            time.sleep(30)
-            return hoard
+    def poisoner(graph, seed):
+        if os.environ.get("POISON"):
+            os._exit(1)
+        os.environ["POISON"] = "yes" * (seed == 2)
+        return [node % (seed + 1) for node in range(graph.n_nodes)]
+
+    keys = {"seeds": 5, "orders": 1, "workers": 1, **QUICK}
+    trials = benchbench.run("barbell", algorithms=[poisoner], **keys).trials
+    assert trials.communities.tolist() == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("batches", [False, True])
+def test_a_trial_that_ends_late_is_a_timeout_though_nothing_killed_it(workdir, batches):
+    @algorithm
+    def tardy(graph, seed):
+        if seed == 7:
+            from benchbench.clock import DEADLINE, clock
+
+            clock.shared[DEADLINE] += 60  # As if the supervisor had not looked in time.
+            time.sleep(0.6)
         return [0] * graph.n_nodes
 
-    keys = {"seeds": 3, "orders": 1, "memory": "400MB", **QUICK}
-    trials = benchbench.run("karate", algorithms=[greedy], **keys).trials
-    assert trials.status.tolist() == ["ok", "crashed", "ok"]
-    assert "memory limit of 400 MB" in trials.message[1]
+    if batches:
+        single = tardy.function
+        tardy.batch(lambda graph, seeds, orders: [single(graph, seed) for seed in seeds])
+    keys = {"seeds": 12, "orders": 1, "timeout": 0.5, "workers": 1, **QUICK}
+    trials = benchbench.run("barbell", algorithms=[tardy], **keys).trials
+    assert trials.status.tolist() == ["ok"] * 7 + ["timeout"] + ["ok"] * 4
 
 
-def test_an_algorithm_with_a_time_limit_may_hand_in_late(workdir):
+def test_the_memory_limit_covers_a_trial_and_its_children(workdir):
     @algorithm
-    def punctual(graph, time_limit):
+    def greedy(graph, seed):
+        hoard = "import time; hoard = b'x' * {} * 10**6; time.sleep({})"
+        if seed == 1:
+            exec(hoard.format(350, 30))
+        if seed == 2:
+            subprocess.run([sys.executable, "-c", hoard.format(350, 30)])
+        if seed == 3:
+            exec(hoard.format(120, 0.3))
+        return [0] * graph.n_nodes
+
+    keys = {"seeds": 4, "orders": 1, "memory": "300MB", "timeout": 20, **QUICK}
+    trials = benchbench.run("karate", algorithms=[greedy], **keys).trials
+    assert trials.status.tolist() == ["ok", "crashed", "crashed", "ok"]
+    assert set(trials.message[1:3]) == {"it passed the memory limit of 300 MB"}
+
+
+def test_only_an_algorithm_with_a_time_limit_may_hand_in_late(workdir):
+    @algorithm
+    def anytime(graph, time_limit):
+        assert time_limit == 0.1
         time.sleep(time_limit + 0.3)
         return [0] * graph.n_nodes
 
-    results = benchbench.run("karate", algorithms=[punctual], orders=1, timeout=0.1, **QUICK)
-    assert results.trials.status.tolist() == ["ok"]
-
-
-def test_a_hang_in_networkx_is_killed_and_the_others_finish(workdir):
-    graph = graph_of("04 01 14 15 16 24 25 35 45 46")
-    keys = {"seeds": 4, "orders": 1, "timeout": 1, **QUICK}
-    trials = benchbench.run(graph, algorithms=["louvain", "louvain_networkx"], **keys).trials
-    ours, theirs = trials[:4], trials[4:]
-    assert (ours.status == "ok").all()
-    assert set(theirs.status) in ({"ok"}, {"ok", "timeout"})  # It depends on networkx's version.
+    plain = algorithm(name="plain")(lambda graph: anytime(graph, 0.1))
+    results = benchbench.run("karate", algorithms=[anytime, plain], orders=1, timeout=0.1, **QUICK)
+    assert results.trials.status.tolist() == ["ok", "timeout"]
+    assert results.trials.seconds[0] >= 0.4
 
 
 def test_a_trial_above_a_proven_optimum_fails_the_run(workdir):
@@ -210,6 +249,8 @@ def test_no_process_outlives_a_killed_run(write):
 def test_isolated_calls():
     assert benchbench.isolated(divmod, 7, 2, timeout=30) == (3, 1)
     with pytest.raises(TimeoutError):
-        benchbench.isolated(time.sleep, 60, timeout=0.1)
+        benchbench.isolated(time.sleep, 5, timeout=0.1)
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        benchbench.isolated(divmod, 7, 0, timeout=30)
     with pytest.raises(RuntimeError, match="status 5"):
         benchbench.isolated(os._exit, 5, timeout=30)

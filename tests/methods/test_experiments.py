@@ -2,8 +2,11 @@
 
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import yaml
+from scipy.optimize import linear_sum_assignment
+from scipy.stats.contingency import crosstab
 
 import benchbench
 from benchbench_plugins.datasets.lfr import lfr
@@ -21,7 +24,25 @@ def results(name, **changes):
     """Run a config, with some keys changed to keep it short."""
     found = benchbench.run(**settings(name) | changes, significance=False, workers=1, quiet=True)
     assert not found.failed
+    for problem in found.problems:
+        check_scores(problem.scored)
     return found
+
+
+def check_scores(scored):
+    """Work out the best and the worst partition's figures afresh."""
+    table, graph, truth = scored.partitions, scored.network.graph, scored.network.truth
+    rows = np.array([0, len(table) - 1])
+    for row, labels in zip(table.iloc[rows].itertuples(), scored.labels(rows), strict=True):
+        assert row.communities == len(set(labels))
+        assert row.gap == pytest.approx(abs(scored.q_reference - row.quality), abs=1e-9)
+        if scored.objective.name == "modularity":
+            q = plain_modularity(graph, labels.tolist(), scored.resolution, float)
+            assert row.quality == pytest.approx(q, abs=1e-12)
+        if truth is not None and truth.min() >= 0:
+            shared = crosstab(labels, truth).count
+            best = shared[linear_sum_assignment(shared, maximize=True)].sum()
+            assert row.accuracy == pytest.approx(best / len(truth))
 
 
 def summary(name, **changes):
@@ -69,6 +90,7 @@ def test_football_accuracy_rises_and_falls_with_the_vectors():
     accuracy = table.accuracy_mean["football"]
     one, some, best, many = (accuracy[f"spectral_pca[vectors={d}]"] for d in (1, 3, 11, 24))
     assert one < some < best > many
+    assert [one, some, many] == pytest.approx([0.29, 0.74, 0.70], abs=0.04) and best > 0.85
     assert table.communities_mean["dolphins", "spectral_pca[vectors=3]"] == 3
 
 
@@ -79,6 +101,14 @@ def test_classics_are_measured_against_proven_optima():
     # Aloise et al. (2010)
     published = {"dolphins": 0.5285, "lesmis": 0.5600, "polbooks": 0.5272, "football": 0.6046}
     assert optima[list(published)].to_dict() == published
+    assert (table.q_best <= table.q_reference + 1e-12).all()
+    floor, rest = (table[(table.algorithm == "random") == it] for it in (True, False))
+    assert floor.q_best.max() < 0.15 and floor.hits.sum() == 0
+    gaps = rest.groupby("algorithm").gap_mean.mean()
+    assert gaps["leiden"] < 0.01 and gaps.max() < floor.gap_mean.mean() / 2
+    karate = table.query("graph == 'karate'").set_index("algorithm")
+    assert karate.hits[["leiden", "fiedler"]].tolist() == [1, 0]
+    assert karate.accuracy_mean["fiedler"] == pytest.approx(33 / 34)
 
 
 @pytest.mark.skipif(bool(lfr.unavailable), reason="needs networkit")
@@ -89,6 +119,8 @@ def test_lfr_groups_fade_as_mixing_grows():
     clear, faint = table.query("algorithm == 'louvain'").itertuples()
     assert (clear.accuracy_mean, clear.instability) == (1, 0)
     assert faint.accuracy_mean < 0.2 and faint.instability == 1
+    steady = table.query("algorithm == 'infomap'").iloc[-1]
+    assert (steady.communities_mean, steady.instability, steady.ami_mean) == (1, 0, 0)
 
 
 def test_the_map_equation_sees_past_the_resolution_limit():
@@ -107,7 +139,7 @@ def test_signed_groups_survive_a_few_wrong_signs():
     overview = results("signed", graphs=[ends], seeds=2, orders=1).overview
     assert overview.proven.all()
     assert (overview.q_truth == overview.q_reference).tolist() == [True, True, False, False]
-    assert overview.ami_reference[2:].max() < 0.5
+    assert overview.ami_reference[:2].tolist() == [1, 1] and overview.ami_reference[2:].max() < 0.5
 
 
 def test_the_southern_women_have_their_published_optimum():
