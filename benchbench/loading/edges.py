@@ -13,6 +13,7 @@ from benchbench import limits
 from benchbench.errors import InputError, did_you_mean
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.graph import Floats, Graph, Ints
+from benchbench.graphs.partitions import connected
 from benchbench.loading.names import listed
 from benchbench.loading.sides import edge_named
 from benchbench.phrases import counted
@@ -103,11 +104,7 @@ def build_graph(data: GraphData, directed: bool | None, repeats: str | None) -> 
 
 def largest_component(graph: Graph) -> tuple[Graph, Ints]:
     """The weakly connected part with the most nodes (the first, on a tie), and its nodes."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = (np.ones(graph.n_edges), (graph.sources, graph.targets))
-    _, component = connected_components(coo_array(links, (graph.n_nodes,) * 2), directed=False)
+    component = connected(graph.n_nodes, graph.sources, graph.targets)
     with_edges = np.unique(component[graph.sources])
     nodes = np.flatnonzero(component == with_edges[np.bincount(component)[with_edges].argmax()])
     part = graph.subgraph(nodes)

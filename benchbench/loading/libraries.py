@@ -91,10 +91,12 @@ def _columns(records: Sequence[Mapping[Any, object]]) -> dict[str, list[object]]
     return {str(key): [record.get(key) for record in records] for key in keys}
 
 
-def own_index(given: Any, read: Sequence[object], names: list[str]) -> Any:
+def own_index(given: Any, read: Sequence[object], names: list[str], kinds: Sequence[str]) -> Any:
     """The nodes called `names` as the user's object has them. It had them in the order `read`."""
     keys = (
-        _keys_in_frame(given, read) if is_instance(given, "pandas", "DataFrame") else _keys(given)
+        _keys_in_frame(given, read, kinds)
+        if is_instance(given, "pandas", "DataFrame")
+        else _keys(given)
     )
     if keys is None or len(keys) != len(read):
         return None
@@ -119,7 +121,7 @@ def _keys(given: Any) -> Any:
     return range(given.shape[0]) if hasattr(given, "shape") else None
 
 
-def _keys_in_frame(frame: Any, names: Sequence[object]) -> Any:
+def _keys_in_frame(frame: Any, names: Sequence[object], kinds: Sequence[str]) -> Any:
     if len(frame) == len(names) and list(map(text_of, frame.index)) == names:
         return frame.index
     wanted, found = set(names), dict[object, object]()
@@ -129,5 +131,17 @@ def _keys_in_frame(frame: Any, names: Sequence[object]) -> Any:
         if len(found) < len(wanted):
             with suppress(TypeError):  # A column of lists.
                 named = {text_of(value): value for value in values.unique().tolist()}
+                # Where two kinds of node share names, each has its kind in front.
+                named |= {
+                    f"{kind} {name}": (kind, value)
+                    for kind in kinds
+                    if str(names[0]).startswith(f"{kinds[0]} ")
+                    for name, value in named.items()
+                }
                 found = {name: named[name] for name in named if name in wanted} | found
-    return [found[name] for name in names] if len(found) == len(wanted) else None
+    if len(found) < len(wanted):
+        return None
+    keys = [found[name] for name in names]
+    if all(type(key) is tuple and len(key) == 2 and key[0] in kinds for key in keys):
+        return sys.modules["pandas"].MultiIndex.from_tuples(keys, names=["kind", "node"])
+    return keys

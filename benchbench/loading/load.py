@@ -1,5 +1,8 @@
 """Fetches a graph from its source and checks it."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -36,12 +39,26 @@ _APPLIED_HERE = frozenset(
         "partitions",
         "nodes",
         "two_mode",
+        "survey",
         "repeats",
         "largest_component",
     }
 )
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, and looking for them doubles its time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_collecting()
 def load_network(source: GraphSource, registry: Registry) -> Network:
     """Load one graph, or raise `InputError`."""
     options = checked_options(source.options)
@@ -73,7 +90,7 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
         used |= set() if data.unmatched is None else {"unmatched"}
         for name in options.keys() - used:
             raise InputError(f"`{name}` has no effect on this kind of graph; remove it")
-    index = own_index(source.library_graph, read, network.names)
+    index = own_index(source.library_graph, read, network.names, data.kinds)
     return replace(network, index=index, partitions=partitions)
 
 
@@ -120,6 +137,12 @@ def _network(
         data.notices.append(f"Kept {counted(loops, 'self-loop')}.")
     if alone := len(graph.isolated):
         data.notices.append(f"Kept {counted(alone, 'isolated node')}.")
+    fits_survey = graph.directed and graph.sides is None and not graph.signed
+    if options.get("survey") and not fits_survey:
+        raise InputError(
+            "survey: people's choices are arcs among one kind of node, with no negative weight; "
+            "remove the option"
+        )
     cover, truth_names = numbered_cover(groups) if groups and any(groups) else (None, [])
     overlapping = cover if cover is not None and cover.shape[1] > 1 else None
     truth = cover[:, 0] if cover is not None and overlapping is None else None
@@ -136,4 +159,5 @@ def _network(
         parameters=dict(source.parameters),
         negative_edge=negative_edge(data, graph, nodes),
         overlapping=overlapping,
+        survey=fits_survey and options.get("survey", data.survey),
     )

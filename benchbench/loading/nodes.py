@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from os import PathLike
 from pathlib import Path
 
@@ -109,8 +110,8 @@ def by_position(attributes: Mapping[str, Sequence[object]], names: Sequence[obje
 
 def as_in_graph(table: NodeTable, data: GraphData) -> NodeTable:
     """The table, with each name spelt as the graph's one node that it can stand for."""
-    names, nodes = list(map(text_of, table.names or ())), set(map(str, data.names))
-    if nodes.issuperset(names):
+    names, nodes = list(table.names or ()), set(map(str, data.names))
+    if nodes.issuperset(names) or nodes.issuperset(names := list(map(text_of, names))):
         return replace(table, names=names)
     candidates = defaultdict(list)
     for node in nodes.difference(names):
@@ -168,11 +169,11 @@ def _order_of_lines(data: GraphData) -> list[str]:
 
 
 def unshared(data: GraphData, names: list[str]) -> tuple[list[str], list[str]]:
-    """The names that only the graph has, and those that only the table has."""
+    """The names that only the graph has, and those of these different ones that it lacks."""
     nodes = list(map(str, data.names))
-    in_graph, in_table = set(nodes), set(names)
-    only_graph = [name for name in nodes if name not in in_table]
-    only_table = [name for name in names if name not in in_graph]
+    only_graph = list(filterfalse(set(names).__contains__, nodes))
+    all_known = len(names) + len(only_graph) == len(nodes)
+    only_table = [] if all_known else list(filterfalse(set(nodes).__contains__, names))
     if len(only_graph) == len(nodes):
         raise InputError(
             f"no name matches a node: it has {listed(names[:3]) or 'none'} where the graph has "

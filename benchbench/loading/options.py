@@ -61,6 +61,7 @@ OPTIONS = {
         "Whether the two columns, or the rows and the columns, are different kinds of node.",
         types=(bool,),
     ),
+    "survey": GraphOption("Whether the arcs are people's choices.", types=(bool,)),
     "unmatched": _choice("What becomes of a survey's answers that match nobody.", "keep", "drop"),
     "format": GraphOption(
         "The reader to use; `bench list` has them.", "NAME", (str,), "the name of a reader"
@@ -106,4 +107,6 @@ def checked_options(given: Mapping[str, Any]) -> dict[str, Any]:
         if not fits or (option.choices and value not in option.choices):
             raise InputError(f"{name}: {reprlib.repr(value)} is not allowed; give {option.wanted}")
         options[name] = value
+    if options.get("survey"):
+        options.setdefault("directed", True)
     return options

@@ -5,6 +5,7 @@ import numpy as np
 from benchbench.errors import InputError
 from benchbench.graphs.data import GraphData
 from benchbench.graphs.graph import Ints
+from benchbench.graphs.partitions import connected
 from benchbench.loading.names import text_of
 
 _DECLARING = ("bipartite", "type")  # As networkx and igraph do.
@@ -69,14 +70,10 @@ def _declared(data: GraphData) -> Ints | None:
 
 def _from_edges(data: GraphData) -> Ints:
     """The only sides that the edges allow, or that their ends or an attribute point to."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     size, sources, targets = len(data.names), np.asarray(data.sources), np.asarray(data.targets)
     # With two copies of each node, and edges that change copy, an odd cycle joins the copies.
     ends = np.r_[sources, targets], np.r_[targets, sources].astype(np.int64) + size
-    doubled = coo_array((np.ones(2 * len(sources)), ends), (2 * size, 2 * size))
-    _, part = connected_components(doubled, directed=False)
+    part = connected(2 * size, *ends)
     if (odd := part[sources] == part[sources + size]).any():
         raise InputError(
             f"two_mode: the nodes around {data.names[sources[odd.argmax()]]!r} cannot be of two "

@@ -68,12 +68,21 @@ def group_texts(names: list[str], values: Sequence[object]) -> list[str]:
 
 
 def _groups_beside(names: list[str], values: Sequence[object]) -> list[Groups]:
-    held = _held(names, values)
-    meant = _lists({text: name for name, each in zip(names, held, strict=True) for text in each})
+    held: Sequence[Any] = values
+    if set(map(type, values)) in ({str}, {int}):
+        texts = {value: (text_of(value),) for value in dict.fromkeys(values)}
+    else:
+        held = _held(names, values)
+        texts = {each: each for each in held}
+    named = dict(zip(held, names, strict=True))
+    meant = _lists({text: named[key] for key, each in texts.items() for text in each if text})
     if all(plain_number(group).isdecimal() for group in {*chain(*meant.values())} - _UNKNOWN):
         meant |= dict.fromkeys(_UNKNOWN, ())  # NA among numbers.
-    spelt = {each: tuple(group for text in each for group in meant[text]) for each in set(held)}
-    return [spelt[each] for each in held]
+    spelt = {
+        key: tuple(group for text in each if text for group in meant[text])
+        for key, each in texts.items()
+    }
+    return list(map(spelt.__getitem__, held))
 
 
 def marked_groups(table: NodeTable) -> list[list[str]] | None:
@@ -166,9 +175,11 @@ def _in_order(columns: dict[str, list[object]], data: GraphData) -> NodeTable:
     for first in (0, 1):
         numbers = list(map(str, range(first, first + len(names))))
         if names != numbers and set(names) == set(numbers):
+            at = next(at for at, name in enumerate(names) if name != numbers[at])
             raise InputError(
-                f"the nodes are numbered, but come in the order {listed(names[:5])}, so a plain "
-                "list may follow either; give a Series or a mapping by node"
+                f"the nodes are numbered, but come in another order, with {names[at]} in the place "
+                f"of {numbers[at]}, so a plain list may follow either; give a Series or a mapping "
+                "by node"
             )
     return by_position(columns, names)
 
@@ -177,12 +188,13 @@ def _joined(data: GraphData, table: NodeTable) -> list[Groups]:
     names = list(table.names or ())
     groups = _groups_beside(names, _group_column(data, table))
     spelt = _one_spelling(list(chain(*groups)), data)
-    group_of: dict[str, Groups] = {}
-    for name, each in zip(names, groups, strict=True):
-        for group in (spelt[text] for text in each):
-            if group not in (known := group_of.get(name, ())):
-                group_of[name] = (*known, group)
-    _, strangers = unshared(data, list(dict.fromkeys(names)))
+    respelt = {each: tuple(dict.fromkeys(map(spelt.__getitem__, each))) for each in set(groups)}
+    group_of = dict(zip(names, map(respelt.__getitem__, groups), strict=True))
+    if len(group_of) < len(names):  # A node is listed in each of its groups.
+        group_of = dict.fromkeys(names, ())
+        for name, each in zip(names, groups, strict=True):
+            group_of[name] = tuple(dict.fromkeys(group_of[name] + respelt[each]))
+    _, strangers = unshared(data, list(group_of))
     if strangers:
         data.notices.append(
             f"Ignored the truth of {counted(len(strangers), 'name')} not in the graph."
@@ -191,7 +203,8 @@ def _joined(data: GraphData, table: NodeTable) -> list[Groups]:
     found = [group_of.get(str(name), ()) for name in data.names]
     if not any(found):
         raise InputError("no node has a group; fill them in, or set `truth: false`")
-    if 2 < 2 * len(group_of) == 2 * len({*group_of.values()}) <= groups.count(()) + len(group_of):
+    grouped = list(filter(None, group_of.values()))
+    if 1 < len(grouped) == len(set(grouped)) <= groups.count(()):
         raise InputError(
             "each group stands beside one node, and most are blank; write it beside every member"
         )
@@ -228,8 +241,6 @@ def _group_column(data: GraphData, table: NodeTable) -> Sequence[object]:
 def _held(names: list[str], values: Sequence[Any]) -> list[Groups]:
     """The values as text. A set or list may hold groups, or as in networkx, one group's members."""
     several = {id(value): value for value in values if _is_several(value)}
-    if not several:
-        return [(text,) if text else () for text in map(text_of, values)]
     held = {key: frozenset(map(text_of, value)) for key, value in several.items()}
     sets = [held[id(value)] if id(value) in held else {text_of(value)} - {""} for value in values]
     pairs = list(zip(names, sets, strict=True))

@@ -13,6 +13,7 @@ from benchbench_plugins.readers._cells import Cells, Coded
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import check_count
 from benchbench_plugins.readers._numbers import Numbers, is_number
+from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
@@ -34,13 +35,15 @@ from benchbench_plugins.readers.tables._layout import (
     numbered,
     refuse_spreadsheet_errors,
 )
-from benchbench_plugins.readers.tables._table import Row, Table
+from benchbench_plugins.readers.tables._table import Table
 from benchbench_plugins.readers.tables._totals import is_row_of_totals
 
 _IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
 _IS_ARC |= dict.fromkeys(("undirected", "mutual", "false", "no", "0", "--", "<->"), False)
 _MISSING = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
 _DASHES = "-–—?"
+_CODE = re.compile(r"-\d\d?\d?|(\d)\1{1,5}|9{1,5}[78]")
+_MOST_COUNTED_OFF = 10_000
 
 
 def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
@@ -88,6 +91,13 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     if numbers.decimal == ",":
         data.notices.append("Commas in weights are decimal marks.")
     _without_decimals(data, layout, ends)
+    data.survey = headings.ask_choices([layout.header[at] for at in ends] if layout.header else [])
+    if (
+        guessed
+        and not asked.two_mode
+        and (data.survey or not headings.edge_ends(layout.header or []))
+    ):
+        data.unmatched = _codes(data) or None
     two_mode = stated.two_mode or asked.two_mode
     if asked.two_mode is None and not two_mode and not directed:
         two_mode = is_two_mode(layout, ends, data)
@@ -119,8 +129,7 @@ def _named_rows(layout: Layout, ends: tuple[int, int]) -> tuple[Cells, Coded]:
     if "" in marks:  # Most often in rows of nothing but spaces or quotes.
         cells.keep(cells.filled())
         names = cells.coded(ends)
-    for row in cells.filled(width)[:1]:
-        table.check_width(Row(cells.lines[row], cells.row(row)), width)
+    table.check_widths(cells, width)
     if not marks:
         return cells, names
     refuse_spreadsheet_errors(table, marks)
@@ -168,6 +177,22 @@ def _refuse_totals(layout: Layout, ends: tuple[int, int], weighed: int | None) -
             f"{layout.table.place(last.line)} looks like a total; delete it, or set "
             "`format: edges` if it is an edge"
         )
+
+
+def _codes(data: GraphData) -> dict[str, str]:
+    """Where people are counted off, a number such as 99 or -1 that is far outside, with no row."""
+    if not 5 < len(data.names) < _MOST_COUNTED_OFF:
+        return {}
+    names, choosers = list(map(str, data.names)), set(np.asarray(data.sources).tolist())
+    codes = {name for at, name in enumerate(names) if at not in choosers and _CODE.fullmatch(name)}
+    if not all(name.isdecimal() and len(name) < 9 for name in set(names) - codes):
+        return {}
+    last = max(map(int, set(names) - codes))
+    return {
+        code: "which may stand for no answer"
+        for code in sorted(codes)
+        if last <= 1.25 * len(names) and not 0 <= int(code) <= 1.25 * last + 2
+    }
 
 
 def _are_numbers(names: set[str]) -> bool:

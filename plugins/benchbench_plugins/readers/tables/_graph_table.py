@@ -1,6 +1,9 @@
 """Tells an edge list, a survey and a matrix apart, and reads the table as the one it is."""
 
+import numpy as np
+
 from benchbench import GraphData, InputError
+from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import Numbers
 from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import Stated, stated_in
@@ -43,5 +46,22 @@ def read_graph_table(table: Table, asked: Asked) -> GraphData:
     linked = not layout.header and has_link_column(layout)
     guessing = kind == "table" and not (asked.two_mode or linked)
     if kind == "survey" or (guessing and looks_like_survey(layout, columns)):
-        return read_survey(layout, columns)
+        data = read_survey(layout, columns)
+        if kind == "table" and not (layout.header or asked.directed or table.directed):
+            _settle_neighbours(data, spaced=table.delimiter == SPACES)
+        return data
     return read_edge_list(layout, asked, numbers)
+
+
+def _settle_neighbours(data: GraphData, spaced: bool) -> None:
+    """Bare lists that give every tie at both ends, or each at one only, are no survey's answers."""
+    pairs = set(zip(*(np.asarray(x).tolist() for x in (data.sources, data.targets)), strict=True))
+    once = all(a <= b for a, b in pairs) or (
+        spaced and not any(a < b and (b, a) in pairs for a, b in pairs)
+    )
+    if once or data.fold_symmetric():
+        data.directed = data.survey = False
+        data.notices[0] = (
+            f"Read as lists of neighbours, as {'no' if once else 'every'} tie is returned; "
+            "`format: survey` reads them as people's choices."
+        )

@@ -83,6 +83,11 @@ def names_choices(heading: str) -> bool:
     return bool(_CHOICE.search(plain(heading)))
 
 
+def ask_choices(ends: Sequence[str]) -> bool:
+    """Whether an edge list's ends are headed as people's choices, as `pupil` and `friend` are."""
+    return any(map(names_choices, ends)) or "chosen" in map(plain, ends)
+
+
 def weight_columns(headings: Sequence[str]) -> list[int]:
     """The columns headed `weight`, or failing that with a word that means it."""
     keys = list(map(plain, headings))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from benchbench import GraphData, InputError, did_you_mean, limits
+from benchbench import GraphData, InputError, did_you_mean, first_few, limits
 from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
@@ -113,7 +113,7 @@ class Layout:
     def named(self, columns: Iterable[int]) -> str:
         """Columns as errors name them. A heading may be a person's name, so notices use numbers."""
         header = dict(enumerate(self.header or []))
-        return first_few(
+        return listed(
             f"column {at + 1}" + (f" ({header[at][:_HEADING_WIDTH]!r})" if header.get(at) else "")
             for at in columns
         )
@@ -121,7 +121,7 @@ class Layout:
     def named_notices(self) -> list[str]:
         """The headings of the columns that notices give by number."""
         header = enumerate((self.header or [])[: None if self.split is None else -2], 1)
-        quoted = first_few(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
+        quoted = listed(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
         return [f"Headings: {quoted}."] if quoted else []
 
     def notices(self, used: Iterable[int]) -> list[str]:
@@ -145,18 +145,17 @@ class Layout:
                 f"{self.table.place(row.line)} ({text!r})"
                 for row, text in zip(rows, texts, strict=True)
             )
-            data.named_notices.append(f"Skipped: {first_few(each)}.")
+            data.named_notices.append(f"Skipped: {listed(each)}.")
 
 
 def numbered(columns: Sequence[int]) -> str:
     """Columns as notices name them."""
-    return f"column{'s' * (len(columns) > 1)} {first_few(str(at + 1) for at in columns)}"
+    return f"column{'s' * (len(columns) > 1)} {listed(str(at + 1) for at in columns)}"
 
 
-def first_few(items: Iterable[str]) -> str:
+def listed(items: Iterable[str]) -> str:
     """The items as a message lists them."""
-    listed = list(items)
-    return ", ".join(listed[:_MOST_NAMED]) + (", ..." if len(listed) > _MOST_NAMED else "")
+    return first_few(list(items), _MOST_NAMED)
 
 
 def is_date(cell: str) -> bool:

@@ -1,15 +1,19 @@
 """Reads a table of nodes: a row for each node, or a row or a column for each group."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
+from operator import not_
 
 from benchbench import InputError, NodeTable, spelling
-from benchbench_plugins.readers._cells import SPACES
+from benchbench_plugins.readers._cells import SPACES, Cells
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._header import header_row
 from benchbench_plugins.readers.tables._layout import Layout
 from benchbench_plugins.readers.tables._table import Row, Table
+
+_MOST_NAME_COLUMN = 50
 
 
 class _Known:
@@ -27,35 +31,37 @@ class _Known:
         return spelling(cell) in self._spellings
 
     def among(self, cells: Sequence[str]) -> set[str]:
-        return {cell for cell in set(cells) if cell in self}
+        distinct = set(cells)
+        return distinct.difference(cell for cell in distinct - self._names if cell not in self)
 
 
 def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
     """The nodes and their attributes. The graph's names show the layout."""
-    known, rows = _Known(names), list(table.rows())
-    if len(rows) == 2 and len(known.among(rows[0].cells)) == known.count > 2:
-        groups = [rows[1].cell(at) for at in range(len(rows[0].cells))]
-        return NodeTable(rows[0].cells, {"group": groups}, ["Read names above their groups."])
-    top = header_row(table, None)
-    width = max(len(row.cells) for row in rows)
-    found = [known.among([row.cell(at) for row in rows]) for at in range(min(width, 50))]
-    if labels := _labels_alone(table, rows, known, found):
-        return labels
-    if listed := _groups_listed(rows, known, max(map(len, found))):
-        return listed
-    key = max(
-        range(len(found)), key=lambda at: (len(found[at]), headings.names_nodes(top.cell(at)))
-    )
-    above = [row for row in rows if row.line < top.line][-1:]
+    known, head, top = _Known(names), table.head, header_row(table, None)
+    if len(head) == 2 and len(known.among(head[0].cells)) == known.count > 2:
+        groups = [head[1].cell(at) for at in range(len(head[0].cells))]
+        return NodeTable(head[0].cells, {"group": groups}, ["Read names above their groups."])
+    cells = table.cells(0)
+    width = min(max(len(row.cells) for row in head), _MOST_NAME_COLUMN)
+    found = [len(known.among(cells.coded([at]).texts)) for at in range(width)]
+    # A table with a row for each node has nearly all its names in one column.
+    if width == 1 or 5 * max(found) < 4 * known.count:
+        rows = list(table.rows())
+        if other := _labels_alone(table, rows, known, found) or _groups_listed(
+            rows, known, max(found)
+        ):
+            return other
+    key = max(range(width), key=lambda at: (found[at], headings.names_nodes(top.cell(at))))
+    above = [row for row in head if row.line < top.line][-1:]
     if above and len(top.cells) == 2 and (not above[0].cells[0] or table.quoted):
         top = above[0]  # R and pandas head only the values.
-    if table.quoted and all(len(row.cells) > len(top.cells) for row in rows if row.line > top.line):
+    if table.quoted and all(len(row.cells) > len(top.cells) for row in head if row.line > top.line):
         top = Row(top.line, ["", *top.cells])
-    return _by_rows(table, rows, top, key, known)
+    return _by_rows(table, cells, top, key, known)
 
 
 def _labels_alone(
-    table: Table, rows: list[Row], known: _Known, found: list[set[str]]
+    table: Table, rows: list[Row], known: _Known, found: list[int]
 ) -> NodeTable | None:
     """A group for each node, with no names: one to a line, all on one, or beside row numbers."""
     if len(rows) == 1 and len(rows[0].cells) == known.count > len(set(rows[0].cells)):
@@ -63,7 +69,7 @@ def _labels_alone(
     headed = len(rows) == known.count + 1
     heading, *values = (row.cells[-1] for row in rows)
     if all(len(row.cells) == 1 for row in rows):
-        are_names = len(found[0]) > len(rows) / 2 and len(rows) - headed != known.count
+        are_names = found[0] > len(rows) / 2 and len(rows) - headed != known.count
         if are_names or len({heading, *values}) == len(rows):
             return None
         if all(map(is_number, values)):  # pandas heads a column with no name 0.
@@ -82,7 +88,7 @@ def _labels_alone(
 def _groups_listed(rows: list[Row], known: _Known, covered: int) -> NodeTable | None:
     """The members of each group on a line, as SNAP has them, or in a column below its name.
 
-    A table with a row for each node has nearly all its names in one column, which has `covered`.
+    `covered` is the most names that one column has.
     """
     if 5 * covered >= 4 * known.count:
         return None
@@ -125,32 +131,36 @@ def _members(cell: str, known: _Known) -> list[str]:
     return [cell] if cell else []
 
 
-def _by_rows(table: Table, rows: list[Row], top: Row, key: int, known: _Known) -> NodeTable:
-    headed = _is_header(top, key, rows, known)
+def _by_rows(table: Table, cells: Cells, top: Row, key: int, known: _Known) -> NodeTable:
+    below = cells.lines > top.line
+    headed = _is_header(top, key, known, lambda at: compress(cells.column(at), below))
     layout = Layout(table, top.cells, top.line) if headed else Layout(table, None, 0)
-    rows = [row for row in rows if row.line > layout.after]
-    narrowest = min((len(row.cells) for row in rows), default=0)
-    if not headed and narrowest == 2 and all(all(map(is_number, row.cells)) for row in rows):
-        # The LFR benchmark lists all of a node's groups after it, which the loader refuses.
-        rows = [Row(row.line, [row.cells[0], " ".join(row.cells[1:])]) for row in rows]
-        layout.width = 2
-    for row in rows:
-        table.check_width(row, layout.width)
-        if not row.cell(key):
-            raise InputError(
-                f"{table.place(row.line)} has no name in {layout.named([key])}; add it"
-            )
+    cells.keep(cells.lines > layout.after)
+    if not all(names := cells.column(key)):
+        cells.keep(cells.filled())
+        names = cells.column(key)
+    for line in compress(cells.lines, map(not_, names)):
+        raise InputError(f"{table.place(line)} has no name in {layout.named([key])}; add it")
+    bare = not headed and min(len(row.cells) for row in layout.sample) == 2
+    if (
+        bare
+        and cells.widths.max() > 2
+        and all(all(map(is_number, row.cells)) for row in layout.sample)
+    ):
+        # The LFR benchmark lists all of a node's groups after it.
+        groups = [" ".join(row.cells[1:]) for row in table.rows()]
+        return NodeTable(cells.column(0), {"column 2": groups})
+    table.check_widths(cells, layout.width)
     attributes = {}
     for at in range(layout.width):
         heading = top.cell(at) if headed else f"column {at + 1}"
         if heading in attributes:
             raise InputError(f"two columns are headed {heading!r}; rename one")
         if heading and at != key:
-            attributes[heading] = [row.cell(at) for row in rows]
+            attributes[heading] = cells.column(at)
     notices = layout.notices(range(layout.width))
     if headed and not any(map(headings.names_nodes, top.cells)):
         notices.append(f"Read {table.place(top.line)} as the header.")
-    names = [row.cell(key) for row in rows]
     return NodeTable(names, attributes, notices, _truth(attributes), top.cell(key) * headed)
 
 
@@ -166,16 +176,13 @@ def _truth(attributes: dict[str, list[str]]) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _is_header(top: Row, key: int, rows: list[Row], known: _Known) -> bool:
-    below = [row for row in rows if row.line > top.line]
+def _is_header(top: Row, key: int, known: _Known, below: Callable[[int], Iterable[str]]) -> bool:
     name = top.cell(key)
+    usual = headings.names_nodes(name) or headings.are_counted(top.cells)
     if name in known:
-        from_pandas = headings.are_counted(top.cells)
-        return (from_pandas or headings.names_nodes(name)) and any(
-            row.cell(key) == name for row in below
-        )
-    if not name or headings.names_nodes(name) or headings.are_counted(top.cells):
+        return usual and name in below(key)
+    if usual or not name:
         return True
     # A node with no edge is not in the graph yet, but its row is like the others.
-    alike = any(cell and row.cell(at) == cell for row in below for at, cell in enumerate(top.cells))
-    return not (alike or name.isdecimal())
+    alike = (cell and cell in below(at) for at, cell in enumerate(top.cells))
+    return not (name.isdecimal() or any(alike))

@@ -16,7 +16,8 @@ _ORDINALS = (
 _ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th|[eè]r?e?|ème)(?![a-zè])")
 # The last number counts the answers, unless it is a year, or names a question as in Q2 and 2a.
 _NUMBER = re.compile(
-    r"(?<![a-z])(?:q|question|item|wave|week|term|t)\W*\d+|\d{3,}|\d+[a-z](?![a-z])|(\d+)"
+    r"(?<![a-z])(?:q|question|item|wave|week|term|t|frage|pregunta|pergunta|domanda|vraag|pytanie"
+    r"|вопрос|질문|문항|問|问题)\W*\d+|\d{3,}|\d+[a-z](?![a-z])|(\d+)"
 )
 _IDLE = re.compile(r"\((optional|required|if any)\)|best|[\s_.,:;!?#*()\[\]ºª°]")
 

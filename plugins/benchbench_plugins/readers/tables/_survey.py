@@ -11,7 +11,7 @@ from benchbench import GraphData, InputError, counted, spelling
 from benchbench_plugins.readers.tables._layout import (
     MOST_COLUMNS,
     Layout,
-    first_few,
+    listed,
     numbered,
     refuse_spreadsheet_errors,
 )
@@ -81,7 +81,7 @@ def _note_untied(data: GraphData) -> None:
     tied, doubted = set(np.union1d(data.sources, data.targets)), data.unmatched or {}
     if untied := [n for at, n in enumerate(data.names) if at not in tied and n not in doubted]:
         data.named_notices.append(
-            f"Read as people with no tie: {first_few(map(repr, untied))}. "
+            f"Read as people with no tie: {listed(map(repr, untied))}. "
             "Delete any such row that is a title or a note."
         )
 
@@ -107,7 +107,7 @@ def _arcs(layout: Layout, choices: list[int], roster: Roster) -> tuple[GraphData
             sources.append(source)
             targets.append(position.setdefault(name, len(position)))
     refuse_spreadsheet_errors(layout.table, position)
-    data = GraphData(list(position), sources, targets, directed=True)
+    data = GraphData(list(position), sources, targets, directed=True, survey=True)
     cells = dict.fromkeys(row.cell(at) for row in layout.sample for at in choices)
     if any(len(each) > 1 for each in roster.named_in(list(cells))):
         data.notices.append("Cells that list several people were split.")
@@ -115,7 +115,7 @@ def _arcs(layout: Layout, choices: list[int], roster: Roster) -> tuple[GraphData
         data.notices.append(f"Read as no nomination: {', '.join(map(repr, sorted(blanks)))}.")
     respelt = [(cell, roster.find(cell)) for cell in cells if roster.find(cell) not in (None, cell)]
     if respelt:
-        shown = first_few(f"{cell!r} as {name!r}" for cell, name in respelt)
+        shown = listed(f"{cell!r} as {name!r}" for cell, name in respelt)
         data.named_notices.append(f"Matched to a row: {shown}.")
     return data, strangers
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
 from benchbench import InputError
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
@@ -14,6 +16,7 @@ from benchbench_plugins.readers.tables._table import HEAD_ROWS
 
 _MOST_NAME_COLUMN = 25  # Qualtrics writes 17 columns of its own first.
 _MOST_AGES = 3
+_MOST_IN_CLASS = 300
 _ROWS_OF_EVIDENCE = 60
 
 
@@ -171,7 +174,8 @@ def choice_columns(answers: Answers) -> list[int]:
         raise InputError(
             f"{layout.named(found)} may answer different questions, such as likes and dislikes; "
             "choose the names and then all the columns of one question. For "
-            f"{layout.named(choices)}, set `format: survey` and {option}"
+            f"{layout.named(choices)}, set `format: survey` and {option}. If all are one "
+            "question, list them all there"
         )
     return choices
 
@@ -213,7 +217,33 @@ def _answered_as_one(answers: Answers, columns: list[int]) -> bool:
         sum(bool(late and not early) for early, late in zip(*pair, strict=True))
         for pair in pairwise(read)
     )
-    return twice < least and max(after_gaps, default=0) < least
+    return (
+        twice < least and max(after_gaps, default=0) < least and not _leaves_circles(answers, read)
+    )
+
+
+def _leaves_circles(answers: Answers, read: list[list[list[str]]]) -> bool:
+    """Whether some columns hold friendships, which are returned, and a later one ignores them.
+
+    One more friend is often among one's admirers or friends' friends, and a dislike is not.
+    """
+    position = {name: at for at, name in enumerate(answers.roster.names)}
+    if (size := len(position)) > _MOST_IN_CLASS or not 1 < len(read) < 10:
+        return False
+    chosen, own = np.zeros((len(read), size, size), bool), np.eye(size, dtype=bool)
+    for ties, column in zip(chosen, read, strict=True):
+        for row, answer in zip(answers.layout.sample, column, strict=True):
+            if (person := position.get(row.cell(answers.person))) is not None:
+                ties[person, [position[name] for name in answer if name in position]] = True
+    for at in range(1, len(read)):
+        others = np.delete(chosen, at, 0).any(axis=0) & ~own
+        linked, free = (others | others.T).astype(float), ~others & ~own
+        near = (linked + linked @ linked > 0) & free
+        by_chance = chosen[at].sum(axis=1) @ (near.sum(axis=1) / free.sum(axis=1).clip(1))
+        mutual = (others & others.T).sum() >= max(6, 3 * others.mean() * others.sum())
+        if mutual and by_chance >= 1.5 and (chosen[at] & near).sum() < 0.9 * by_chance:
+            return True
+    return False
 
 
 def _names_two(answers: Answers) -> bool:

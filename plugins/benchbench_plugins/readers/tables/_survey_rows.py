@@ -17,6 +17,12 @@ from benchbench_plugins.readers.tables._layout import Layout, is_note, is_word
 from benchbench_plugins.readers.tables._table import Row
 
 _IN_NAMES = " \u3000,.-'\u2019"
+_FEWEST_FOR_A_RULE = 6
+# In an unsorted list of first names, only its meaning tells a first or last row from a pupil's.
+_TELLTALE = re.compile(
+    r"(?i)\b(tota+le?|sum(a|me)?|somme|count|anzahl|(ins)?gesamt|итого|합계|合計|合计|e\.g|z\. ?b"
+    r"|(ex|s)ample|e[xjs]emp(l[eo]|io)|beispiel|muster\w*|пример|예시|예|例)\b"
+)
 
 
 @dataclass
@@ -51,7 +57,43 @@ def sort_rows(
     if tied and idle:
         _sort_idle(layout, tied, idle, person, choices, sorting)
         _sort_sections(rows, answers, tied, person, sorting)
+    kept = [row for row in rows if row.line not in sorting.skipped]
+    for edge in (row for row in (*kept[:1], *kept[-1:]) if row.cell(person) not in named):
+        if _stands_out(edge, [row for row in tied if row is not edge], person, choices):
+            sorting.doubted.setdefault(edge.line, "an example, a title or a total")
     return sorting
+
+
+def _stands_out(edge: Row, others: list[Row], person: int, choices: Sequence[int]) -> bool:
+    """Whether a first or last row, which nobody names, breaks a rule that all the others keep."""
+    name, names = edge.cell(person), [row.cell(person) for row in others]
+    if _TELLTALE.search(name) or len(others) < _FEWEST_FOR_A_RULE:
+        return bool(_TELLTALE.search(name))
+    first = edge.line < others[0].line
+    unsorted = _in_order(names) and not _in_order([name, *names] if first else [*names, name])
+    if not first:  # Late answers come last, and `_sort_idle` has seen the rest.
+        return unsorted and len(edge.cells) == person + 1
+    lacks = (
+        not edge.cell(at) and all(row.cell(at) for row in others)
+        for at in range(len(others[0].cells))
+        if at not in choices
+    )
+    lengths = {len(each.split()) for each in names}
+    unlike = _traits(name).difference(*map(_traits, names)) or (
+        len(lengths) == 1 and len(name.split()) not in lengths
+    )
+    apart = _set_apart_from([edge, *others], edge) < _set_apart_from(others, edge) == math.inf
+    return bool(unsorted or any(lacks) or unlike or apart)
+
+
+def _is_full_name(name: str) -> bool:
+    return sum(word[0].isupper() and len(word) > 1 for word in name.split()) > 1
+
+
+def _in_order(names: list[str]) -> bool:
+    """Whether names go by the alphabet, as they stand or by their last word."""
+    keys = ([" ".join(name.casefold().split()[at:]) for name in names] for at in (0, -1))
+    return is_word(names[-1]) and any(each == sorted(each) for each in keys)
 
 
 def _sort_idle(
@@ -125,12 +167,15 @@ def _sort_sections(
         and any(below.line in people for below in rows[at + 1 : at + 3])
     }
     lines, either = sorted(titles), people | titles
-    names = [row.cell(person).casefold() for row in rows if row.line in either]
-    if not 0 < len(titles) <= len(tied) / 2 or names == sorted(names) or not is_word(names[-1]):
+    names = [row.cell(person) for row in rows if row.line in either]
+    if not 0 < len(titles) <= len(tied) / 2 or _in_order(names) or not is_word(names[-1]):
+        return
+    # Titles come in sets, and few are written as a full name is.
+    if len(titles) == 1 and all(_is_full_name(name) for name in names):
         return
     section = {row.cell(person): bisect(lines, row.line) for row in tied}
-    sections = [[name.casefold() for name in each] for _, each in groupby(section, section.get)]
-    ordered = len(tied) > 5 and all(len(each) > 2 and each == sorted(each) for each in sections)
+    sections = [list(each) for _, each in groupby(section, section.get)]
+    ordered = len(tied) > 5 and all(len(each) > 2 and _in_order(each) for each in sections)
     crossing = [
         section[name] != section.get(row.cell(person))
         for row, answer in zip(rows, answers, strict=True)

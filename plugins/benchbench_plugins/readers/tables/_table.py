@@ -65,6 +65,11 @@ class Table:
         """Whether a cell below a line has this text."""
         return any(cell in row.cells for row in self.rows(after))
 
+    def check_widths(self, cells: Cells, width: int) -> None:
+        """`check_width` for all the rows."""
+        for row in cells.filled(width):
+            self.check_width(Row(cells.lines[row], cells.row(row)), width)
+
     def check_width(self, row: Row, width: int) -> None:
         """Refuse a row with more cells than the table has columns."""
         if len(row.cells) > width:
