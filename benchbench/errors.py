@@ -1,6 +1,7 @@
 """The errors a user or a plugin author meets."""
 
 import difflib
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -46,3 +47,9 @@ def describe(error: BaseException) -> str:
     """Put an exception on one line of bounded length."""
     text = " ".join(str(error).split())[:300]
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def last_line_in(file: str, error: BaseException) -> int | None:
+    """The last line of this file that an exception passed through, if any."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return [None, *(line for frame, line in frames if frame.f_code.co_filename == file)][-1]

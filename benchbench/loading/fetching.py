@@ -12,8 +12,7 @@ from benchbench.plugin.registry import Registry
 
 def call(plugin: Plugin, *args: Any, **kwargs: Any) -> Any:
     """What a dataset or reader returns."""
-    if plugin.unavailable:
-        raise InputError(f"the {plugin.kind} {plugin.name} {plugin.unavailable}; install it")
+    plugin.require_available()
     try:
         return plugin(*args, **kwargs)
     except InputError:

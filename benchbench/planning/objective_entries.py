@@ -49,8 +49,7 @@ class Aim:
                 f"{network.negative_edge or 'an edge has a negative weight'}, and {plugin.name} "
                 f"takes no negative weights; set `objective` to {' or '.join(able)}"
             )
-        if plugin.unavailable:
-            raise InputError(f"the objective {plugin.name} {plugin.unavailable}; install it")
+        plugin.require_available()
         try:
             objective = plugin.on(graph, **self.values)
         except InputError:

@@ -82,6 +82,11 @@ class Plugin:
         missing = [name for name in self.requires if not find_spec(name.partition(".")[0])]
         return f"needs the package {missing[0]}, which is not installed" if missing else ""
 
+    def require_available(self) -> None:
+        """Raise `InputError` if it cannot run here."""
+        if reason := self.unavailable:
+            raise InputError(f"the {self.kind} {self.name} {reason}; install it")
+
     def is_supplied(self, argument: str) -> bool:
         """Whether the framework fills this argument in."""
         return argument in self.supplied

@@ -16,7 +16,6 @@ import numpy as np
 from benchbench import limits
 from benchbench.errors import InputError, did_you_mean
 from benchbench.plugin.kinds import Plugin
-from benchbench.plugin.labels import label_of as label_of
 
 _TYPE_OF_DEFAULT = {
     bool: bool,

@@ -1,7 +1,6 @@
 """Loads plugins through pluggy and looks them up by name."""
 
 import sys
-import traceback
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from contextvars import ContextVar
@@ -13,7 +12,7 @@ from typing import Any, TypeVar
 import pluggy
 
 from benchbench.clock import clock
-from benchbench.errors import InputError, describe, did_you_mean
+from benchbench.errors import InputError, describe, did_you_mean, last_line_in
 from benchbench.graphs.graph import Graph
 from benchbench.plugin import hooks
 from benchbench.plugin.kinds import (
@@ -212,8 +211,5 @@ def _definition(plugin: Plugin) -> object:
 
 
 def _where(error: BaseException, source: Source) -> str:
-    if isinstance(source, FileSource):
-        frames = traceback.extract_tb(error.__traceback__)
-        if lines := [frame.lineno for frame in frames if frame.filename == str(source.path)]:
-            return f"line {lines[-1]}: "
-    return ""
+    line = isinstance(source, FileSource) and last_line_in(str(source.path), error)
+    return f"line {line}: " if line else ""

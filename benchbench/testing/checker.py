@@ -79,8 +79,7 @@ def check(plugin: Any, *, plugins: Iterable[Any] = (), timeout: float = 10.0) ->
     keys["algorithms"] = [_with_k(entry, registry) for entry in entries]
     _, calls = make_plan(read_request(None, keys), registry)
     for series, call in calls.items():
-        if reason := registry.get(Algorithm, series.name).unavailable:
-            raise InputError(f"{series.label} {reason}; install it")
+        registry.get(Algorithm, series.name).require_available()
         verdicts = _verdicts(list(CHECKS), (_check_algorithm, call), series.timeout)
         checked.append(Checked(series.label, verdicts))
     return checked

@@ -1,6 +1,5 @@
 """An algorithm under test, called as a run would call it."""
 
-import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from benchbench.clock import clock
-from benchbench.errors import Skip, describe
+from benchbench.errors import Skip, describe, last_line_in
 from benchbench.execution.calling import Caller
 from benchbench.graphs.graph import Graph, Ints
 from benchbench.graphs.partitions import canonical
@@ -72,8 +71,6 @@ class Subject:
             clock.stop()
 
     def _line_of(self, error: BaseException) -> str:
-        """The last line of the plugin's own file that the error passed through."""
         file = getattr(getattr(self.algorithm.function, "__code__", None), "co_filename", "")
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == file]
-        return f" ({Path(file).name}, line {lines[-1]})" if lines else ""
+        line = last_line_in(file, error)
+        return f" ({Path(file).name}, line {line})" if line else ""
