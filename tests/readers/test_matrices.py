@@ -5,6 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
+from scipy import sparse
+
+from benchbench import InputError
 
 NAMES = ["Al", "Bo", "Cy", "Di", "Ed"]
 ARCS = "Al>Bo Al>Cy Bo>Al Bo>Ed Di>Al Di>Cy Di>Ed Ed>Di"
@@ -155,3 +159,43 @@ def test_only_rounding_is_forgiven(files, upper, lower, directed):
 def test_only_a_similarity_matrix_loses_its_diagonal(files, diagonal, loops):
     graph = files.load(np.diag(diagonal) + np.array([[0, 3, 1], [3, 0, 0], [1, 0, 0]])).graph
     assert (graph.sources == graph.targets).sum() == loops
+
+
+def saved_as(files, form, matrix):
+    """The matrix in a format other than a table, or in memory."""
+    entries, size = "\n".join(" ".join(map(str, row)) for row in matrix.tolist()), len(matrix)
+    if form == "dl":
+        return files.write("g.dl", f"dl n={size}\ndata:\n{entries}")
+    if form == "net":
+        return files.write("g.net", f"*Vertices {size}\n*Matrix\n{entries}")
+    if form == "mtx":
+        scipy.io.mmwrite(files.folder / "g.mtx", sparse.coo_array(matrix))
+    elif form == "npy":
+        np.save(files.folder / "g.npy", matrix)
+    else:
+        return {"array": np.array, "sparse": sparse.csr_array, "frame": pd.DataFrame}[form](matrix)
+    return files.folder / f"g.{form}"
+
+
+@pytest.mark.parametrize("form", ["dl", "net", "mtx", "npy", "array", "sparse", "frame"])
+@pytest.mark.parametrize(
+    ("where", "code"),
+    [
+        (np.s_[2], 7),
+        ((3, 0), 99),
+        (([0, 3], [3, 0]), -999),
+        ((1, 2), 1e38),
+        ((1, [2, 3]), [98, 99]),
+    ],
+)
+def test_codes_are_refused_in_every_form_of_a_matrix(files, form, where, code):
+    matrix = np.array([[float(f"{a}>{b}" in ARCS) for b in NAMES] for a in NAMES])
+    matrix[where] = code
+    with pytest.raises(InputError, match="may stand for a missing answer"):
+        files.load(given := saved_as(files, form, matrix))
+    assert files.load(given, weight=True).graph.csr.toarray().tolist() == matrix.tolist()
+
+
+def test_a_heavy_edge_is_no_code(files):
+    matrix = np.array([[0, 1, 0, 9], [1, 0, 9, 0], [0, 9, 0, 1], [9, 0, 1, 0]])
+    assert files.spelt(files.load(matrix)) == "0-1 0-3:9 1-2:9 2-3"

@@ -2,9 +2,12 @@
 
 import re
 
+import networkx as nx
+import numpy as np
 import openpyxl
 import pytest
 
+from benchbench import InputError
 from support import ROOT
 
 CHOICES = {"Mia": "Tom Ida", "Tom": "Mia Ida", "Ida": "Mia", "Leo": "Uma Ben", "Uma": "Leo Tom"}
@@ -256,3 +259,122 @@ def test_the_made_up_class(files):
     assert network.describe().startswith("18 nodes, 46 arcs, directed")
     assert network.named_notices[1] == "Matched to a row: 'maya' as 'Maya'."
     assert network.named_notices[2].startswith("Read as people with no tie: 'Rui'. ")
+
+
+CLASS = "Ada Ben Cleo Dan Eva Finn Gia Hugo Ines Jon Kim Leo Mia Nico Olga Pia Quin Rui Sara Tom"
+CLASS = CLASS.split()
+
+
+def made_up_class(seed, last="like", names=CLASS):
+    """Rows of three choices among four circles of friends. The last may be a dislike."""
+    rng = np.random.default_rng(seed)
+    circle, taste = rng.permutation(len(names)) % 4, rng.normal(size=(len(names),) * 2)
+    liking = 3 * (circle == circle[:, None]) + taste + taste.T / 2 - 99 * np.eye(len(names))
+    best = np.argsort(-liking)[:, [0, 1, 2 if last == "like" else -3]]
+    return [
+        ",".join([name, *(names[at] for at in row)]) for name, row in zip(names, best, strict=True)
+    ]
+
+
+FULL = [f"{name} {name[::-1].title()}son" for name in CLASS]
+MIXED = [*CLASS[1::2], *CLASS[0::2]]
+SPANISH = "Nombre,Opción 1,Opción 2,Opción 3"
+
+
+@pytest.mark.parametrize(
+    ("names", "above", "below"),
+    [
+        (CLASS, "", "Klassenstärke,,,"),
+        (MIXED, "", "Anzahl,,,"),
+        (CLASS, "Max,Ada,Ben,", ""),
+        (MIXED, "Erika Roe,Ada,Ben,", ""),
+        (MIXED, "XXX1,Ada,Ben,", ""),
+        (MIXED, "Max,Ada,Ben,\n,,,", ""),
+        (MIXED, "Beispiel,Ada,Ben,", ""),
+    ],
+)
+def test_a_first_or_last_row_that_breaks_the_pattern_is_in_doubt(files, names, above, below):
+    lines = made_up_class(0, names=names)
+    survey, clean = text(SPANISH, above, lines, below), files.read(text(SPANISH, lines))
+    assert f"certain: {(above or below).split(',')[0]!r} (line" in files.refusal(survey)
+    settled = files.read(survey, unmatched="drop")
+    assert (settled.names, files.edges(settled)) == (names, files.edges(clean))
+
+
+def test_an_example_that_lacks_what_every_pupil_has_is_in_doubt(files):
+    lines = [f"{line},{'fm'[at % 2]}" for at, line in enumerate(made_up_class(0, names=MIXED))]
+    assert "'Max' (line 2" in files.refusal(text(f"{SPANISH},Sexo", "Max,Ada,Ben,,", lines))
+
+
+@pytest.mark.parametrize(
+    ("names", "at", "line"),
+    [
+        (MIXED, 0, "Max,Ada,Ben,"),
+        (MIXED, 20, "Max,,,"),
+        (CLASS, 0, "Abe,,,"),
+        (CLASS, 20, "Zoe,,,"),
+        (FULL[::-1], 0, "Max Roe,,,"),
+        (FULL[::-1], 10, "Max Roe,,,"),
+    ],
+)
+def test_a_pupil_whom_nobody_names_stays_in_if_the_row_is_like_the_others(files, names, at, line):
+    halves = [each for half in (names[:10], names[10:]) for each in made_up_class(1, names=half)]
+    network = files.read(text(HEADER + ",Friend 3", halves[:at], line, halves[at:]))
+    assert network.names == [*names[:at], line.split(",")[0], *names[at:]]
+
+
+def test_dislikes_under_a_like_heading_are_told_by_where_they_fall(files):
+    def refused(last):
+        count = 0
+        for seed in range(20):
+            try:
+                files.read(text(SPANISH, made_up_class(seed, last)))
+            except InputError as error:
+                count += "different questions" in str(error)
+        return count
+
+    assert refused("like") == 0 and refused("dislike") >= 16
+
+
+def test_numbered_questions_are_not_pooled_unless_asked(files):
+    survey = text("Nombre,Pregunta 1,Pregunta 2", rows())
+    assert "different questions" in files.refusal(survey)
+    assert is_the_class(files, files.read(survey, columns=[1, 2, 3]))
+
+
+@pytest.mark.parametrize("header", [[], ["Nr,Wahl"], ["id,friend"]])
+@pytest.mark.parametrize("code", ["99", "-1", "888"])
+def test_a_code_among_one_choice_each_is_no_pupil(files, header, code):
+    lines = [f"{n},{n % 8 + 1 if n % 4 else code}" for n in range(1, 9)]
+    assert f"certain: {code!r} (" in files.refusal(text(header, lines))
+    network = files.read(text(header, lines), unmatched="drop", directed=True)
+    assert files.spelt(network) == "1>2 2>3 3>4 5>6 6>7 7>8"
+
+
+@pytest.mark.parametrize("delimiter", " \t,")
+@pytest.mark.parametrize("both_ends", [False, True])
+def test_bare_lists_of_neighbours_are_undirected(files, delimiter, both_ends):
+    graph = nx.relabel_nodes(nx.barbell_graph(4, 1), dict(enumerate(CLASS)))
+    lines = nx.generate_adjlist(graph.to_directed() if both_ends else graph, delimiter)
+    network = files.read(text(lines), "g.txt")
+    assert files.edges(network) == {tuple(sorted(edge)): 1 for edge in graph.edges}
+    assert not network.survey
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "survey"),
+    [
+        (text(HEADER, rows()), {}, True),
+        (text(HEADER, rows()), {"survey": False}, False),
+        (text(HEADER, rows()), {"directed": False}, False),
+        ("pupil,friend\na,b\na,c\n", {"directed": True}, True),
+        ("from,to\na,b\na,c\n", {"directed": True}, False),
+        ("from,to\na,b\na,c\n", {"survey": True}, True),
+    ],
+)
+def test_which_graphs_are_surveys(files, content, options, survey):
+    assert files.read(content, **options).survey is survey
+
+
+def test_signed_ties_are_no_survey(files):
+    assert "survey: " in files.refusal("a,b,1\nb,c,-1\n", survey=True)

@@ -157,3 +157,12 @@ def test_negative_weights_and_their_repeats(files, options, graph, line):
 def test_weights_that_all_cancel_leave_no_graph(files):
     assert "no edge is left" in files.refusal("a b 1\nb a -1\n")
     assert files.read("a b 3\nb a -1\n").negative_edge == ""
+
+
+def test_a_frame_whose_two_kinds_share_labels_keeps_them_in_its_index(files):
+    frame = pd.DataFrame(TIES, pd.Index([1, 2], name="u"), pd.Index([1, 2, 3], name="v"))
+    pairs = pd.DataFrame({"u": [1, 1, 2, 2], "v": [1, 2, 2, 3]})
+    for given in (frame, pairs):
+        index = files.load(given, **ON).index
+        assert index.tolist() == [("u", 1), ("u", 2), ("v", 1), ("v", 2), ("v", 3)]
+    assert files.load(frame.set_axis([7, 8]), format="matrix", **ON).index == [7, 8, 1, 2, 3]

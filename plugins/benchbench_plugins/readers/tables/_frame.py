@@ -52,6 +52,8 @@ def as_matrix(
     """The graph of a frame of numbers whose labels show that it is a matrix; else None."""
     if kind not in ("table", "matrix") or any(each.kind not in "biuf" for each in frame.dtypes):
         return None
+    if len(frame) != len(frame.columns) and not two_mode:
+        return None
     rows, columns = _texts(frame.index), _texts(frame.columns)
     kinds = _texts([frame.index.name, frame.columns.name])
     square = len(set(rows)) == len(rows) and sorted(rows) == sorted(columns)

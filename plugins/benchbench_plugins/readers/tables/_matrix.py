@@ -71,11 +71,11 @@ def _add_other_columns(data: GraphData, grid: Grid) -> None:
         data.names = [*layout.values(named), *map(str, data.names[len(grid.rows) :])]
         data.notices.append(f"Numbered nodes take their names from column {named + 1}.")
         used.append(named)
-    gaps = [None] * (len(data.names) - len(grid.rows))
+    gaps, taken = [None] * (len(data.names) - len(grid.rows)), {key, *grid.columns}
     data.attributes = {
         heading: [*(row.cell(at) for row in grid.rows), *gaps]
         for at, heading in layout.titles()
-        if at != key and at not in grid.columns
+        if at not in taken
     }
     data.notices += layout.notices(used)
 

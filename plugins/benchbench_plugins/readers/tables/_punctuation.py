@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 _NUMBER = r"[-+]?\d*\.?\d+(?:e[-+]?\d+)?"
 _LINK = re.compile(r"\s*(<?[-=–—]{1,2}>|<-{1,2}|--|[→←↔]|(?<=\s)[-–—](?=\s|$)|:(?=\s|$))\s*")
@@ -25,11 +26,12 @@ def without_dictionaries(text: str) -> str:
         return text
     unweighted = "1" if "'weight':" in text else ""
 
-    def weight(dictionary: re.Match[str]) -> str:
-        found = re.search(r"'weight': (?:np\.\w+\()?([^,})]*)", dictionary[0])
+    @lru_cache(maxsize=4096)
+    def weight(dictionary: str) -> str:
+        found = re.search(r"'weight': (?:np\.\w+\()?([^,})]*)", dictionary)
         return found[1] if found else unweighted
 
-    return re.sub(r"(?m)\{('.*?)?\}(?=\)|$)", weight, text)
+    return re.sub(r"(?m)\{('.*?)?\}(?=\)|$)", lambda found: weight(found[0]), text)
 
 
 def without_rules(text: str) -> str:
@@ -81,7 +83,7 @@ def without_last_marks(text: str) -> str:
 
 def without_bare_na(text: str) -> str:
     """Blank what R writes for a missing value. It would have quoted the name NA."""
-    if "NA" not in text:
+    if not re.search(r"NA(?<![^\s,;|]NA)(?![^\s,;|])", text):
         return text
     return re.sub(r'("[^"]*")|(?<![^\s,;|])NA(?![^\s,;|])', lambda found: found[1] or '""', text)
 
