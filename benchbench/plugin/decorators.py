@@ -96,5 +96,6 @@ report = Decorator(
     Content is text, bytes or an iterable of pieces of text. Without `file`, the function returns
     text for the terminal, or a mapping from file names to content. With `target="paper"` it is
     for `bench paper`, and with `target="notebook"` it returns HTML that shows `Results` in Jupyter.
+    `warm_up` is a function that a run calls in another thread, while its trials are under way.
     """,
 )

@@ -332,6 +332,7 @@ class Report(Plugin):
     file: str | None = None
     target: Literal["run", "paper", "notebook"] = "run"
     """What it is made for: every run, `bench paper`, or showing `Results` in a notebook."""
+    warm_up: Callable[[], object] | None = None
 
     def __post_init__(self) -> None:
         if self.target not in ("run", "paper", "notebook"):

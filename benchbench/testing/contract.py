@@ -105,7 +105,7 @@ def _steers(subject: Subject, one: Graph, other: Graph) -> bool:
     def together(graph: Graph, trial: int) -> Ints:
         presented = subject.labels(graph.reordered(orders[trial]), _PROBE, trial)
         labels = np.array(presented)[orders[trial].argsort()]
-        return np.equal.outer(labels, labels).astype(np.int64).ravel()
+        return np.asarray(labels[:, None] == labels, np.int64).ravel()
 
     changes = (together(one, trial) - together(other, trial) for trial in range(_MOST_TRIALS))
     first = sum(islice(changes, _FIRST_TRIALS), np.zeros(one.n_nodes**2, np.int64))

@@ -12,6 +12,7 @@ from benchbench.planning.objective_entries import objective_of
 from benchbench.planning.plan import Plan, ProblemPlan
 from benchbench.planning.planner import at_resolutions
 from benchbench.planning.series import Calls
+from benchbench.plugin.kinds import Report
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store
 from benchbench.store.location import store_path
@@ -81,6 +82,8 @@ def run_request(
             check_outputs(store, registry)
             with open_pool(calls, workers, scheduler) as pool, ThreadPoolExecutor(1) as meanwhile:
                 meanwhile.submit(import_module, "benchbench.analysis.results")  # Slow to load.
+                for warm_up in filter(None, (each.warm_up for each in registry.all(Report))):
+                    meanwhile.submit(warm_up)
                 store.begin_run()
                 if isinstance(request.config.resolution, dict):
                     sweeps = {each.sweep: calls[each.sweep] for each in plan.problems if each.sweep}

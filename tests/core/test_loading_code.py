@@ -58,6 +58,13 @@ def test_an_import_that_fails_gives_the_clock_back(write):
     assert results.trials.status.tolist() == ["timeout"]
 
 
+def test_a_report_warms_up_before_it_is_asked(workdir):
+    ready = []
+    mine = benchbench.report(lambda _: repr(ready), file="r.txt", warm_up=lambda: ready.append(1))
+    benchbench.run("barbell", plugins=[mine], algorithms=["random"], seeds=1, orders=1, **QUICK)
+    assert (workdir / "results/barbell/r.txt").read_text() == "[1]"
+
+
 CACHED = """
 import sys
 import llvmlite.binding

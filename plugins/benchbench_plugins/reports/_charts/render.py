@@ -35,7 +35,7 @@ def for_print(chart: Chart, width: int, points: float) -> tuple[str, bytes]:
 
 
 def script() -> str:
-    """Vega for a web page. Bundling it takes seconds, so it is kept in the user's cache."""
+    """Vega for a web page. Bundling it takes 2 s, so it is kept in the user's cache."""
     kept = user_cache_path("benchbench") / f"vega-{version('vl-convert-python')}.js"
     with suppress(OSError):
         return kept.read_text("utf-8")

@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from benchbench import Results
 
 
-@report(file="report.html")
+def _bundle() -> None:
+    from benchbench_plugins.reports._charts.render import script
+
+    script()
+
+
+@report(file="report.html", warm_up=_bundle)
 def page(results: Results) -> str:
     """The findings, tables and charts, in one file that makes no request."""
     from benchbench_plugins.reports.page._document import document
