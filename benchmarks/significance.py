@@ -41,17 +41,20 @@ def renumbered(dataset):
 
 
 def judged():
-    for count in (5, 10, 30, 200):
+    for count in (3, 5, 10, 30, 200):
         yield (
             f"Noise: correlations, {count} observations",
             partial(chance.correlations, observations=count),
             modularity,
         )
     for count in (10, 30):
+        make = partial(chance.correlations, observations=count, factors=4)
+        yield f"Four factors: correlations, {count} observations", make, modularity
+    for count in (5, 10, 30):
         signed = partial(chance.correlations, observations=count, signed=True)
         yield f"Noise: signed correlations, {count} observations", signed, signed_modularity
     for points in (100, 300):
-        for dimensions in (5, 10, 30):
+        for dimensions in (2, 5, 10, 30):
             make = partial(chance.neighbours, dimensions=dimensions, points=points)
             yield (
                 f"Noise: neighbours of {points} points in {dimensions} dimensions",
@@ -97,7 +100,7 @@ def verdicts():
 
 
 def intervals():
-    for shape in (*grids.DEFAULT_DESIGNS, (100, 10)):
+    for shape in (*grids.DEFAULT_DESIGNS, (100, 10), (100, 3)):
         for kind in grids.KINDS:
             shares = (grids.coverage(kind, rate, shape, GRIDS) for rate in RATES)
             seconds, least = best_time(partial(min, shares), 1)

@@ -112,6 +112,7 @@ def _renamed(network: Network, order: Ints, secret: str) -> Network:
         parameters=_numbers(network.parameters),
         stem=stem,
         shown=shown,
+        survey=network.survey,
     )
     if network.overlapping is not None:
         cover = network.overlapping[order]

@@ -12,7 +12,8 @@ from benchbench.analysis.across.rankings import (
     Ranking,
     holm,
     independent_samples,
-    signed_rank,
+    signed_ranks,
+    wilcoxon_p,
 )
 from benchbench.analysis.measuring import metric_columns
 from benchbench.analysis.pairing import Pairs
@@ -67,11 +68,9 @@ def _verdicts(gain: Any, p: Any) -> Any:
 
 
 def _across(gains: Floats) -> dict[str, Any]:
-    p = signed_rank(gains) if len(gains) >= Ranking.FEWEST_SAMPLES else np.nan
-    untied = pd.Series(gains[gains != 0])
-    balance = (np.sign(untied) * untied.abs().rank()).sum()
+    p = wilcoxon_p(gains) if len(gains) >= Ranking.FEWEST_SAMPLES else np.nan
     counts = {"graphs": len(gains), "better": (gains > 0).sum(), "worse": (gains < 0).sum()}
-    return counts | {"p": p, "verdict": str(_verdicts(balance, p))}
+    return counts | {"p": p, "verdict": str(_verdicts(signed_ranks(gains), p))}
 
 
 def _row(pairs: Pairs, objective: Objective, metric: Metric | None) -> dict[str, Any]:
@@ -88,12 +87,14 @@ def _row(pairs: Pairs, objective: Objective, metric: Metric | None) -> dict[str,
     lower = bool(metric.lower_is_better) if metric else goal.lower_is_better
     gains = differences * (-1 if lower else 1)
 
+    other_algorithm = old.plan.label == new.plan.label and old.plan.name != new.plan.name
+
     def mean(values: Floats) -> float:
         return float(values[both].mean()) if both.any() else np.nan
 
     return {
         "algorithm": new.plan.label,
-        "earlier": old.plan.label,
+        "earlier": old.plan.name if other_algorithm else old.plan.label,
         "problem": pairs.problem.title,
         "graph": pairs.problem.network.label,
         "objective": goal.label,

@@ -18,6 +18,7 @@ from benchbench.analysis.groups.ensemble import Ensemble
 from benchbench.analysis.groups.pool import answering, pool_of
 from benchbench.analysis.groups.survey import Choices, count_choices
 from benchbench.analysis.groups.verdict import Significance, Verdict
+from benchbench.analysis.moves import overlaps
 from benchbench.analysis.place import place_of
 from benchbench.analysis.runs.budgets import budget_table, entrant
 from benchbench.analysis.runs.landscape import landscape
@@ -96,7 +97,7 @@ class ProblemResults:
     @cached_property
     def verdict(self) -> Verdict:
         """Whether the best partition's groups are real."""
-        return Verdict(self.best, self.scored.chance, self.objective.sign)
+        return Verdict(self.network.graph, self.best, self.scored.chance, self.objective.sign)
 
     @property
     def significance(self) -> Significance | None:
@@ -106,7 +107,7 @@ class ProblemResults:
     @cached_property
     def best(self) -> Ints | None:
         """Each node's group in the best partition known, or in one of them where several tie."""
-        return self.scored.labels(np.array([0]))[0] if len(self.scored.partitions) else None
+        return self._labels(0) if len(self.scored.partitions) else None
 
     @property
     def consensus(self) -> Consensus | None:
@@ -193,7 +194,7 @@ class ProblemResults:
         none: Ints = np.empty(0, np.int64)
         groups = trues = shared = none
         if self.best is not None and self.network.truth is not None:
-            groups, trues, shared = against_truth.overlaps(self.best, self.network.truth)
+            groups, trues, shared = overlaps(self.best, self.network.truth)
         columns = {
             "group": groups + 1,
             "truth": np.array(self.network.truth_names, object)[trues],
@@ -249,7 +250,7 @@ class ProblemResults:
         if not len(rows):
             raise KeyError(f"{self.network.label} has no partition {wanted!r}")
         names = pd.Index(self.network.names, name="node")
-        return pd.Series(self.scored.labels(rows[:1])[0] + 1, names, name=wanted)
+        return pd.Series(self._labels(rows[0]) + 1, names, name=wanted)
 
     def labels(self, partition_id: str | None = None) -> pd.Series:
         """`partition`, on the nodes' own index where the graph came from Python."""
@@ -259,6 +260,13 @@ class ProblemResults:
         elif index is not None:
             groups = groups.set_axis(pd.Index(index, name="node", tupleize_cols=False))
         return groups.rename(partition_id or "best")
+
+    def _labels(self, row: int) -> Ints:
+        """One partition. In a survey, those in no group come last, so that no number is skipped."""
+        labels = self.scored.labels(np.array([row]))[0]
+        if self.network.survey:
+            labels = np.argsort(np.bincount(labels) == 1, kind="stable").argsort()[labels]
+        return np.asarray(labels)
 
     @cached_property
     def _by_node(self) -> _ByNode:
@@ -315,7 +323,7 @@ class ProblemResults:
                 below = against_truth.groups_below(graph, truth, limit)
             if self.best is not None:
                 # Two groups just under the limit merge into one just under twice the limit.
-                near = against_truth.groups_below(graph, self.best, 2 * limit)
+                near = against_truth.groups_below(graph, self.best, 2 * limit, fewest=4)
         return {
             "resolution_limit": limit,
             "true_groups_below_limit": below,
@@ -332,6 +340,7 @@ class ProblemResults:
             "q_rewired_max": test.rewired.max() if test else np.nan,
             "p_value": test.p_value if test else np.nan,
             "resampled": self.verdict.resampled,
+            "blend": self.verdict.blend,
             "verdict": self.verdict.word,
             "verdict_reason": self.verdict.reason,
         }

@@ -1,6 +1,6 @@
 """The results of a run: what `benchbench.run` returns and report plugins receive."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +15,13 @@ from benchbench.analysis.across.rankings import Ranking, rank
 from benchbench.analysis.anonymize import anonymized
 from benchbench.analysis.columns import Measure as Measure
 from benchbench.analysis.every.ranges import ResolutionRange, ranges_of
-from benchbench.analysis.place import PLACE, place_of
+from benchbench.analysis.place import PLACE, place_of, stacked
 from benchbench.analysis.problem import Asked
 from benchbench.analysis.problem import ProblemResults as ProblemResults
 from benchbench.analysis.runs import landscape
 from benchbench.analysis.runs.summary import all_machines, restart_curves
 from benchbench.analysis.runs.trials import Factor, factored_trials, joined, trial_columns
-from benchbench.analysis.scored import ScoredProblem
+from benchbench.analysis.scored import ScoredProblem, Series
 from benchbench.errors import InputError, did_you_mean
 from benchbench.plugin.kinds import Metric
 from benchbench.problems.modularity import MODULARITY
@@ -77,6 +77,11 @@ class Results:
         return self.problems[0].focus
 
     @cached_property
+    def series(self) -> list[Series]:
+        """The trials behind each row of `summary`."""
+        return [series for problem in self.problems for series in problem.scored.series]
+
+    @cached_property
     def goals(self) -> dict[str, Goal]:
         """Each objective's title, symbol and direction, by its label in the tables."""
         return {problem.objective.label: problem.objective for problem in self.problems}
@@ -94,13 +99,13 @@ class Results:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row per problem and algorithm."""
-        return _stacked(problem.summary for problem in self.problems)
+        return stacked(problem.summary for problem in self.problems)
 
     @cached_property
     def trials(self) -> pd.DataFrame:
         """A row per trial."""
         tables = [joined(factors) for factors in self.factored_trials()]
-        return _stacked(tables) if tables else pd.DataFrame(columns=self.trial_columns)
+        return stacked(tables) if tables else pd.DataFrame(columns=self.trial_columns)
 
     @property
     def trial_columns(self) -> list[str]:
@@ -108,23 +113,23 @@ class Results:
         return trial_columns(self.metrics)
 
     def factored_trials(self) -> Iterator[list[Factor]]:
-        """Each problem's trials without their repetition, for reports on millions of them."""
+        """The trials without their repetition, for reports on millions of them."""
         return factored_trials(self._scored, self.metrics)
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
         """A row per problem and node."""
-        return _stacked(problem.nodes for problem in self.problems)
+        return stacked(problem.nodes for problem in self.problems)
 
     @cached_property
     def groups(self) -> pd.DataFrame:
         """A row per problem and group of its best partition."""
-        return _stacked(problem.groups for problem in self.problems)
+        return stacked(problem.groups for problem in self.problems)
 
     @cached_property
     def overlaps(self) -> pd.DataFrame:
         """A row per problem, group of its best partition and true group that share nodes."""
-        return _stacked(problem.overlaps for problem in self.problems)
+        return stacked(problem.overlaps for problem in self.problems)
 
     @cached_property
     def objectives(self) -> pd.DataFrame:
@@ -141,12 +146,12 @@ class Results:
     @cached_property
     def placements(self) -> pd.DataFrame:
         """A row per problem, algorithm and node."""
-        return _stacked(problem.placements for problem in self.problems)
+        return stacked(problem.placements for problem in self.problems)
 
     @cached_property
     def landscape(self) -> pd.DataFrame:
         """The commonest partitions of each problem, pooled and by algorithm."""
-        return _stacked(problem.landscape for problem in self.problems)
+        return stacked(problem.landscape for problem in self.problems)
 
     @cached_property
     def restarts(self) -> pd.DataFrame:
@@ -156,7 +161,7 @@ class Results:
     @cached_property
     def budgets(self) -> pd.DataFrame:
         """A row per problem, algorithm and budget: what restarts give within that CPU time."""
-        return _stacked(problem.budgets for problem in self.problems)
+        return stacked(problem.budgets for problem in self.problems)
 
     @cached_property
     def scaling(self) -> pd.DataFrame:
@@ -176,17 +181,17 @@ class Results:
     @cached_property
     def resolutions(self) -> pd.DataFrame:
         """A row per piece of a range."""
-        return _stacked(each.table for each in self.ranges)
+        return stacked(each.table for each in self.ranges)
 
     @cached_property
     def plateaus(self) -> pd.DataFrame:
         """A row per plateau of a range."""
-        return _stacked(each.plateaus for each in self.ranges)
+        return stacked(each.plateaus for each in self.ranges)
 
     @cached_property
     def splits(self) -> pd.DataFrame:
         """How the groups of each plateau pass into the next one's."""
-        return _stacked(each.splits for each in self.ranges)
+        return stacked(each.splits for each in self.ranges)
 
     @cached_property
     def families(self) -> pd.DataFrame:
@@ -196,6 +201,8 @@ class Results:
     @cached_property
     def sweeps(self) -> pd.DataFrame:
         """Those figures along each swept parameter."""
+        if len(self.problems) == 1 and not any(series.shown for series in self.series):
+            return pd.DataFrame(columns=sweeps.CURVE)  # This spares most runs `families`.
         return sweeps.sweeps(self._scored, self.families)
 
     @cached_property
@@ -275,10 +282,21 @@ class Results:
         return holders[0].partition(identifier)
 
 
-def _stacked(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    parts = list(tables) or [pd.DataFrame()]
-    # An empty part would turn the others' columns into objects.
-    return pd.concat([part for part in parts if len(part)] or parts[:1], ignore_index=True)
+def _best_setting(focus: str | None, problems: list[ProblemResults]) -> str | None:
+    """The label that `focus` stands for. Of an algorithm's settings, the one that ranks first."""
+    settings = [
+        (number, row.algorithm, row.series.budget or 0, problem.shortfall(row))
+        for number, problem in enumerate(problems)
+        for row in problem.rows
+        if focus in (row.algorithm, row.series.stem)
+    ]
+    labels = dict.fromkeys(label for _, label, _, _ in settings)
+    if focus in labels or len(labels) < 2:
+        return focus if focus in labels else next(iter(labels), focus)
+    table = pd.DataFrame(settings, columns=["problem", "label", "budget", "shortfall"])
+    table = table[table["budget"] == table["budget"].max()]
+    places = table.groupby("problem")["shortfall"].rank(na_option="bottom")
+    return str(places.groupby(table["label"], sort=False).mean().idxmin())
 
 
 def analyse(
@@ -304,4 +322,7 @@ def analyse(
         for each in metrics
     }
     analysed = [ProblemResults(problem, measures, asked) for problem in problems]
+    focus = _best_setting(asked.focus, analysed)
+    for each in analysed:
+        each.focus = focus
     return Results(name, folder, manifest, measures, analysed, bool(secret), displays)

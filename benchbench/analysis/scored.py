@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from decimal import ROUND_UP, Context
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from benchbench.problems.objective import Goal
 from benchbench.store.records import Status
 
 _CELLS_PER_BLOCK = 4_000_000
+_UPWARDS = Context(2, ROUND_UP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,11 @@ class Series:
     """How many of its trials an earlier run stored."""
 
     STATUSES = tuple(status.name.lower() for status in Status if status is not Status.SKIPPED)
+
+    @property
+    def handicaps(self) -> list[str]:
+        """What it `ignored`, where that matters: it ran, and is no baseline."""
+        return [] if self.skipped or self.baseline else self.ignored
 
     def counts(self) -> tuple[Ints, Ints]:
         """The distinct partitions it found, and how many trials found each."""
@@ -143,6 +150,15 @@ class ScoredProblem:
         if self.near and self.near.cores is not None:
             return pd.array(self.near.cores + 1, "Int64")
         return pd.array([None], "Int64").repeat(self.network.graph.n_nodes)
+
+    def within(self, value: float) -> float:
+        """The most that a value can fall short of the optimum, as a share of that.
+
+        It is rounded up to two digits, and NaN unless the value has the bound's sign.
+        """
+        if not value * self.q_upper > 0:
+            return np.nan
+        return float(_UPWARDS.create_decimal(f"{abs(1 - value / self.q_upper):.12g}"))
 
     def blocks(self, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Yield `rows` in pieces that fit in memory, each with its labels."""

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from benchbench.cli.columns import aligned
 from benchbench.cli.options import Folder, Plugins
-from benchbench.phrases import counted, first_few, printable
+from benchbench.phrases import counted, first_few
 from benchbench.workflows.terminal import paragraph, printable_lines
 
 _FEW = 4
@@ -73,11 +74,8 @@ def _table(rows: Any) -> Iterator[str]:
         ends = f"{_number(row.change_low)} to {_number(row.change_high)}"
         counts = (f"{count:,}" for count in (row.pairs, row.better, row.worse))
         test = ("", "") if math.isnan(row.p) else (ends, _p(row.p_holm))
-        lines.append((printable(row.problem), *counts, _number(row.change), *test, row.verdict))
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for name, *figures, verdict in lines:
-        cells = map(str.rjust, figures, widths[1:])
-        yield "  ".join([name.ljust(widths[0]), *cells, verdict]).rstrip()
+        lines.append((row.problem, *counts, _number(row.change), *test, row.verdict))
+    return aligned(lines)
 
 
 def _number(value: float) -> str:

@@ -79,7 +79,7 @@ def print_pieces(pieces: list[dict[str, Any]]) -> None:
 def _difference(first: dict[str, Any], other: dict[str, Any]) -> str:
     import numpy as np
 
-    from benchbench.analysis.every.pieces import nodes_moved
+    from benchbench.analysis.moves import nodes_moved
 
     before, after = (
         {name: label for label, names in enumerate(each["communities"]) for name in names}

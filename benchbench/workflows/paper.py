@@ -10,7 +10,7 @@ from benchbench.plugin.kinds import Report
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store, open_store
 from benchbench.store.outputs import Content, Outputs
-from benchbench.store.plans import load_plan
+from benchbench.workflows.compare import run_of
 from benchbench.workflows.discovery import registry_for_folder
 from benchbench.workflows.publish import stored_results
 from benchbench.workflows.rebuild import Plugins
@@ -29,8 +29,7 @@ class Written(NamedTuple):
 def write_paper(folder: Path, output: Path | None, plugins: Plugins, terminal: Terminal) -> Written:
     """Write from the folder's last run. If any file is in the way, none is written."""
     with terminal.following(), open_store(folder, "write") as store, redirect_stdout(sys.stderr):
-        if (plan := load_plan(store, "run")) is None:
-            raise InputError(f"{folder} holds no run; start one with `bench run`")
+        plan = run_of(store)
         registry, faults = registry_for_folder(store, plugins), dict[str, str]()
         report_broken(registry, terminal)
         if not store.note("finished"):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from benchbench.analysis.moves import disconnected_groups, fewest_moves
 from benchbench.config.request import Request
 from benchbench.errors import InputError
 from benchbench.graphs.graph import Ints
@@ -15,6 +16,7 @@ from benchbench.graphs.partitions import canonical
 from benchbench.loading.names import text_of
 from benchbench.loading.partitions import named_entries
 from benchbench.loading.truth import counts_rows
+from benchbench.phrases import counted, first_few, upper_bound
 from benchbench.problems.objective import Goal, Objective
 from benchbench.workflows.optimum import request_for, solved
 from benchbench.workflows.terminal import Terminal
@@ -22,12 +24,12 @@ from benchbench.workflows.terminal import Terminal
 if TYPE_CHECKING:
     from benchbench.analysis.scored import ScoredProblem, Series
 
-_MOST_TIES_TRIED = 20
+_MOST_TIES_TRIED, _MOST_NAMED = 20, 10
 
 
 @dataclass(frozen=True)
 class Score:
-    """One set of labels against the best partition known."""
+    """One set of labels against the best partition known. Printing it gives sentences."""
 
     name: str
     q: float
@@ -52,6 +54,35 @@ class Score:
     resolution: float
     notices: list[str]
     """What the user should know about how the graph and the labels were read."""
+    within: float
+    """The most that `q` can fall short of the optimum, as a share of that; NaN if not known."""
+    symbol: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return " ".join(self._sentences())
+
+    def _sentences(self) -> Iterator[str]:
+        target = "the optimum" if self.proven else "the best known"
+        standing = f"{spelt_gap(self.gap)} from {target}" if self.gap else f"which equals {target}"
+        groups = counted(self.groups, "group")
+        yield f"{self.name}: {self.symbol} = {self.q:z.6f} with {groups}, {standing}."
+        if not (self.proven or np.isnan(self.gap_to_bound)):
+            share = f" ({100 * self.within:g}%)" * (self.within > 0)
+            yield f"It is at most {upper_bound(self.gap_to_bound)}{share} from the best possible."
+        if self.runs:
+            beaten = round(self.beats * self.runs)
+            yield f"It matches or beats {beaten} of {counted(self.runs, 'run')} of {self.search}."
+        if broken := first_few(list(map(str, self.disconnected)), _MOST_NAMED):
+            yield f"Groups that are not connected: {broken}."
+        if moves := [f"{m['node']} from {m['from']} to {m['to']}" for m in self.moves]:
+            rest = "; `moves`, as in --json, has them all" * (len(moves) > _MOST_NAMED)
+            some = first_few(moves, _MOST_NAMED)
+            yield f"Moving {counted(len(moves), 'node')} reaches {target}: {some}{rest}."
+
+
+def spelt_gap(gap: float) -> str:
+    """To six decimals, unless that would hide it."""
+    return f"{gap:.6f}" if gap >= 1e-6 else f"{gap:.1g}"
 
 
 def score(
@@ -113,8 +144,6 @@ def _entry(given: Mapping[str, Any], label: str) -> Any:
 
 
 def _score(problem: "ScoredProblem", objective: Objective, series: "Series", given: Any) -> Score:
-    from benchbench.analysis.moves import disconnected_groups
-
     network, table = problem.network, problem.partitions
     labels, texts = network.partitions[series.label]
     row = int(series.partition[0, 0])
@@ -147,13 +176,13 @@ def _score(problem: "ScoredProblem", objective: Objective, series: "Series", giv
         objective=problem.objective.label,
         resolution=problem.resolution,
         notices=[*network.notices, *network.named_notices],
+        within=problem.within(q),
+        symbol=problem.objective.symbol,
     )
 
 
 def _nearest(labels: Ints, best: Ints, objective: Objective) -> Ints:
     """The one of these partitions that takes the fewest moves, in the numbers of `labels`."""
-    from benchbench.analysis.moves import fewest_moves
-
     # An isolated node that costs nothing where it is need not move.
     placed = np.ones(len(labels), bool)
     placed[objective.lone] = False

@@ -95,9 +95,15 @@ def attendance(rng):
     return Graph.from_edges(PUPILS, people, events + 15, sides=np.arange(PUPILS) >= 15)
 
 
-def correlations(rng, observations, variables=80, signed=False):
-    """The correlations of independent Gaussians, with the negative ones set to 0 unless signed."""
-    upper = np.triu(np.corrcoef(rng.normal(size=(variables, observations))), 1)
+def correlations(rng, observations, variables=80, signed=False, factors=0):
+    """The correlations of Gaussians, with the negative ones set to 0 unless signed.
+
+    They are independent, or each has half its variance from one of so many `factors`.
+    """
+    values = rng.normal(size=(variables, observations))
+    if factors:
+        values += rng.normal(size=(factors, observations))[np.arange(variables) % factors]
+    upper = np.triu(np.corrcoef(values), 1)
     pairs = np.nonzero(upper if signed else upper > 0)
     return Graph.from_edges(variables, *pairs, upper[pairs], signed=signed)
 
@@ -188,4 +194,4 @@ def verdicts(make, graphs, rewirings=19, objective=modularity):
     for seed in range(graphs):
         posed = objective.on(make(rng))
         trials = chance_trials(posed, rewirings, effort(posed.graph, 1, None).resamples, seed)
-        yield Verdict(searched(posed, 20, rng)[0], trials, 1)
+        yield Verdict(posed.graph, searched(posed, 20, rng)[0], trials, 1)

@@ -135,11 +135,18 @@ def test_two_sizes_or_a_time_limit_give_no_growth():
     assert results(*(sized(n, 1, budget=1.0) for n in (5, 10, 20))).growth.empty
 
 
+def test_a_swept_focus_leads_with_its_best_setting_unless_one_is_named():
+    scored = problem({"a[n=1]": [WHOLE], "a[n=2]": [HALVES], "b": [PAIRS]})
+    lead = "By gap, a[n=2], the best of its 2 settings, has rank 1 of 2: 0, against 0.2755 for b"
+    assert said(results(scored, focus="a")).startswith(lead)
+    assert said(results(scored, focus="a[n=1]")).startswith("By gap, a[n=1] has rank 3 of 3")
+
+
 def test_the_focus_leads_and_ranks_follow_a_metric_that_is_better_low():
     scored = problem({"a": [HALVES], "b": [PAIRS], "c": [WHOLE]}, network(truth=PAIRS))
-    assert said(results(scored, focus="b")).startswith("By gap, b takes place 2 of 3")
+    assert said(results(scored, focus="b")).startswith("By gap, b has rank 2 of 3")
     by_vi = results(scored, focus="b", rank_by="vi")
-    assert said(by_vi).startswith("By VI, b takes place 1 of 3: 0.000, against")
+    assert said(by_vi).startswith("By VI, b has rank 1 of 3: 0.000, against")
     assert by_vi.ranking.ranks["algorithm"][0] == "b"
 
 
@@ -165,7 +172,7 @@ def test_a_users_algorithm_and_metric_reach_every_table(write, bench):
     write("plugins/mine.py", MINE)
     flags = "--algorithm leiden --algorithm mine --seeds 2 --orders 1 --no-optimum --significance 0"
     out = " ".join(bench("run", "karate", *flags.split(), "--rank-by", "largest").out.split())
-    assert "- By largest group, mine takes place 1 of 2: 5.000, against 12.000 for leiden" in out
+    assert "- By largest group, mine has rank 1 of 2: 5.000, against 12.000 for leiden" in out
     assert "answers with a disconnected group is 100% for mine." in out and "aimless" not in out
     for table in Path("results/karate").glob("leaderboard.*"):
         assert "largest group" in table.read_text()

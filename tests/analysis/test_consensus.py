@@ -41,6 +41,29 @@ def test_a_node_torn_three_ways_joins_a_group_and_a_loner_stays_alone():
     assert found.stability[30:] == pytest.approx([(2 + 2 / 11) / 4, (3 + 1 / 6) / 4])
 
 
+def test_a_leaf_follows_the_neighbour_that_no_run_parts_it_from():
+    groups = np.arange(20) // 10
+    runs = canonical([[*groups, side, side] for side in (0, 1, 1)])
+    edges = np.r_[np.triu_indices(21, 1)[0], 20], np.r_[np.triu_indices(21, 1)[1], 21]
+    start = np.r_[groups, 1, 2]
+    found = find_consensus(Graph.from_edges(22, *edges), Ensemble(runs, np.full(3, 1 / 3)), [start])
+    assert found.labels.tolist() == [*groups, 1, 1]
+
+
+def test_a_node_is_not_kept_from_its_group_by_a_leaf_that_is_lost_too():
+    groups = np.arange(20) // 10
+    runs = canonical([[*groups, side, side] for side in (0, 1, 1, 1)])
+    edges = np.r_[np.triu_indices(21, 1)[0], 20], np.r_[np.triu_indices(21, 1)[1], 21]
+    start = np.r_[groups, 0, 2]
+    found = find_consensus(Graph.from_edges(22, *edges), Ensemble(runs, np.full(4, 1 / 4)), [start])
+    assert found.labels.tolist() == [*groups, 1, 1]
+
+
+def test_nodes_that_hardly_ever_move_are_not_named():
+    found = results(problem({"a": [HALVES] * 99 + [LOPSIDED]}))
+    assert "Over the runs of a, no node's stability is under 95%." in said(found)
+
+
 def test_it_finds_groups_that_no_single_run_has():
     rng = np.random.default_rng(0)
     planted = np.arange(60) // 15

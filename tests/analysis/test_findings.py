@@ -39,6 +39,32 @@ def test_nothing_unproven_is_called_an_optimum():
     assert not [name for name, text in everything(found).items() if "optimum" in text]
 
 
+@pytest.mark.parametrize(
+    ("by", "bound", "best", "mean"),
+    [
+        (None, 0.4, "11%", "46%"),
+        (cut.on(BARBELL), 3.0, "8.4%", "38%"),
+        (None, 0.3572, "0.016%", "39%"),
+    ],
+)
+def test_a_bound_gives_a_share_that_is_rounded_up(by, bound, best, mean):
+    scored = problem({"a": [HALVES, PAIRS]}, proven=False, by=by)
+    bounded = replace(scored, solver="exact", q_upper=bound)
+    assert 100 * abs(1 - scored.q_reference / bound) <= float(best[:-1])
+    text = said(results(bounded))
+    assert f"So it is within {best} of the best possible." in text
+    assert f"The mean run of a is within {mean}." in text
+    other = replace(bounded, network=network(label="h"))
+    assert f"is within {best} of the best possible on each" in said(results(bounded, other))
+    assert "best possible" not in said(results(bounded, replace(other, solver="")))
+
+
+@pytest.mark.parametrize("answer", [WHOLE, "012345"])
+def test_a_value_that_is_not_on_its_bounds_side_of_zero_is_no_share_of_it(answer):
+    scored = replace(problem({"a": [answer]}, proven=False), solver="exact")
+    assert "within" not in said(results(scored))
+
+
 def test_a_single_trial_claims_no_steadiness():
     text = said(results(problem({"a": [HALVES]})))
     assert "a reached the optimum in its one trial." in text
@@ -81,11 +107,18 @@ def test_partial_truth_says_so():
 
 def test_a_survey_names_who_was_not_chosen():
     graph = graph_of("ab ba bc cb ca da", directed=True, nodes="abcde")
-    text = said(results(problem({"a": ["00001"]}, network(graph))))
+    text = said(results(problem({"a": ["00001"]}, network(graph, survey=True))))
     assert (
         "making 2 mutual pairs. Chosen by nobody: d and e. Chose nobody, or did not answer: e."
         in text
     )
+
+
+def test_a_mean_over_some_of_the_problems_says_so():
+    graphs = [network(truth=HALVES if n else None, label=f"g[k=1,n={n}]") for n in range(4)]
+    text = everything(results(*(problem({"a": [HALVES]}, on) for on in graphs)))["terminal"]
+    assert "Means against the true groups are over the 3 problems with any." in text
+    assert re.search(r"ARI with the true groups, on g\[k=1,...\]\n +n=1 +n=2 +n=3\n", text)
 
 
 def test_the_peak_of_a_sweep():

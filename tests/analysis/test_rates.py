@@ -68,10 +68,22 @@ def test_exact_coverage_with_any_number_of_orders_when_the_answers_ignore_them(o
     assert covered.sum(axis=1).min() >= 0.95
 
 
-def test_independent_trials_are_mostly_counted():
+@pytest.mark.parametrize("rate", [0.02, 0.05, 0.97])
+def test_rare_outcomes_in_many_orders_cannot_hide_that_some_seeds_are_better(rate):
+    assert coverage("some seeds are better", rate, (100, 10), 300) >= 0.95
+
+
+def test_one_hit_among_related_trials_still_says_something():
+    hits = np.arange(25).reshape(5, 5) == 0
+    assert interval(hits)[0] == pytest.approx(0.025 / 25)
+    assert interval(~hits)[1] == pytest.approx(1 - 0.025 / 25)
+
+
+@pytest.mark.parametrize(("orders", "least"), [(20, 100), (100, 300)])
+def test_independent_trials_count_for_far_more_than_their_seeds_or_orders(orders, least):
     rng = np.random.default_rng(0)
-    grids = rng.random((200, 100, 10)) < 0.25
-    assert np.median([rates.effective_trials(grid, grid | True, True) for grid in grids]) > 600
+    grids = rng.random((200, orders, 10)) < 0.25
+    assert np.median([rates.effective_trials(grid, grid | True, True) for grid in grids]) > least
 
 
 @settings(derandomize=True, deadline=None)

@@ -8,6 +8,7 @@ import pytest
 from analysis import chance
 from analysis.made import HALVES, WHOLE, network, problem, results, said
 
+from benchbench import Graph
 from benchbench.analysis.groups.verdict import Significance, Verdict
 from benchbench.analysis.scored import ChanceTrials
 from support import graph_of
@@ -53,10 +54,23 @@ def test_planted_groups_are_distinct(make):
     assert [verdict.word for verdict in chance.verdicts(make, 3)] == ["distinct"] * 3
 
 
+def test_slices_of_one_cloud_are_not_distinct_though_they_survive():
+    found = list(chance.verdicts(partial(chance.correlations, observations=5), 20, rewirings=0))
+    assert sum(each.resampled >= each.SURVIVES for each in found) >= 5
+    assert sum(each.resampled >= each.needed for each in found) <= 2
+
+
+def test_blend_is_the_weight_to_the_next_closest_group_over_that_to_ones_own():
+    ends = [0, 2, 4, 1, 1, 1, 0, 0], [1, 3, 5, 2, 3, 4, 0, 5]
+    graph = Graph.from_edges(6, *ends, [4, 4, 4, 1, 2, 2, 9, -7], signed=True)
+    verdict = replace(judged("001122", "001122"), graph=graph)
+    assert verdict.blend == pytest.approx((3 + 1 + 2 + 2) / 24)
+
+
 def judged(best, *draws, as_high=0):
     labels = [[-1 if digit == "-" else int(digit) for digit in text] for text in (best, *draws)]
     trials = ChanceTrials(0.5, (np.arange(19) < as_high) * 1.0, np.array(labels[1:]))
-    return Verdict(np.array(labels[0]), trials, 1)
+    return Verdict(Graph.from_edges(len(best), [0], [1]), np.array(labels[0]), trials, 1)
 
 
 def test_a_group_is_matched_by_jaccards_index_on_the_nodes_that_are_left():

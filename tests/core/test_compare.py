@@ -46,6 +46,13 @@ def project(write):
     return benchbench.run("study/s.yaml", quiet=True, workers=1)
 
 
+def test_another_algorithm_under_one_label_is_named_and_is_no_version(write, bench):
+    for name in ("leiden", "louvain"):
+        entry = {"name": name, "label": "ours"}
+        benchbench.run("karate", algorithms=[entry], output="out", **QUICK)
+    assert bench("compare", "out").out.startswith("ours against leiden")
+
+
 def test_versions_and_folders_are_paired_alike(project, write, bench):
     assert "no earlier version" in bench("compare", "results/s").err
     shutil.copytree("results/s", "first")

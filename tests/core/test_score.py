@@ -51,6 +51,7 @@ def test_labels_are_joined_by_node_and_answers_keep_the_users_types(workdir, cap
     assert score.moves == [{"node": 2, "from": "b", "to": "a"}, {"node": 3, "from": "a", "to": "b"}]
     assert benchbench.modularity(BARBELL, labels) == score.q == pytest.approx(-3 / 14)
     assert capsys.readouterr() == ("", "")
+    assert str(score).startswith("mine: Q = -0.214286 with 2 groups, 0.571429 from the optimum.")
 
 
 def test_any_tied_optimum_needs_no_move(workdir):

@@ -26,7 +26,7 @@ def thirty_pupils():
     nodes = np.arange(30)
     chosen = [nodes // 6 * 6 + (nodes + step) % 6 for step in (1, 5)] + [(nodes * 7 + 9) % 30]
     graph = Graph.from_edges(30, np.tile(nodes, 3), np.hstack(chosen), directed=True)
-    on = network(graph, "012" * 10, names=PUPILS)
+    on = network(graph, "012" * 10, names=PUPILS, survey=True)
     return problem({"a": ["".join(map(str, nodes // 6))]}, on)
 
 

@@ -22,6 +22,11 @@ from support import QUICK, graph_of
 VARIED = {"a": [f"{HALVES} {PAIRS}", f"{LOPSIDED} {HALVES}"], "b": [WHOLE, HALVES]}
 
 
+def test_answers_that_never_repeat_are_not_called_common():
+    assert "commonest answers" in built(results(problem(VARIED)))
+    assert "commonest answers" not in built(results(problem({"a": [HALVES, PAIRS, WHOLE]})))
+
+
 def test_every_finding_is_on_the_page():
     found = results(problem(VARIED, network(truth="000011"), rewirings=19))
     text = html.unescape(built(found))

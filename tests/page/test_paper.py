@@ -100,6 +100,13 @@ def test_the_table_has_means_spreads_the_best_and_the_marks():
     assert (table.count(r"\caption"), table.count(r"\label{tab:made}")) == (1, 1)
 
 
+def test_the_table_marks_an_algorithm_that_could_not_use_the_whole_problem():
+    scored = problem({"a": [HALVES], "b": [WHOLE]}, b={"ignored": ["direction"]})
+    table = paper_tables(results(scored))["table.tex"]
+    assert [r"\ddagger" in cell for cell in rows_of(table)[1]] == [False, False, False, True]
+    assert "ignored the weights, direction" in table
+
+
 def test_where_lower_is_better_the_lowest_is_bold():
     on = network()
     found = results(problem({"a": [WHOLE], "b": [HALVES]}, on, by=cut.on(on.graph)))

@@ -57,7 +57,7 @@ def test_the_seating_is_not_called_the_truth(shipped):
 
 def test_a_close_call_and_a_choice_of_oneself_are_named():
     graph = graph_of("ab ba ac cb cd ec de ed ef fd aa", directed=True)
-    answers = answers_of(built(results(problem({"x": [HALVES]}, network(graph)))))
+    answers = answers_of(built(results(problem({"x": [HALVES]}, network(graph, survey=True)))))
     assert answers["unsure"] == ["c is in group 1, but is at least as closely linked to group 2."]
     assert answers["unchosen"] == ["Everyone was chosen."]
     assert answers["chance"] == ["That could not be tested: it is made up."]
@@ -66,6 +66,24 @@ def test_a_close_call_and_a_choice_of_oneself_are_named():
 
 def test_several_surveys_open_with_the_first_one():
     graph = graph_of("ab ba bc cb de ed fd", directed=True)
-    text = built(results(*(problem({"x": [HALVES]}, network(graph, label=c)) for c in "gh")))
+    classes = (network(graph, label=label, survey=True) for label in "gh")
+    text = built(results(*(problem({"x": [HALVES]}, each) for each in classes)))
     assert text.index("Who is in which group?") < text.index('class="tiles"')
     assert answers_of(text)["unchosen"][0].startswith("f.")
+
+
+def test_a_food_web_has_no_pupils():
+    web = network(graph_of("ab ac bc cd de df ef", directed=True), HALVES)
+    text = built(results(problem({"x": [HALVES]}, web)))
+    assert (answers_of(text), "true groups" in text, "--survey" in text) == ({}, True, True)
+    assert not re.search("chose|given groups", text, re.I)
+
+
+@pytest.mark.parametrize("secret", [None, "secret"])
+def test_no_number_is_skipped_for_someone_in_no_group(secret):
+    graph = graph_of("ab ba cd de ed ef fd", directed=True)
+    found = results(problem({"x": ["001222"]}, network(graph, survey=True)), secret=secret)
+    leads = [line[:7] for line in answers_of(built(found))["groups"]]
+    assert leads == ["Group 1", "Group 2", "In no g"]
+    assert found.groups["size"].tolist()[-1] == 1
+    assert found.problems[0].partition().tolist() == found.nodes["best"].tolist()

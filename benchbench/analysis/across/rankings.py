@@ -142,18 +142,21 @@ def _comparisons(scores: pd.DataFrame, tested: bool) -> pd.DataFrame:
     for label, rival in combinations(columns, 2):
         lead = (columns[label] - columns[rival]).round(_DECIMALS)
         outcomes = (lead > 0).sum(), (lead == 0).sum(), (lead < 0).sum()
-        # The test weighs each sample by the rank of its lead, so few large wins can outdo many.
-        untied = pd.Series(lead[lead != 0])
-        balance = (np.sign(untied) * untied.abs().rank()).sum()
-        balance *= tested
+        balance = signed_ranks(lead) * tested
         favoured = label if balance > 0 else rival if balance < 0 else ""
-        rows.append((label, rival, *outcomes, favoured, signed_rank(lead) if tested else np.nan))
+        rows.append((label, rival, *outcomes, favoured, wilcoxon_p(lead) if tested else np.nan))
     names = ["algorithm", "rival", "wins", "ties", "losses", "favours", "p"]
     table = pd.DataFrame(rows, columns=names)
     return table.assign(p_holm=holm(table["p"].to_numpy(float)))
 
 
-def signed_rank(lead: Floats) -> float:
+def signed_ranks(lead: Floats) -> float:
+    """Which way Wilcoxon's test leans. Few large leads can outdo many small ones."""
+    untied = pd.Series(lead[lead != 0])
+    return float((np.sign(untied) * untied.abs().rank()).sum())
+
+
+def wilcoxon_p(lead: Floats) -> float:
     """Wilcoxon's two-sided p-value for these differences, without the ties."""
     from scipy.stats import wilcoxon
 

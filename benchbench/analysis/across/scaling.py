@@ -11,7 +11,6 @@ from scipy.special import stdtrit
 from benchbench.analysis.across.sweeps import family_labels, shared_resolutions
 from benchbench.analysis.scored import ScoredProblem
 
-EVERY_GRAPH = "all graphs"
 _CURVE = ["family", "objective", "resolution", "algorithm"]
 _POINT = ["graph", "nodes", "edges", "cpu_seconds", "peak_memory_mb"]
 _FIT = [
@@ -21,7 +20,7 @@ _FIT = [
 _LEAST = {"cpu_seconds": 1e-9, "peak_memory_mb": 1.0}
 """A worker has some memory to spare, so that less does not show."""
 _FEWEST_SIZES = 3
-_SPAN_OF_A_SWEEP, _SPAN_OF_ANY_GRAPHS = 2, 100
+_LEAST_SPAN = 2
 
 
 def scaling(problems: Sequence[ScoredProblem], summary: pd.DataFrame) -> pd.DataFrame:
@@ -42,26 +41,19 @@ def scaling(problems: Sequence[ScoredProblem], summary: pd.DataFrame) -> pd.Data
 
 
 def _size_sweeps(problems: Sequence[ScoredProblem]) -> dict[str, list[int]]:
-    """The problems along each parameter that changes the number of nodes, or failing that, all."""
+    """The problems along each parameter that changes the number of nodes."""
     along = defaultdict(list)
     for number, problem in enumerate(problems):
         for parameter, rest in family_labels(problem.network).items():
             along[rest, parameter].append(number)
 
-    def grows(members: list[int], size: str, span: float) -> bool:
-        sizes = {getattr(problems[number].network.graph, size) for number in members}
-        return len(sizes) >= _FEWEST_SIZES and max(sizes) >= span * min(sizes)
+    def grows(members: list[int], parameter: str) -> bool:
+        networks = [problems[number].network for number in members]
+        sizes = {network.graph.n_nodes for network in networks}
+        varies = len({repr(network.shown[parameter]) for network in networks}) > 1
+        return varies and len(sizes) >= _FEWEST_SIZES and max(sizes) >= _LEAST_SPAN * min(sizes)
 
-    def varies(members: list[int], parameter: str) -> bool:
-        return len({repr(problems[each].network.shown[parameter]) for each in members}) > 1
-
-    swept = {
-        rest: members
-        for (rest, parameter), members in along.items()
-        if varies(members, parameter) and grows(members, "n_nodes", _SPAN_OF_A_SWEEP)
-    }
-    every = list(range(len(problems)))
-    return swept or ({EVERY_GRAPH: every} if grows(every, "n_edges", _SPAN_OF_ANY_GRAPHS) else {})
+    return {rest: members for (rest, name), members in along.items() if grows(members, name)}
 
 
 def growth(points: pd.DataFrame) -> pd.DataFrame:

@@ -18,6 +18,7 @@ BEST = "(best)"
 """Stands in the `algorithm` column for the best partition known."""
 
 _KEYS = [*PLACE, "algorithm"]
+CURVE = ["swept", "parameter", "value", *_KEYS]
 _COUNTS = ["trials", "failed"]
 
 
@@ -130,7 +131,7 @@ def sweeps(problems: Sequence[ScoredProblem], by_family: pd.DataFrame) -> pd.Dat
         if len(along) > 1
         for row, value in along
     ]
-    table = pd.DataFrame(points, columns=["row", "swept", "parameter", "value", *_KEYS], dtype="O")
+    table = pd.DataFrame(points, columns=["row", *CURVE], dtype="O")
     figures = by_family.drop(columns=_KEYS[1:]).rename(columns={"graph": "family"})
     figures = figures.take(table.pop("row").to_numpy(int))
     return pd.concat([table.astype({"resolution": float}), figures.reset_index(drop=True)], axis=1)

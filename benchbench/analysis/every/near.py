@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from benchbench.analysis.every.pieces import nodes_moved
+from benchbench.analysis.moves import nodes_moved
 from benchbench.errors import Contradiction
 from benchbench.graphs.graph import Floats, Ints
 from benchbench.graphs.partitions import canonical

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchbench.analysis.moves import nodes_moved
 from benchbench.errors import Contradiction
 from benchbench.graphs.graph import Floats, Ints
 from benchbench.graphs.partitions import canonical
@@ -97,13 +98,6 @@ class Pieces:
     def reordered(self, order: Ints) -> "Pieces":
         """With node `order[i]` as node i."""
         return replace(self, labels=canonical(self.labels[:, order]))
-
-
-def nodes_moved(labels: Ints, others: Ints) -> Ints:
-    """The fewest nodes that must change groups to turn one partition into the other."""
-    from benchbench.analysis.moves import fewest_moves  # It imports scipy.
-
-    return np.flatnonzero(fewest_moves(labels, others) != labels)
 
 
 def read_pieces(problem: ProblemPlan, objective: Objective, store: Store) -> Pieces | None:

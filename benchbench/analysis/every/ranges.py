@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchbench.analysis.every.pieces import Pieces, Plateau
-from benchbench.analysis.groups.truth import overlaps
+from benchbench.analysis.moves import overlaps
 
 if TYPE_CHECKING:
     from benchbench.analysis.problem import ProblemResults

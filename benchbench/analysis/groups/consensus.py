@@ -13,7 +13,7 @@ from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.partitions import canonical
 
 _MOST_STARTS = 8
-_MOST_ROUNDS = 50
+_FEWEST_ROUNDS, _MOST_ROUNDS = 12, 50
 _CELLS_OF_WORK = 8_000_000
 _NOISE = 1e-7
 
@@ -59,8 +59,8 @@ def find_consensus(graph: Graph, ensemble: Ensemble, starts: list[Ints] | None =
     shared = islice(accumulate(starts, _common_parts), 1, 3)
     candidates = (_Candidate(ensemble, labels) for labels in chain(starts, shared))
     best = max(candidates, key=lambda candidate: candidate.agreement)
-    ties = _ties_by_firmness(graph, ensemble)
-    for _ in range(min(affordable, _MOST_ROUNDS)):
+    ties = _ties(graph, ensemble)
+    for _ in range(np.clip(affordable, _FEWEST_ROUNDS, _MOST_ROUNDS)):
         if (better := _improved(ensemble, best, *ties)) is None:
             break
         best = better
@@ -72,24 +72,32 @@ def _common_parts(first: Ints, second: Ints) -> Ints:
     return canonical(first.astype(np.int64) * len(first) + second)
 
 
-def _ties_by_firmness(graph: Graph, ensemble: Ensemble) -> tuple[Ints, Ints]:
-    """Both directions of each edge that some runs cut and others do not, the least cut first."""
+def _ties(graph: Graph, ensemble: Ensemble) -> tuple[Ints, Ints, Floats]:
+    """Both directions of each edge that some run keeps inside a group, and the share that do."""
     together = ensemble.together(graph.sources, graph.targets)
-    disputed = np.flatnonzero((together > _NOISE) & (together < 1 - _NOISE))
-    edges = disputed[np.argsort(-together[disputed].round(9), kind="stable")]
-    ends = np.stack([graph.sources[edges], graph.targets[edges]], axis=1)
-    return ends.ravel(), ends[:, ::-1].ravel()
+    # Those that no run cuts count too: a leaf must be able to follow its neighbour.
+    kept = np.flatnonzero(together > _NOISE)
+    ends = np.stack([graph.sources[kept], graph.targets[kept]])
+    return ends.ravel(), ends[::-1].ravel(), np.tile(together[kept], 2)
 
 
-def _improved(ensemble: Ensemble, now: _Candidate, tails: Ints, heads: Ints) -> _Candidate | None:
+def _improved(
+    ensemble: Ensemble, now: _Candidate, tails: Ints, heads: Ints, together: Floats
+) -> _Candidate | None:
     """Move nodes to where they are steadier: with their firmest neighbour elsewhere, or alone.
 
     Judged by disputed pairs, every node that is torn three ways would leave to stand alone.
     """
     n_nodes = len(now.labels)
     crossing = np.flatnonzero(now.labels[tails] != now.labels[heads])
-    nodes, firmest = np.unique(tails[crossing], return_index=True)
-    offered = now.labels[heads[crossing[firmest]]]
+    tails, heads = tails[crossing], heads[crossing]
+    # A neighbour that is itself out of place is no guide.
+    firmness = (together[crossing] * now.stability[heads]).round(9)
+    firmest, guide = np.zeros(n_nodes), np.full(n_nodes, -1)
+    np.maximum.at(firmest, tails, firmness)
+    np.maximum.at(guide, tails, np.where(firmness == firmest[tails], heads, -1))
+    nodes = np.flatnonzero(guide >= 0)
+    offered = now.labels[guide[nodes]]
     shared = now.overlap.with_groups(nodes, offered) + 1
     there = ensemble.shares @ (2 * shared / (ensemble.sizes[:, nodes] + now.sizes[offered] + 1))
     destinations, moved_to = np.arange(n_nodes) + n_nodes, ensemble.stability_alone.copy()

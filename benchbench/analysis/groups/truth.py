@@ -3,6 +3,7 @@
 import numpy as np
 
 from benchbench.analysis.groups.ensemble import Ensemble, Overlap
+from benchbench.analysis.moves import overlaps
 from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.graphs.network import Network
 
@@ -15,6 +16,8 @@ def names_by_node(network: Network) -> list[str | None]:
     names, cover = network.truth_names, network.cover
     if cover is None:
         return [None] * network.graph.n_nodes
+    if network.truth is not None:
+        return list(np.array([*names, None], object)[network.truth])
     return [";".join(names[at] for at in row if at >= 0) or None for row in cover.tolist()]
 
 
@@ -24,9 +27,8 @@ def relation(labels: Ints, truth: Ints) -> str:
     >>> relation(np.array([0, 1, 2, 2]), np.array([0, 0, 1, 1]))
     'subdivides'
     """
-    found, true = labels[truth >= 0].astype(np.int64), truth[truth >= 0]
-    pieces = len(np.unique(found * (int(true.max()) + 1) + true))
-    splits, joins = pieces > len(np.unique(true)), pieces > len(np.unique(found))
+    found, true, _ = overlaps(labels, truth)
+    splits, joins = (len(np.unique(groups)) < len(groups) for groups in (true, found))
     return ("equals", "subdivides", "merges", "crosses")[splits + 2 * joins]
 
 
@@ -46,16 +48,6 @@ def misplaced(ensemble: Ensemble, truth: Ints) -> Floats:
     return shares
 
 
-def overlaps(labels: Ints, truth: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each group and true group that share nodes, and how many: by group, the largest first."""
-    known, width = truth >= 0, int(truth.max()) + 1
-    cells, shared = np.unique(
-        labels[known].astype(np.int64) * width + truth[known], return_counts=True
-    )
-    order = np.lexsort((-shared, cells // width))
-    return cells[order] // width, cells[order] % width, shared[order]
-
-
 def resolution_limit(graph: Graph, resolution: float) -> float:
     """The total strength below which Q rises on merging two such groups that an edge joins.
 
@@ -64,9 +56,10 @@ def resolution_limit(graph: Graph, resolution: float) -> float:
     return float(graph.weights.mean() * np.sqrt(2 * graph.n_edges / resolution))
 
 
-def groups_below(graph: Graph, labels: Ints, strength: float) -> int:
-    """How many groups have a lower total strength, leaving out those with no edge to another."""
+def groups_below(graph: Graph, labels: Ints, strength: float, fewest: int = 1) -> int:
+    """How many groups of `fewest` nodes or more, with an edge to another, have a lower strength."""
     ends = labels[np.concatenate([graph.sources, graph.targets])]
     totals = np.bincount(ends, np.tile(graph.weights, 2))
     linked = np.unique(ends[ends != np.roll(ends, graph.n_edges)])
+    linked = linked[np.bincount(labels)[linked] >= fewest]
     return int((totals[linked] < strength * (1 - 1e-12)).sum())

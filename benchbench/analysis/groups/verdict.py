@@ -9,8 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
+from benchbench.analysis.moves import overlaps
 from benchbench.analysis.scored import ChanceTrials
-from benchbench.graphs.graph import Floats, Ints
+from benchbench.graphs.graph import Floats, Graph, Ints
 from benchbench.problems.pair_sum import TOLERANCE
 
 
@@ -45,7 +46,10 @@ class Verdict:
 
     SURVIVES = 0.75
     """The match at which groups count as found again, which is Hennig's for a stable cluster."""
+    BLENDED, SURVIVES_BLENDED = 1 / 3, 0.9
+    """Groups that blend more need a closer match, since slices of one cloud often reach 0.75."""
 
+    graph: Graph
     best: Ints | None
     trials: ChanceTrials
     sign: int
@@ -80,6 +84,26 @@ class Verdict:
         weights = np.minimum(sizes, sizes.sum() - sizes) if np.count_nonzero(sizes) > 1 else sizes
         return float(np.nansum(weights * self.by_group) / weights.sum()) if sizes.any() else np.nan
 
+    @cached_property
+    def blend(self) -> float:
+        """The nodes' positive weight to their next closest groups, over that to their own."""
+        graph, best = self.graph, self.best
+        if best is None or np.isnan(self.resampled):
+            return np.nan
+        ties = (graph.weights > 0) & (graph.sources != graph.targets)
+        ends = np.stack([graph.sources[ties], graph.targets[ties]]).astype(np.int64)
+        links, link_of = np.unique(ends * len(best) + best[ends[::-1]], return_inverse=True)
+        weights = np.bincount(link_of.ravel(), np.tile(graph.weights[ties], 2))
+        nodes, groups = np.divmod(links, len(best))
+        inside, closest = groups == best[nodes], np.zeros(len(best))
+        np.maximum.at(closest, nodes[~inside], weights[~inside])
+        return float(closest[nodes[inside]].sum() / (weights[inside].sum() or np.nan))
+
+    @property
+    def needed(self) -> float:
+        """The `resampled` that it takes to be distinct."""
+        return self.SURVIVES_BLENDED if self.blend > self.BLENDED else self.SURVIVES
+
     @property
     def reason(self) -> str:
         """Why there is no verdict; empty if there is one."""
@@ -101,14 +125,12 @@ class Verdict:
             return ""
         if test.p_value > test.LEVEL:
             return "chance"
-        return "distinct" if self.resampled >= self.SURVIVES else "unclear"
+        return "distinct" if self.resampled >= self.needed else "unclear"
 
 
 def _best_matches(groups: Ints, found: Ints, count: int) -> Floats:
     """Each group's highest Jaccard index with a found group (Hennig 2007); 0 if it has no node."""
-    width = int(found.max(initial=0)) + 1
-    cells, shared = np.unique(groups.astype(np.int64) * width + found, return_counts=True)
-    rows, columns = np.divmod(cells, width)
+    rows, columns, shared = overlaps(groups, found)
     either = np.bincount(groups)[rows] + np.bincount(found)[columns] - shared
     matches = np.zeros(count)
     np.maximum.at(matches, rows, shared / either)

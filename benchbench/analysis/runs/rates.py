@@ -15,6 +15,7 @@ from benchbench.graphs.graph import Ints
 _TAIL = 0.025
 _PLAIN_EFFECT = 0.001
 """The p-value at which a few seeds or orders are shown to differ from each other."""
+_TRIALS_A_SEED = 10
 
 
 class Instability(NamedTuple):
@@ -34,16 +35,24 @@ def interval(rate: float, count: float) -> tuple[float, float]:
     hits, misses = rate * count, (1 - rate) * count
     low = betaincinv(hits, misses + 1, _TAIL) if hits else 0
     high = betaincinv(hits + 1, misses, 1 - _TAIL) if misses else 1
-    return float(low), float(high)
+    # A fraction of a hit gives next to 0. Markov's inequality holds however the trials are related.
+    return float(max(low, _TAIL * rate)), float(min(high, 1 - _TAIL * (1 - rate)))
 
 
 def effective_trials(
     hits: NDArray[np.bool_], ran: NDArray[np.bool_], seeded: bool, partition: Ints | None = None
 ) -> float:
-    """How many independent trials would pin the hit rate down as well as this grid does.
+    """How many independent trials would pin the hit rate down as well as this grid does."""
+    seen = _as_seen(hits, ran, seeded, partition)
+    # While hits or misses are rare, nothing could show that some seeds are better than others.
+    rarer = min(hits.sum(), ran.sum() - hits.sum())
+    return min(seen, float(_TRIALS_A_SEED * ran.any(axis=0).sum() + rarer)) if seeded else seen
 
-    It is no fewer than one row or column alone would give, unless those are seen to differ.
-    """
+
+def _as_seen(
+    hits: NDArray[np.bool_], ran: NDArray[np.bool_], seeded: bool, partition: Ints | None
+) -> float:
+    """It is no fewer than one row or column alone would give, unless those are seen to differ."""
     count = int(ran.sum())
     lengths = [ran.sum(axis=axis) for axis in (0, 1)]
     seeds, orders = sizes = [int(np.count_nonzero(each)) for each in lengths]

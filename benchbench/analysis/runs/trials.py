@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
 
-from benchbench.analysis.place import PLACE, place_of
+from benchbench.analysis.place import PLACE, place_of, stacked
 from benchbench.analysis.runs.summary import NOT_RUN
 from benchbench.analysis.scored import ScoredProblem, Series
 from benchbench.graphs.graph import Ints
@@ -21,19 +22,14 @@ class Factor:
 
 
 def factored_trials(problems: list[ScoredProblem], metrics: list[str]) -> Iterator[list[Factor]]:
-    """Yield each problem's trials as factors, which side by side hold every column."""
-    numbered = all(
-        order.isdecimal() for problem in problems for s in problem.series for order in s.orders
-    )
-    for problem in problems:
-        if ran := [series for series in problem.series if series.status.size]:
-            yield [
-                _seeds(problem, ran),
-                _orders(ran, numbered),
-                _outcomes(problem, ran, metrics),
-                _times(ran, "seconds"),
-                _times(ran, "cpu_seconds"),
-            ]
+    """Yield the trials, if there are any, as factors that side by side hold every column."""
+    if ran := [series for problem in problems for series in _ran(problem)]:
+        times = (_times(ran, clock) for clock in ("seconds", "cpu_seconds"))
+        yield [_seeds(problems), _orders(ran), _outcomes(problems, metrics), *times]
+
+
+def _ran(problem: ScoredProblem) -> list[Series]:
+    return [series for series in problem.series if series.status.size]
 
 
 def joined(factors: list[Factor]) -> pd.DataFrame:
@@ -55,40 +51,41 @@ def _score_columns(metrics: list[str]) -> list[str]:
     return ["quality", "modularity", "gap", "hit", "communities", "partition", *metrics]
 
 
-def _seeds(problem: ScoredProblem, ran: list[Series]) -> Factor:
-    labels: list[str] = []
-    seeds: list[int | None] = []
+def _seeds(problems: list[ScoredProblem]) -> Factor:
+    rows: list[tuple[object, ...]] = []
     codes = []
-    for series in ran:
-        n_orders, n_seeds = series.status.shape
-        codes.append(np.tile(np.arange(n_seeds) + len(seeds), n_orders))
-        labels += [series.label] * n_seeds
-        seeds += series.seeds or [None]
-    values = pd.DataFrame(
-        place_of(problem) | {"algorithm": labels, "seed": pd.array(seeds, "Int64")}
-    )
+    for problem in problems:
+        for series in _ran(problem):
+            n_orders, n_seeds = series.status.shape
+            codes.append(np.tile(np.arange(n_seeds) + len(rows), n_orders))
+            who = *place_of(problem).values(), series.label
+            rows += [(*who, seed) for seed in series.seeds] if series.seeds else [(*who, None)]
+    values = pd.DataFrame([row[:-1] for row in rows], columns=[*PLACE, "algorithm"])
+    values["seed"] = pd.array([row[-1] for row in rows], "Int64")
     return Factor(values, np.concatenate(codes))
 
 
-def _orders(ran: list[Series], numbered: bool) -> Factor:
+def _orders(ran: list[Series]) -> Factor:
+    numbered = all(order.isdecimal() for series in ran for order in series.orders)
     names = [int(order) if numbered else order for series in ran for order in series.orders]
     repeats = [np.full(len(series.orders), series.status.shape[1]) for series in ran]
     codes = np.repeat(np.arange(len(names)), np.concatenate(repeats))
     return Factor(pd.DataFrame({"order": names}), codes)
 
 
-def _outcomes(problem: ScoredProblem, ran: list[Series], metrics: list[str]) -> Factor:
+def _outcomes(problems: list[ScoredProblem], metrics: list[str]) -> Factor:
     """A row per partition, then one for each distinct way of giving none."""
-    found = len(problem.partitions)
+    *starts, found = accumulate((len(problem.partitions) for problem in problems), initial=0)
     failures: dict[tuple[int, str], int] = {}
     codes = []
-    for series in ran:
-        rows, status = series.partition.astype(np.int64).ravel(), series.status.ravel()
-        for trial in np.flatnonzero(rows < 0).tolist():
-            failure = int(status[trial]), series.messages.get(trial, "")
-            rows[trial] = failures.setdefault(failure, found + len(failures))
-        codes.append(rows)
-    scores = problem.partitions[_score_columns(metrics)].reset_index(drop=True)
+    for problem, start in zip(problems, starts, strict=True):
+        for series in _ran(problem):
+            rows, status = series.partition.ravel() + np.int64(start), series.status.ravel()
+            for trial in np.flatnonzero(series.partition < 0).tolist():
+                failure = int(status[trial]), series.messages.get(trial, "")
+                rows[trial] = failures.setdefault(failure, found + len(failures))
+            codes.append(rows)
+    scores = stacked(problem.partitions for problem in problems)[_score_columns(metrics)]
     values = scores.astype({"communities": "Int64"}).reindex(range(found + len(failures)))
     misses = [None if status == NOT_RUN else False for status, _ in failures]
     values["hit"] = pd.array([*scores["hit"].tolist(), *misses], "boolean")

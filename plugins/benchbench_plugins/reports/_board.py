@@ -9,7 +9,6 @@ from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.findings import _across, _costs, _focus, _search, _shortfalls
 from benchbench_plugins.reports.wording import (
     better,
-    duration,
     fixed,
     interval,
     listed,
@@ -42,12 +41,11 @@ def ranked_rows(problem: ProblemResults) -> list[Any]:
 
 def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
     """How near each algorithm came to the best value, how steadily and how fast."""
-    best, clock = problem.scored.q_reference, _timing.clock([problem])
-    marked, apart = _marked(problem), _timing.timed_apart([problem])
+    best = problem.scored.q_reference
     words = {s.label: "skipped" for s in problem.scored.series if s.skipped}
     words |= {s.label: "given" for s in problem.scored.series if s.fixed and not s.skipped}
     columns = {
-        "algorithm": [row.algorithm + IGNORED_MARK * (row.algorithm in marked) for row in rows],
+        "algorithm": [row.algorithm + IGNORED_MARK * bool(row.series.handicaps) for row in rows],
         "trials": [words.get(row.algorithm, f"{row.trials:,}") for row in rows],
         "failed": [f"{row.failed:,}" if row.failed else "" for row in rows],
         "hits": [percent(row.hit_rate) for row in rows],
@@ -57,21 +55,12 @@ def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
         "differ": [percent(row.instability, 0) for row in rows],
         "alike": [fixed(row.similarity, 2) for row in rows],
         "groups": [fixed(row.communities_mean, 1) for row in rows],
-        "time": [
-            _timing.MARK * (row.algorithm in apart) + duration(getattr(row, f"{clock}_mean"))
-            for row in rows
-        ],
+        "time": list(map(_timing.speller([problem]), rows)),
     }
     del columns["alike" if _search.repeats_tell(problem) else "differ"]
     if not _search.hits_tell(problem):
         del columns["hits"], columns["95% CI"]
     return columns
-
-
-def _marked(problem: ProblemResults) -> dict[str, list[str]]:
-    """What each algorithm ignored, if anything."""
-    every = problem.scored.series
-    return {s.label: s.ignored for s in every if s.ignored and not (s.skipped or s.baseline)}
 
 
 def margin(row: Any) -> str:
@@ -100,7 +89,7 @@ def legend(problem: ProblemResults, columns: Columns) -> str:
     what = f"{goal.title}; " * (goal.title != goal.symbol)
     parts = [f"{goal.symbol}: {what}{better(goal)} is better."]
     parts += [f"{name}: {text}." for name, text in meanings.items() if any(columns.get(name, ()))]
-    ignored = dict.fromkeys(what for each in _marked(problem).values() for what in each)
+    ignored = dict.fromkeys(what for each in problem.scored.series for what in each.handicaps)
     faults = [f"does not optimise {goal.title}"] * ("objective" in ignored)
     if unused := listed((f"the {what}" for what in ignored if what != "objective"), joint="or"):
         faults.append(f"ignored {unused}")
@@ -126,8 +115,8 @@ def boards(results: Results) -> Iterator[tuple[str, Columns]]:
         columns |= truth_columns(rows, problem.truth_measures[:METRICS_IN_A_ROW])
         columns |= truth_columns(rows, problem.own_measures)
         yield " ".join(caption), {name: cells for name, cells in columns.items() if any(cells)}
-    ranked, ranks = results.ranking, results.ranking.ranks
-    if ranked.samples > 1 and len(ranks) > 1:
+    if _across.can_rank(results):
+        ranked, ranks = results.ranking, results.ranking.ranks
         columns = {
             "algorithm": ranks["algorithm"].tolist(),
             "mean rank": [fixed(rank, 2) for rank in ranks["mean_rank"]],

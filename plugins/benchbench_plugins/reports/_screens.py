@@ -1,13 +1,16 @@
 """What the terminal shows: each problem in full where they are few, or else side by side."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from benchbench import ProblemResults, Results
+from benchbench import ProblemResults, Results, counted, printable
 from benchbench_plugins.reports import _board, _timing
 from benchbench_plugins.reports._text import paragraph, table
 from benchbench_plugins.reports.findings import Finding, _costs, problem_findings, run_findings
+from benchbench_plugins.reports.findings._groups import is_class
 from benchbench_plugins.reports.findings._objectives import contenders
 from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
 from benchbench_plugins.reports.wording import (
@@ -82,6 +85,9 @@ def _in_full(results: Results, problem: ProblemResults, findings: list[Finding])
             yield table({heading: [row.algorithm for row in answered]} | scores)
     yield from _captioned(_costs.budget_board([problem]))
     yield _bullets(findings)
+    if is_class(problem):
+        page = results.folder / "report.html"
+        yield f"For who is in which group, in everyday words, open\n{printable(str(page))}"
 
 
 def _best_partitions(results: Results) -> Iterator[str]:
@@ -195,16 +201,27 @@ def _algorithms(results: Results) -> Iterator[str]:
     cases = [case.replace(" at resolution ", " γ=") for case in titles(results, rows)]
     if rows["graph"].nunique() == 1:
         cases = [case.removeprefix(f"{rows['graph'].iloc[0]} under ") for case in cases]
+    # The graphs of one sweep differ only in their last settings, which is all that a row needs.
+    stem = re.match(r"[^][]*\[([^][]*,)?", commonprefix(cases))  # noqa: RUF071
+    where = f", on {stem[0]}...]" if stem and len(set(cases)) > 1 else ""
+    if stem and where:
+        cases = [case[stem.end() :].replace("]", "", 1) for case in cases]
     if len(set(cases)) <= _MOST_CASES and len(rows) <= _MOST_CELLS:
         for each in (search, repeats, *truths[:1]):
             if rows[each.column].notna().any():
-                yield f"{paragraph(each.meaning)}\n{_grid(rows.assign(case=cases), each)}"
+                yield f"{paragraph(each.meaning + where)}\n{_grid(rows.assign(case=cases), each)}"
     time = _Figure(f"{_timing.clock(results.problems)}_mean", "time", duration)
     searches = [hits] * (search is hits) + [gap] * results.one_unit
     own = [
         _Figure(each.mean, each.title, partial(fixed, decimals=3)) for each in results.own_measures
     ]
-    yield _means(results, rows, [*searches, repeats, *truths, *own, time])
+    yield _means(results, rows, [*searches, repeats, *truths, *own, time]) + _with_truth(results)
+
+
+def _with_truth(results: Results) -> str:
+    known = int((results.overview["truth_nodes"] > 0).sum())
+    note = f"\nMeans against the true groups are over the {counted(known, 'problem')} with any."
+    return note * (0 < known < len(results.problems))
 
 
 def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
@@ -232,7 +249,8 @@ def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
 def _grid(rows: Any, figure: _Figure) -> str:
     """Algorithms against cases, whichever way round takes fewer lines."""
     wide = rows.pivot(index="algorithm", columns="case", values=figure.column)
-    wide = wide.loc[rows["algorithm"].unique(), rows["case"].unique()].dropna(how="all")
+    wide = wide.loc[rows["algorithm"].unique(), rows["case"].unique()]
+    wide = wide.dropna(how="all").dropna(how="all", axis=1)
     layouts = (
         table(
             {"": side.index.tolist()} | {name: list(map(figure.spell, side[name])) for name in side}

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from benchbench_plugins.reports.wording import duration
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults
@@ -22,6 +24,12 @@ def clock(problems: Sequence[ProblemResults]) -> str:
 def meaning(problems: Sequence[ProblemResults]) -> str:
     """What those times are."""
     return "CPU time" if clock(problems) == "cpu_seconds" else "wall time"
+
+
+def speller(problems: Sequence[ProblemResults], figure: str = "mean") -> Callable[[Any], str]:
+    """Spells the time in a row of the summary, marked if it was taken apart from the rest."""
+    column, apart = f"{clock(problems)}_{figure}", timed_apart(problems)
+    return lambda row: MARK * (row.algorithm in apart) + duration(getattr(row, column))
 
 
 def timed_apart(problems: Sequence[ProblemResults]) -> dict[str, str]:

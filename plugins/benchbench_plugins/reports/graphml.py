@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import count
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from benchbench import report
 
@@ -46,11 +49,7 @@ def _plain(label: str) -> str:
 
 def _document(problem: ProblemResults) -> Iterator[str]:
     graph, nodes = problem.network.graph, problem.nodes
-    columns = {
-        key: nodes[key].astype(object).where(nodes[key].notna(), None).tolist()
-        for key in _TYPES
-        if key in nodes and nodes[key].notna().any()
-    }
+    columns = [key for key in _TYPES if key in nodes and nodes[key].notna().any()]
     # Gephi shows `label`, and Cytoscape `name`.
     keys = [("node", "label", "string"), ("node", "name", "string")]
     keys += [("node", key, _TYPES[key]) for key in columns]
@@ -60,29 +59,35 @@ def _document(problem: ProblemResults) -> Iterator[str]:
     for owner, key, kind in keys:
         yield f'<key id="{key}" for="{owner}" attr.name="{key}" attr.type="{kind}"/>\n'
     yield f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n'
-    for node, name in enumerate(problem.network.names):
-        values = {"label": name, "name": name} | {key: each[node] for key, each in columns.items()}
-        content = "".join(_data(key, value) for key, value in values.items() if value is not None)
-        yield f'<node id="n{node}">{content}</node>\n'
+    cells = [_elements(key, nodes[key]) for key in columns]
+    names = _texts(problem.network.names)
+    yield "".join(
+        [
+            f'<node id="n{node}"><data key="label">{name}</data><data key="name">{name}</data>'
+            f"{''.join(data)}</node>\n"
+            for node, name, *data in zip(count(), names, *cells)
+        ]
+    )
+    heads = np.array([f'<edge source="n{node}"' for node in range(graph.n_nodes)], object)
+    tails = np.array([f' target="n{node}"' for node in range(graph.n_nodes)], object)
     for start in range(0, graph.n_edges, _EDGES_PER_PIECE):
         part = slice(start, start + _EDGES_PER_PIECE)
-        ends = graph.sources[part].tolist(), graph.targets[part].tolist()
-        tails = (
-            [
-                f'><data key="weight">{weight!r}</data></edge>'
-                for weight in graph.weights[part].tolist()
-            ]
-            if graph.weighted
-            else ["/>"] * len(ends[0])
-        )
-        yield "".join(
-            f'<edge source="n{source}" target="n{target}"{tail}\n'
-            for source, target, tail in zip(*ends, tails, strict=True)
-        )
+        weights, places = np.unique(graph.weights[part], return_inverse=True)
+        endings = [
+            f'><data key="weight">{weight!r}</data></edge>\n' if graph.weighted else "/>\n"
+            for weight in weights.tolist()
+        ]
+        ends = heads[graph.sources[part]], tails[graph.targets[part]]
+        yield "".join(np.c_[*ends, np.array(endings, object)[places]].ravel().tolist())
     yield "</graph>\n</graphml>\n"
 
 
-def _data(key: str, value: Any) -> str:
-    if isinstance(value, str):
-        value = escape(_NOT_TEXT.sub("\ufffd", value), quote=False)
-    return f'<data key="{key}">{value}</data>'
+def _elements(key: str, column: Any) -> list[str]:
+    """Each node's element, or none where it has no value. Each distinct value is spelt once."""
+    codes, values = column.factorize()
+    spelt = [f'<data key="{key}">{text}</data>' for text in _texts(map(str, values.tolist()))]
+    return list(np.array([*spelt, ""], object)[codes])
+
+
+def _texts(texts: Iterable[str]) -> list[str]:
+    return [escape(_NOT_TEXT.sub("\ufffd", text), quote=False) for text in texts]

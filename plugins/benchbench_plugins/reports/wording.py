@@ -9,13 +9,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
-from benchbench import upper_bound
+from benchbench import first_few
 
 if TYPE_CHECKING:
     from benchbench import Goal, ProblemResults, Results
 
 _MOST_LISTED = 8
-_LARGEST_SURVEY = 300
 _least_listed = ContextVar("least_listed", default=0)
 
 
@@ -69,9 +68,17 @@ def quality(value: float, decimals: int, like: float | None = None) -> str:
 
 def bound(value: float, goal: Goal) -> str:
     """A bound on the objective's value, rounded outwards, after "at most" or "at least"."""
-    if goal.lower_is_better:
-        return f"at least {-float(upper_bound(-value)):z.6f}"
-    return f"at most {upper_bound(value)}"
+    return f"at {'least' if goal.lower_is_better else 'most'} {goal.rounded_outwards(value)}"
+
+
+def at_most(share: float) -> str:
+    """A share that is rounded already; empty for NaN."""
+    return "" if math.isnan(share) else f"{max(100 * share, 1e-4):g}%"
+
+
+def match(value: float) -> str:
+    """A match, rounded down so that one just short of the mark is not printed as the mark."""
+    return fixed(math.floor(value * 100 + 1e-9) / 100, 2)
 
 
 def small(value: float) -> str:
@@ -99,7 +106,7 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED, joint: str = "and"
     """
     words = list(map(str, items))
     if len(words) > (most := max(most, _least_listed.get())):
-        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+        return first_few(words, most - 1)
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -174,11 +181,6 @@ def reached(proven: bool, symbol: str) -> str:
     return f"{'reached' if proven else 'matched'} {target(proven, symbol)}"
 
 
-def is_survey(problem: ProblemResults) -> bool:
-    """Whether the graph is small and directed, so that its arcs may well be people's choices."""
-    return problem.network.graph.n_nodes <= _LARGEST_SURVEY and problem.choices is not None
-
-
 def true(problem: ProblemResults) -> str:
     """What to call the groups that came with the graph. A class's seating is not the truth."""
-    return "given" if is_survey(problem) else "true"
+    return "given" if problem.network.survey else "true"

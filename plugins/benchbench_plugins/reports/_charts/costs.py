@@ -39,10 +39,8 @@ _GROWING = {
 
 def by_problem(results: Results, rows: Any, point: list[str]) -> dict[str, Any]:
     """Each problem's rows, after the means of the points that have a gap on every problem."""
-    every = (series for problem in results.problems for series in problem.scored.series)
-    rows = rows[
-        ~rows["algorithm"].isin([results.BEST, *(s.label for s in every if s.baseline or s.fixed)])
-    ]
+    unranked = [results.BEST, *(s.label for s in results.series if s.baseline or s.fixed)]
+    rows = rows[~rows["algorithm"].isin(unranked)]
     rows = rows[rows["gap_mean"].notna()]
     cases = dict(list(rows.groupby(np.array(titles(results, rows)), sort=False)))
     if len(cases) < 2 or not results.one_unit:

@@ -15,11 +15,6 @@ _BAR = 0.32
 """The rows that one bar takes."""
 
 
-def can_rank(results: Results) -> bool:
-    """Whether there are several algorithms to rank, on several graphs."""
-    return results.ranking.samples > 1 and len(results.ranking.ranks) > 1
-
-
 def explained(results: Results) -> str:
     """How to read the diagram."""
     ranked = results.ranking

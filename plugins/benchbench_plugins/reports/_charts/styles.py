@@ -58,8 +58,7 @@ def algorithm_styles(results: Results) -> Styles:
     """A colour of its own for each label: dark for solvers, and grey for baselines."""
     roles = {
         series.label: "solver" if series.exact else "baseline" if series.baseline else "heuristic"
-        for problem in results.problems
-        for series in problem.scored.series
+        for series in results.series
     }
     curves = [label for label in results.sweeps["algorithm"].unique() if label != results.BEST]
     curves += [label for problem in results.problems for label in problem.entrants.values()]

@@ -84,8 +84,7 @@ def sweeps_of(results: Results) -> list[Sweep]:
 
 def _cases(results: Results, swept: str, rows: Any) -> dict[str, Any]:
     if swept == "algorithm":
-        every = (series for problem in results.problems for series in problem.scored.series)
-        varied = {series.label for series in every if rows["parameter"].iloc[0] in series.shown}
+        varied = {s.label for s in results.series if rows["parameter"].iloc[0] in s.shown}
         others = [label for label in heuristic_labels(results) if label not in varied]
         families = results.families
         rows = pd.concat([rows, families[families["algorithm"].isin(others[:_MOST_REFERENCES])]])

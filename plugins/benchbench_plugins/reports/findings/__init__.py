@@ -6,6 +6,7 @@ Sentences hold the user's names as they are, so each format must escape them.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from benchbench_plugins.reports.findings import (
@@ -36,7 +37,7 @@ def problem_findings(problem: ProblemResults) -> list[Finding]:
     """What there is to say about one problem, the weightiest first."""
     topics = {
         "focus": _focus.on_one(problem),
-        "best": _search.best(problem),
+        "best": chain(_search.best(problem), _search.guarantee(problem)),
         "ties": _every.ties(problem),
         "resolution": _every.same_answer(problem),
         "given": _search.given(problem),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from benchbench import counted
 from benchbench_plugins.reports.findings._search import hits_tell, is_heuristic, repeats_tell
 from benchbench_plugins.reports.wording import (
+    at_most,
     fixed,
     listed,
     percent,
@@ -30,8 +31,7 @@ def _titles(results: Results, rows: Any) -> str:
 
 def heuristic_labels(results: Results) -> list[str]:
     """The labels of the run's heuristics."""
-    every = (series for problem in results.problems for series in problem.scored.series)
-    return list(dict.fromkeys(s.label for s in every if is_heuristic(s)))
+    return list(dict.fromkeys(s.label for s in results.series if is_heuristic(s)))
 
 
 def proofs(results: Results) -> Iterator[str]:
@@ -46,6 +46,10 @@ def proofs(results: Results) -> Iterator[str]:
         )
     else:
         yield f"Nothing is proven on the {total:,} problems, so a hit only matches the best known."
+    bounded = [each.scored for each in results.problems if each.scored.solver]
+    shares = [each.within(each.q_reference) for each in bounded if not each.proven]
+    if shares and len(bounded) == total and not any(map(math.isnan, shares)):
+        yield f"The best known is within {at_most(max(shares))} of the best possible on each."
     if len(empty := overview[overview["tied_partitions"] == 0]):
         yield f"Nothing gave a partition on {_titles(results, empty)}."
 
@@ -80,8 +84,14 @@ def hits(results: Results) -> Iterator[str]:
         f"{'' if math.isnan(unsteady) else disagree}."
     )
     if label not in leaders:
-        share = percent(means["hit_rate"].max())
-        yield f"Of the heuristics that ran on them all, {listed(leaders)} did so most: {share}."
+        best = f"{percent(means['hit_rate'].max())}, by {listed(leaders)}"
+        yield f"Of the heuristics that ran on them all, the best hit rate is {best}."
+
+
+def can_rank(results: Results) -> bool:
+    """Whether there are several algorithms to rank, on several graphs."""
+    several = len(results.problems) > 1 and results.ranking.samples > 1
+    return several and len(results.ranking.ranks) > 1
 
 
 def ranking(results: Results) -> Iterator[str]:
@@ -149,10 +159,11 @@ def verdicts(results: Results) -> Iterator[str]:
     overview = results.overview
     judged = overview[overview["verdict"] != ""]
     if len(judged):
+        distinct = (judged["verdict"] == "distinct").sum()
+        how = ": they beat rewired graphs, and are still there when nodes are dropped"
         yield (
-            f"The groups are distinct on {(judged['verdict'] == 'distinct').sum():,} of "
-            f"{counted(len(judged), 'problem')} tested: they beat rewired graphs, and are "
-            "still there when nodes are dropped."
+            f"The groups are distinct on {distinct:,} of {counted(len(judged), 'problem')} "
+            f"tested{how if distinct else ''}."
         )
     for word, phrase in (("unclear", "are unclear"), ("chance", "may be chance")):
         if len(rows := judged[judged["verdict"] == word]):

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchbench import counted
-from benchbench_plugins.reports.wording import fixed, listed, quality, target
+from benchbench_plugins.reports.findings._groups import names_of
+from benchbench_plugins.reports.wording import listed, match, quality, target
 
 if TYPE_CHECKING:
     from benchbench import Ints, ProblemResults, ResolutionRange, Results
@@ -62,8 +63,7 @@ def _cores(problem: ProblemResults, cores: Ints, within: float, count: int, comp
 def _nodes(problem: ProblemResults, nodes: Ints) -> str:
     if len(nodes) > _MOST_NAMED:
         return counted(len(nodes), "node")
-    names = [problem.network.names[node] for node in nodes.tolist()]
-    return f"node{'s' * (len(names) > 1)} {listed(names)}"
+    return f"node{'s' * (len(nodes) > 1)} {listed(names_of(problem, nodes))}"
 
 
 def same_answer(problem: ProblemResults) -> Iterator[str]:
@@ -122,9 +122,8 @@ def _advice(ranged: ResolutionRange) -> str:
     [row] = plateaus[plateaus["recommended"]].itertuples()
     same = "the same" if len(chosen.pieces) == 1 else "nearly the same"
     factor = f" (a factor of {chosen.high / chosen.low:.2g})" if chosen.low else ""
-    match = fixed(np.floor(row.resampled * 100 + 1e-9) / 100, 2)
     return (
         f"Prefer a resolution from {span(chosen.low, chosen.high)}, such as {row.resolution:g}: it "
         f"is the widest stretch{factor} with {same} groups, {row.communities:,} of them, that beat "
-        f"chance and are found again when nodes are dropped (match {match})."
+        f"chance and are found again when nodes are dropped (match {match(row.resampled)})."
     )

@@ -29,6 +29,26 @@ def figure(column: str, value: float) -> str:
     )
 
 
+def _settings(problem: ProblemResults) -> list[str]:
+    """The labels that are no rivals of the focus: its time limits, and what it was picked from."""
+    family = problem.entrants.get(problem.focus or "")
+    return [
+        series.label
+        for series in problem.scored.series
+        if problem.entrants[series.label] == family
+        or problem.focus != problem.asked.focus == series.stem
+    ]
+
+
+def _who(label: str, problem: ProblemResults) -> str:
+    count = len({problem.entrants[each] for each in _settings(problem)})
+    return label + f", the best of its {count:,} settings," * (count > 1)
+
+
+def _place(ahead: int, among: int, level: bool) -> str:
+    return f"{'shares' if level else 'has'} rank {ahead + 1} of {among}"
+
+
 def on_one(problem: ProblemResults) -> Iterator[str]:
     """How it stands to the best of its rivals."""
     rows, column = heuristics(problem), problem.asked.rank_by
@@ -40,8 +60,8 @@ def on_one(problem: ProblemResults) -> Iterator[str]:
         why = f": it {mine.skipped}" if mine.skipped else ""
         yield f"{mine.algorithm} gave no partition{why}."
         return
-    family = problem.entrants[mine.algorithm]
-    rivals = [row for row in rows if problem.entrants[row.algorithm] != family]
+    own_settings = _settings(problem)
+    rivals = [row for row in rows if row.algorithm not in own_settings]
     rivals = [row for row in rivals if not math.isnan(problem.shortfall(row))]
     if not rivals or math.isnan(own := problem.shortfall(mine)):
         return
@@ -50,19 +70,14 @@ def on_one(problem: ProblemResults) -> Iterator[str]:
     level = any(problem.shortfall(row) == own for row in rivals)
     values = [figure(column, getattr(row, column)) for row in (mine, rival)]
     yield (
-        f"By {problem.rank_title}, {mine.algorithm} {'shares' if level else 'takes'} place "
-        f"{ahead + 1} of {len(rivals) + 1}: {values[0]}, against {values[1]} for "
+        f"By {problem.rank_title}, {_who(mine.algorithm, problem)} "
+        f"{_place(ahead, len(rivals) + 1, level)}: {values[0]}, against {values[1]} for "
         f"{rival.algorithm}, the best of the others."
     )
     if mine.failed:
         yield f"That leaves out the {counted(mine.failed, 'trial')} that it failed."
-    clock = f"{_timing.clock([problem])}_mean"
-    if column != clock:
-        apart = _timing.timed_apart([problem])
-        times = [
-            _timing.MARK * (row.algorithm in apart) + duration(getattr(row, clock))
-            for row in (mine, rival)
-        ]
+    if column != f"{_timing.clock([problem])}_mean":
+        times = list(map(_timing.speller([problem]), (mine, rival)))
         yield f"A run takes {times[0]} of {_timing.meaning([problem])}, against {times[1]}."
 
 
@@ -77,16 +92,15 @@ def across(results: Results) -> Iterator[str]:
     if focus not in labels or len(labels) < 2:
         return
     ranks = ranked.ranks.set_index("algorithm")["mean_rank"]
-    place = int((ranks < ranks[focus]).sum()) + 1
-    verb = "shares" if (ranks == ranks[focus]).sum() > 1 else "takes"
-    yield f"By {ranked.title}, {focus} {verb} place {place} of {len(labels)} over the problems."
+    place = _place((ranks < ranks[focus]).sum(), len(labels), (ranks == ranks[focus]).sum() > 1)
+    yield f"By {ranked.title}, {_who(focus, results.problems[0])} {place} over the problems."
     pairs = {
         (pair.rival if pair.algorithm == focus else pair.algorithm): pair
         for pair in ranked.comparisons.itertuples()
         if focus in (pair.algorithm, pair.rival)
     }
-    entrants = results.problems[0].entrants
-    rival = next((each for each in labels if entrants.get(each) != entrants.get(focus)), None)
+    own_settings = _settings(results.problems[0])
+    rival = next((each for each in labels if each not in own_settings), None)
     if ranked.samples > 1 and rival:
         yield _against(focus, rival, pairs[rival], ranked.samples)
     if not ranked.friedman_p > LEVEL:

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from benchbench import counted
-from benchbench_plugins.reports.wording import fixed, listed, percent, quality
+from benchbench_plugins.reports.wording import listed, match, percent, quality
 
 if TYPE_CHECKING:
     from benchbench import Ints, ProblemResults
 
 UNSTEADY = 0.8
 """Nodes with a lower stability are counted and marked."""
+_LARGEST_CLASS = 300
+"""A survey of more people is too large for a page that names them all."""
 
 _VERDICTS = {
     "distinct": (
@@ -28,11 +30,17 @@ _VERDICTS = {
     "chance": "The groups may be chance.",
 }
 _UNSTEADY_NAMED = 5
-_MOST_CHOOSERS = 2000
+_STEADY = 0.95
 
 
 def names_of(problem: ProblemResults, nodes: Ints) -> list[str]:
     return [problem.network.names[node] for node in nodes.tolist()]
+
+
+def is_class(problem: ProblemResults) -> bool:
+    """Whether it is a survey that the page answers in everyday words."""
+    small = problem.network.graph.n_nodes <= _LARGEST_CLASS
+    return problem.network.survey and small and bool(problem.choices) and problem.best is not None
 
 
 def verdict(problem: ProblemResults) -> Iterator[str]:
@@ -58,11 +66,10 @@ def verdict(problem: ProblemResults) -> Iterator[str]:
         f"(p = {test.p_value:.2g})."
     )
     if judged.word in ("distinct", "unclear"):
-        # Rounded down, so that a match just short of the mark is not printed as the mark.
-        match = fixed(np.floor(judged.resampled * 100 + 1e-9) / 100, 2)
+        blended = " of groups that blend into each other" * (judged.needed > judged.SURVIVES)
         yield (
-            f"Without a fifth of the nodes, the groups are found again with a match of {match}; "
-            f"distinct takes {judged.SURVIVES}."
+            "Without a fifth of the nodes, the groups are found again with a match of "
+            f"{match(judged.resampled)}; distinct takes {judged.needed}{blended}."
         )
 
 
@@ -82,10 +89,12 @@ def stability(problem: ProblemResults) -> Iterator[str]:
     if consensus is None or sum((series.partition >= 0).sum() for series in problem.pool) < 2:
         return
     steadiness = consensus.stability
-    weakest = np.argsort(steadiness, kind="stable")[:_UNSTEADY_NAMED]
-    weakest = weakest[steadiness[weakest] < 1]
-    if not len(weakest):
+    if steadiness.min() == 1:
         yield f"All {pooled(problem)} give the same groups."
+        return
+    weakest = np.argsort(steadiness, kind="stable")[:_UNSTEADY_NAMED]
+    if not len(weakest := weakest[steadiness[weakest] < _STEADY]):
+        yield f"Over {pooled(problem)}, no node's stability is under {_STEADY:.0%}."
         return
     count = len(unsteady(problem))
     if 0 < count < len(weakest):
@@ -110,13 +119,18 @@ def stability(problem: ProblemResults) -> Iterator[str]:
 
 
 def choices(problem: ProblemResults) -> Iterator[str]:
-    counts = problem.choices
-    if counts is None or len(counts.made) > _MOST_CHOOSERS or not counts.made.any():
+    counts, survey = problem.choices, problem.network.survey
+    if counts is None or not counts.made.any():
         return
     yield (
-        f"Reading arcs as choices, {percent(counts.reciprocity, 0)} of {counts.made.sum():,} are "
-        f"returned, making {counted(len(counts.pairs), 'mutual pair')}."
+        f"Of {counted(counts.made.sum(), 'choice' if survey else 'arc')}, "
+        f"{percent(counts.reciprocity, 0)} are returned, making "
+        f"{counted(len(counts.pairs), 'mutual pair')}."
     )
+    if not survey:
+        if len(counts.made) <= _LARGEST_CLASS:
+            yield "If they are people's choices, `--survey` gives a page that reads them so."
+        return
     # Someone left off this list is someone whom a teacher does not look in on.
     unchosen = listed(names_of(problem, np.flatnonzero(counts.received == 0)), most=20)
     yield f"Chosen by nobody: {unchosen}." if unchosen else "Everyone was chosen."

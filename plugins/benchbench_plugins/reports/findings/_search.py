@@ -11,9 +11,9 @@ import numpy as np
 from benchbench import counted
 from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.wording import (
+    at_most,
     better,
     bound,
-    duration,
     fixed,
     interval,
     listed,
@@ -78,6 +78,10 @@ def best(problem: ProblemResults) -> Iterator[str]:
         if scored.solver:
             limit = bound(scored.q_upper, goal)
             yield f"It is not proven: {scored.solver} showed only that {goal.symbol} is {limit}."
+            if share := at_most(scored.within(scored.q_reference)):
+                yield f"So it is within {share} of the best possible."
+        elif scored.q_upper == scored.q_reference:
+            yield "No solver proved it, but it places every pair of nodes as well as can be."
         else:
             yield f"It is not proven, so a {better(goal)} {goal.symbol} may exist."
 
@@ -89,6 +93,16 @@ def given(problem: ProblemResults) -> Iterator[str]:
             best, value = target(scored.proven, symbol), quality(row.q_mean, 4, scored.q_reference)
             place = best if row.hits else f"{small(row.gap_mean)} from {best}"
             yield f"The labels {row.algorithm} have {symbol} = {value}, which is {place}."
+
+
+def guarantee(problem: ProblemResults) -> Iterator[str]:
+    """How far from the optimum the leading algorithm can be, where only a bound is known."""
+    scored, rows = problem.scored, heuristics(problem)
+    if scored.proven or not scored.solver or not rows:
+        return
+    row = min(rows, key=lambda row: (row.algorithm != problem.focus, row.gap_mean))
+    if row.gap_mean and (share := at_most(scored.within(row.q_mean))):
+        yield f"The {'mean ' * (row.trials > 1)}run of {row.algorithm} is within {share}."
 
 
 def hits(problem: ProblemResults) -> Iterator[str]:
@@ -169,12 +183,10 @@ def cost(problem: ProblemResults) -> Iterator[str]:
     rows = [row for row in heuristics(problem) if row.trials > 1 and not np.isnan(row.seconds_99)]
     if not rows or all(row.hit_rate == 1 for row in rows):
         return
-    time = attrgetter(f"{_timing.clock([problem])}_99")
-    quickest, apart = sorted(rows, key=time)[:3], _timing.timed_apart([problem])
+    clock, spelt = _timing.clock([problem]), _timing.speller([problem], "99")
+    quickest = sorted(rows, key=attrgetter(f"{clock}_99"))[:3]
     costs = (
-        f"{counted(row.restarts_99, 'run')} of {row.algorithm} "
-        f"({_timing.MARK * (row.algorithm in apart)}{duration(time(row))})"
-        for row in quickest
+        f"{counted(row.restarts_99, 'run')} of {row.algorithm} ({spelt(row)})" for row in quickest
     )
     yield (
         "At the low end of each hit rate's interval, a 99% chance of the optimum takes "

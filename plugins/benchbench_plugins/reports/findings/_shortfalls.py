@@ -33,9 +33,8 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
         yield from _failures(label, runs)
         if reasons := [series.skipped for series in runs if series.skipped]:
             skipping.setdefault(f"{on(len(reasons))}: {_brief(reasons[0])}", []).append(label)
-        unused = [s.ignored for s in runs if s.ignored and not (s.skipped or s.baseline)]
         by_count: dict[int, list[str]] = {}
-        for feature, count in Counter(part for ignored in unused for part in ignored).items():
+        for feature, count in Counter(part for s in runs for part in s.handicaps).items():
             if feature != "objective":
                 by_count.setdefault(count, []).append(feature)
         for count, features in by_count.items():
@@ -60,7 +59,7 @@ def _other_aims(problems: list[ProblemResults]) -> Iterator[str]:
     missed: dict[str, dict[str, None]] = {}
     for problem in problems:
         for series in problem.scored.series:
-            if "objective" in series.ignored and not (series.skipped or series.baseline):
+            if "objective" in series.handicaps:
                 own = series.optimises.replace("_", " ")
                 who = series.label + f" (made for {own})" * bool(own)
                 missed.setdefault(who, {})[problem.objective.title] = None

@@ -42,13 +42,14 @@ def _numeric(curve: Any) -> bool:
     return all(type(value) in (int, float) for value in curve["value"].tolist())
 
 
-def _where(curve: Any, holds: Callable[[Any], bool]) -> str:
-    """The values at which something holds, with neighbouring numbers as a range."""
+def _where(curve: Any, holds: Any) -> str:
+    """The values of the rows for which something holds, with neighbouring numbers as a range."""
+    points = list(zip(curve["value"].tolist(), holds, strict=True))
     if not _numeric(curve):
-        return listed(row.value for row in curve.itertuples() if holds(row))
-    runs = groupby(curve.sort_values("value").itertuples(), key=holds)
-    held = [[row.value for row in run] for flag, run in runs if flag]
-    return listed(f"{run[0]} to {run[-1]}" if len(run) > 1 else run[0] for run in held)
+        return listed(value for value, held in points if held)
+    runs = groupby(sorted(points), key=lambda point: point[1])
+    spans = [[value for value, _ in run] for held, run in runs if held]
+    return listed(f"{run[0]} to {run[-1]}" if len(run) > 1 else run[0] for run in spans)
 
 
 def _recovery(results: Results, curves: Any) -> str:
@@ -57,12 +58,11 @@ def _recovery(results: Results, curves: Any) -> str:
     problems = results.overview[results.overview["objective"] == objective]
     recovered = problems["relation"].isin(["equals", "ties"]) & problems["q_truth"].notna()
 
-    def holds(row: Any) -> bool:
-        posed = (problems["resolution"] == row.resolution) | math.isnan(row.resolution)
-        return bool(recovered[posed & (problems["family"] == row.family)].all())
-
-    by_resolution = curves.groupby("resolution", dropna=False)
-    spans = {resolution: _where(curve, holds) for resolution, curve in by_resolution}
+    spans = {}
+    for resolution, curve in curves.groupby("resolution", dropna=False):
+        posed = (problems["resolution"] == resolution) | math.isnan(resolution)
+        missed = problems["family"][posed & ~recovered]
+        spans[resolution] = _where(curve, ~curve["family"].isin(missed))
     if not any(spans.values()):
         return ""
     cases = (
@@ -82,21 +82,17 @@ def _headline(results: Results) -> list[Measure]:
 def _ranges(results: Results, curves: Any) -> str:
     """Say for each algorithm where it finds the true groups, and where it is unsteady."""
     first = curves.iloc[0]
-    tests: dict[str, Callable[[Any], bool]] = {
-        f"{measure.title} is at least {_ACCURATE}": lambda row: (
-            getattr(row, _headline(results)[0].mean) >= _ACCURATE
-        )
+    tests = {
+        f"{measure.title} is at least {_ACCURATE}": curves[measure.mean] >= _ACCURATE
         for measure in _headline(results)[:1]
     }
-    tests |= {
-        f"two runs are less than {_ACCURATE} alike": lambda row: row.similarity < _ACCURATE,
-        "every run returns one single group": lambda row: row.communities_mean == 1,
-    }
+    tests[f"two runs are less than {_ACCURATE} alike"] = curves["similarity"] < _ACCURATE
+    tests["every run returns one single group"] = curves["communities_mean"] == 1
     claims = []
     for claim, holds in tests.items():
         by_span: dict[str, list[str]] = {}
         for label, curve in curves.groupby("algorithm", sort=False):
-            if span := _where(curve, holds):
+            if span := _where(curve, holds[curve.index]):
                 by_span.setdefault(span, []).append(label)
         if cases := [f"{span} with {listed(labels)}" for span, labels in by_span.items()]:
             claims.append(f"{claim} for {first.parameter} = {'; '.join(cases)}")

@@ -10,7 +10,6 @@ from benchbench_plugins.reports.findings._search import heuristics
 from benchbench_plugins.reports.wording import (
     better,
     fixed,
-    is_survey,
     listed,
     quality,
     target,
@@ -46,7 +45,7 @@ def agreement(problem: ProblemResults) -> Iterator[str]:
     goal, best = problem.objective, scored.q_reference
     if scored.q_truth is not None and row["relation"] not in ("equals", "ties"):
         yield f"The {true(problem)} groups have {goal.symbol} = {quality(scored.q_truth, 4, best)}."
-    if is_survey(problem):
+    if problem.network.survey:
         return
     partitions, misses = scored.partitions, [row for row in heuristics(problem) if row.gap_mean > 0]
     cases = [
@@ -73,7 +72,7 @@ def usually_misplaced(problem: ProblemResults) -> dict[str, list[str]]:
 
 
 def misplaced(problem: ProblemResults) -> Iterator[str]:
-    if is_survey(problem):  # Nobody is in the wrong group for having friends at another table.
+    if problem.network.survey:  # Nobody is in the wrong group for having friends at another table.
         return
     by_nodes: dict[tuple[str, ...], list[str]] = {}
     for label, nodes in usually_misplaced(problem).items():

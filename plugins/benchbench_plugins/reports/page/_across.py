@@ -19,7 +19,7 @@ from benchbench_plugins.reports._charts.sweeps import (
     sweeps_of,
     thinned,
 )
-from benchbench_plugins.reports.findings._across import LEVEL
+from benchbench_plugins.reports.findings._across import LEVEL, can_rank
 from benchbench_plugins.reports.findings._objectives import contenders
 from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Table, cells
 from benchbench_plugins.reports.wording import (
@@ -176,7 +176,7 @@ def _timed_apart(results: Results) -> str:
 
 def ranking(results: Results, styles: Styles) -> Iterator[Block]:
     ranked = results.ranking
-    if not ranks.can_rank(results):
+    if not can_rank(results):
         return
     pairs, differ = ranked.comparisons, not ranked.friedman_p > LEVEL
     yield Block("ranks", "Mean ranks", ranks.explained(results), {(): ranks.ranks(results, styles)})

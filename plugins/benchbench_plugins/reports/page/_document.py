@@ -17,6 +17,7 @@ from benchbench_plugins.reports._charts import render
 from benchbench_plugins.reports._charts.styles import Styles, algorithm_styles
 from benchbench_plugins.reports._charts.vega import NARROW
 from benchbench_plugins.reports.findings import problem_findings, run_findings
+from benchbench_plugins.reports.findings._groups import is_class
 from benchbench_plugins.reports.page import (
     _across,
     _costs,
@@ -31,7 +32,6 @@ from benchbench_plugins.reports.wording import (
     at_resolution,
     better,
     bound,
-    is_survey,
     named,
     quality,
     title_of,
@@ -48,10 +48,10 @@ _TOPICS_OF = {
     "compared": ("flaws",),
     "repeats": ("causes",),
     "groups": ("ties",),
-    "truth": ("misplaced", "limit"),
+    "truth": ("misplaced",),
     "sweeps": ("sweep",),
     "time": ("budget", "growth"),
-    "resolution": ("resolution",),
+    "resolution": ("resolution", "limit"),
 }
 """Findings that stand beside their charts, so that the page opens with few."""
 _VERDICTS = {"distinct": "distinct", "unclear": "unclear", "chance": "maybe chance"}
@@ -109,7 +109,7 @@ def document(results: Results) -> str:
             ),
         ]
         part = _placed(findings, sections) | {"tiles": _run_tiles(results)}
-        surveys = all(map(_has_answers, results.problems))
+        surveys = all(map(is_class, results.problems))
         template = templates.get_template("page.html")
         return template.render(context | part, details=details, surveys=surveys)
 
@@ -207,7 +207,7 @@ def _problem(
     part: dict[str, Any] = {"tiles": list(_tiles(problem)), "sections": sections}
     # A notice can quote a file's headings, and a file without any has names there.
     part["notices"] = [] if results.anonymized else [*network.notices, *network.named_notices]
-    if _has_answers(problem):
+    if is_class(problem):
         evidence = list(_groups.evidence(problem, detail))
         sections.append(Section("groups", "How firm are the groups?", evidence))
         return part | {
@@ -226,10 +226,6 @@ def _problem(
         ),
     ]
     return part | {"read": network.describe()}
-
-
-def _has_answers(problem: ProblemResults) -> bool:
-    return is_survey(problem) and problem.best is not None
 
 
 def _tiles(problem: ProblemResults) -> Iterator[Tile]:
@@ -264,7 +260,7 @@ def _run_tiles(results: Results) -> list[Tile]:
 
 def _trials_tile(summary: Any) -> Tile:
     failed = summary["failed"].sum()
-    note = f"of {counted(summary['algorithm'].nunique(), 'algorithm')}"
+    note = f"of {counted(summary['algorithm'][summary['trials'] > 0].nunique(), 'algorithm')}"
     return Tile(
         "Trials", f"{summary['trials'].sum():,}", note + (f"; {failed:,} failed" if failed else "")
     )

@@ -97,7 +97,7 @@ def _firmness(problem: ProblemResults) -> Iterator[Block]:
     meanings = {
         "Across runs": f"is the mean stability of its members over {pooled(problem)}",
         "Without some nodes": "is how well it is found again once a fifth of the nodes are "
-        f"dropped; {problem.verdict.SURVIVES} or more is firm",
+        f"dropped; {problem.verdict.needed} or more is firm",
         "Mostly": f"is its commonest {true(problem)} group",
     }
     reading = [f"“{name}” {text}." for name, text in meanings.items() if name in table.columns]
@@ -152,7 +152,7 @@ def _least_steady(problem: ProblemResults, detail: Detail) -> Block:
     algorithms = placements["algorithm"].iloc[:: len(overall)].tolist()[: detail.algorithms]
     each = placements["stability"].to_numpy().reshape(-1, len(overall))[: detail.algorithms]
     rows, shares = ["The pool", *algorithms], np.vstack([overall[nodes], each[:, nodes]])
-    if len(algorithms) == 1:
+    if len(problem.pool) == 1 and problem.pool[0].label in algorithms:
         rows, shares = algorithms, shares[1:]
     names = [problem.network.names[node] for node in nodes.tolist()]
     reading = (

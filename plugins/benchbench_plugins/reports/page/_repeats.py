@@ -28,8 +28,8 @@ def instability(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
     if causes := {cause: shares for cause, shares in causes.items() if not np.isnan(shares).all()}:
         reading = (
             "The chance that two runs disagree when only the seed, or only the order of the nodes, "
-            "differs. A dash means that it was not varied. Where the seed shuffles the nodes, "
-            "both measure one cause."
+            "differs. A dash means that no two differ in that alone. Where the seed shuffles the "
+            "nodes, both measure one cause."
         )
         chart = charts.causes([row.algorithm for row in rows], causes, styles)
         yield Block("instability", "Seed or node order?", reading, {(): chart})
@@ -85,9 +85,12 @@ def landscape(problem: ProblemResults) -> Iterator[Block]:
         **{heading: cells(pooled[name], three) for heading, name in scores.items()},
         "Commonest for": [listing(usual.get(each, []), 2) for each in pooled["partition"]],
     }
+    heading, which = "The commonest answers", "The commonest distinct partitions"
+    if pooled["trials"].max() == 1:
+        heading, which = "Some of the answers", "No partition came twice. These are some of those"
     reading = (
-        f"The commonest distinct partitions in {pooled_runs(problem)}, with equal weight for each "
+        f"{which} in {pooled_runs(problem)}, with equal weight for each "
         "algorithm. A small gap with a low likeness to the best is a different reading of the "
         f"graph that scores almost as well as {target(problem.scored.proven, goal.symbol)}."
     )
-    yield Block("landscape", "The commonest answers", reading, {(): Table(columns)}, "full")
+    yield Block("landscape", heading, reading, {(): Table(columns)}, "full")

@@ -87,7 +87,7 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
 
 
 def _who(problem: ProblemResults, row: Any, series: Series, style: Style) -> Cell:
-    ignored = [] if row.skipped or series.baseline else series.ignored
+    ignored = series.handicaps
     unused = ", ".join(what for what in ignored if what != "objective")
     warnings = [
         row.skipped and f"skipped: {row.skipped}",

@@ -13,7 +13,9 @@ from benchbench_plugins.reports._charts.groupings import best_grouping
 from benchbench_plugins.reports._charts.network import BY_GROUPS, Drawing, groups_as_nodes
 from benchbench_plugins.reports._charts.styles import Styles, algorithm_styles
 from benchbench_plugins.reports._charts.vega import Chart
+from benchbench_plugins.reports.findings._across import can_rank
 from benchbench_plugins.reports.leaderboards import latex_text
+from benchbench_plugins.reports.page._blocks import FULL
 from benchbench_plugins.reports.paper._tables import slug
 from benchbench_plugins.reports.wording import title_of
 
@@ -21,7 +23,6 @@ _PIXELS, _POINTS = 330, 241
 """A column of 85 mm, at which the charts' 11-pixel labels are 8 points."""
 _PLOT_HEIGHT = 190
 _MOST_OF_A_KIND, _MOST_POINTS = 12, 600
-_MOST_NODES, _MOST_EDGES = 500, 5000
 
 
 class _Figure(NamedTuple):
@@ -70,7 +71,7 @@ def _float(name: str, caption: str) -> str:
 
 
 def _ranks(results: Results, styles: Styles) -> Iterator[_Figure]:
-    if ranks.can_rank(results):
+    if can_rank(results):
         yield _Figure("ranks", ranks.explained(results), ranks.ranks(results, styles))
 
 
@@ -129,10 +130,10 @@ def _networks(results: Results) -> Iterator[_Figure]:
     for problem in (each for each, new in zip(results.problems, first, strict=True) if new):
         if problem.best is None:
             continue
-        name, graph = title_of(results, problem), problem.network.graph
+        name = title_of(results, problem)
         best = "an optimal" if problem.scored.proven else "the best known"
         caption = f"{name}: {best} partition by {problem.objective.title}. "
-        if graph.n_nodes <= _MOST_NODES and graph.n_edges <= _MOST_EDGES:
+        if FULL.draws(problem):
             chart = Drawing(problem).chart(best_grouping(problem, np.empty(0, int), ""))
             caption += "Groups are drawn apart, so the gaps are no evidence for them."
         else:

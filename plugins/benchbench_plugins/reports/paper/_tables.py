@@ -15,9 +15,11 @@ from benchbench_plugins.reports.wording import better, fixed, listed, quality, t
 
 _MOST_COLUMNS, _MOST_LINES = 6, 44
 _PROVEN, _FAILED, _AVERAGED, _MISSING = r"$^{*}$", r"$^{\dagger}$", r"$^{\S}$", "--"
+_HANDICAPPED = r"$^{\ddagger}$"
 _NOTES = {
     _PROVEN: "A proven optimum, which for an algorithm every trial reached.",
     _FAILED: "Some trials failed, and are left out.",
+    _HANDICAPPED: "It optimises something else, or ignored the weights, direction or resolution.",
     _AVERAGED: "Means over graphs that differ only in their seed; the deviation is between those.",
 }
 
@@ -125,6 +127,7 @@ def _entry(rows: list[Any], measure: Measure | None, proven: bool) -> _Entry | N
     spread = means.std(ddof=1) if len(rows) > 1 else getattr(rows[0], f"{stem}_std")
     marks = _PROVEN * (proven and all(row.hit_rate == 1 for row in rows))
     marks += _FAILED * any(row.failed for row in rows)
+    marks += _HANDICAPPED * any(row.series.handicaps for row in rows)
     series = rows[0].series
     return _Entry(means.mean(), spread, marks, not (series.exact or series.baseline))
 
