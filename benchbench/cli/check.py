@@ -1,13 +1,12 @@
 """`bench check`."""
 
-import textwrap
 from collections import Counter
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from benchbench.cli.options import Plugins
-from benchbench.workflows.terminal import printable_lines
+from benchbench.workflows.terminal import paragraph, printable_lines
 
 
 def command(
@@ -26,8 +25,7 @@ def command(
         print(printable_lines(checked.algorithm))
         for name, verdict in checked.verdicts.items():
             outcomes[verdict.outcome] += 1
-            line = printable_lines(f"  {verdict.outcome:<8} {name:<18} {verdict.message}")
-            print(textwrap.fill(line, 80, subsequent_indent=" " * 30))
+            print(paragraph(verdict.message, f"  {verdict.outcome:<8} {name:<18} "))
     print(f"{outcomes['ok']} passed, {outcomes['FAILED']} failed, {outcomes['skipped']} skipped.")
     if outcomes["FAILED"]:
         raise Exit(1)

@@ -1,11 +1,10 @@
 """`bench list`."""
 
-import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from benchbench.cli.options import Plugins
-from benchbench.workflows.terminal import printable_lines
+from benchbench.workflows.terminal import paragraph, printable_lines
 
 if TYPE_CHECKING:
     from benchbench.plugin.kinds import Plugin
@@ -25,8 +24,7 @@ def command(plugins: Plugins = None) -> None:
         for plugin in sorted(registry.all(kind), key=lambda plugin: plugin.name):
             margin = f"  {plugin.name} ".ljust(len(_INDENT))
             for fact in list(filter(None, _facts(plugin))) or [""]:
-                wrapped = textwrap.fill(fact, 80, initial_indent=margin, subsequent_indent=_INDENT)
-                lines.append(wrapped or margin.rstrip())
+                lines.append(paragraph(fact, margin, _INDENT))
                 margin = _INDENT
         sections.append("\n".join(lines))
     if registry.replacing:

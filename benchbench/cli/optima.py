@@ -1,10 +1,9 @@
 """How `bench optimum` prints groups, a list of optima and the pieces of a range."""
 
-import textwrap
 from typing import TYPE_CHECKING, Any
 
 from benchbench.phrases import counted, first_few
-from benchbench.workflows.terminal import printable_lines
+from benchbench.workflows.terminal import paragraph, printable_lines
 
 if TYPE_CHECKING:
     from benchbench.problems.objective import Goal
@@ -20,8 +19,7 @@ def print_groups(groups: list[list[str]], what: str = "groups") -> None:
         print(f"--json lists the {what}.")
         return
     for number, names in enumerate(groups, 1):
-        line = printable_lines(f"{number}: {', '.join(names)}")
-        print(textwrap.fill(line, 80, subsequent_indent="   "))
+        print(paragraph(", ".join(names), f"{number}: "))
 
 
 def print_listing(found: "Optimum", goal: "Goal") -> None:

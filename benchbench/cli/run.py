@@ -1,7 +1,6 @@
 """`bench run`."""
 
 import os
-import textwrap
 from collections import Counter
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,7 +17,7 @@ from benchbench.cli.options import (
     with_graph_options,
 )
 from benchbench.errors import at
-from benchbench.workflows.terminal import Terminal, printable_lines
+from benchbench.workflows.terminal import Terminal, paragraph, printable_lines
 
 if TYPE_CHECKING:
     from benchbench.workflows.publish import Published
@@ -108,18 +107,8 @@ def show(published: "Published") -> None:
     """Print a run's findings and where its files are, and exit 1 if anything failed."""
     results = published.results
     where = min(os.path.relpath(results.folder), str(results.folder), key=len)
-    files = textwrap.fill(
-        _listed(published.files),
-        78,
-        initial_indent="  ",
-        subsequent_indent="  ",
-        break_on_hyphens=False,
-    )
-    print(
-        printable_lines(
-            "\n\n".join([*map(str.rstrip, published.text), f"Wrote to {where}:\n{files}"])
-        )
-    )
+    wrote = f"Wrote to {where}:\n{paragraph(_listed(published.files), '  ')}"
+    print(printable_lines("\n\n".join([*map(str.rstrip, published.text), wrote])))
     if results.failed or published.faults:
         raise Exit(1)
 

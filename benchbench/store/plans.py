@@ -42,14 +42,13 @@ class ChangedGraph(InputError):
 
 def save_plan(store: Store, purpose: Purpose, plan: Plan) -> None:
     """Keep a plan in place of the last one."""
-    networks = {problem.network.label: problem.network for problem in plan.problems}
     series = [each for problem in plan.problems for each in problem.series if each.seeds]
     record = {
         "name": plan.name,
         "config": plan.config,
         # Series share one list of seeds, which may be long; an exact one takes its first.
         "seeds": max((each.seeds or [] for each in series), key=len, default=[]),
-        "networks": [_network_record(store, network) for network in networks.values()],
+        "networks": [_network_record(store, network) for network in plan.networks],
         "problems": [
             {
                 "network": problem.network.label,

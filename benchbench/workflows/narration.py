@@ -1,7 +1,6 @@
 """Words an explained trial for someone checking hand work."""
 
 import math
-import textwrap
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -13,9 +12,8 @@ from benchbench.phrases import counted, first_few
 from benchbench.plugin.answers import Step
 from benchbench.problems.modularity import MODULARITY
 from benchbench.workflows.explain import Explanation
-from benchbench.workflows.terminal import printable_lines
+from benchbench.workflows.terminal import paragraph
 
-_WIDTH = 80
 _MOST_EDGES_FOR_FRACTIONS = 200
 _MOST_NODES_FOR_PARTITIONS = 16
 _NAMES_IN_A_MENTION = 12
@@ -46,7 +44,7 @@ class _Narrator:
         decimal = f" = {self._objective.values(q):.6f}" if self._unit else ""
         yield f"Answer: {self._symbol} = {self._q(q)}{decimal} with {counted(len(groups), 'group')}"
         for number, group in enumerate(groups, 1):
-            yield _wrapped(f"{number}: ", self._listed(group))
+            yield paragraph(self._listed(group), f"{number}: ")
 
     def _heading(self) -> Iterator[str]:
         trial, series = self._trial, self._trial.series
@@ -55,12 +53,12 @@ class _Narrator:
         tuned = goal.resolution != 1 and not math.isnan(goal.resolution)
         resolution = f", {goal.label}" * (goal.label != MODULARITY)
         resolution += f", resolution {goal.resolution:.15g}" * tuned
-        yield _wrapped("", f"{series.label} on {trial.network.label}{seed}{resolution}")
+        yield paragraph(f"{series.label} on {trial.network.label}{seed}{resolution}")
         if len(trial.order) <= _MOST_NODES_FOR_PARTITIONS:
-            yield _wrapped("Order: ", self._listed(trial.order.tolist()))
+            yield paragraph(self._listed(trial.order.tolist()), "Order: ")
         if series.ignored:
             ignored = " and ".join(f"the {feature}" for feature in series.ignored)
-            yield _wrapped("", f"It ignores {ignored}; {self._symbol} and gains do not.")
+            yield paragraph(f"It ignores {ignored}; {self._symbol} and gains do not.")
         if goal.lower_is_better:
             yield f"A lower {self._symbol} is better, so a good step has a negative gain."
 
@@ -83,9 +81,9 @@ class _Narrator:
             figures = "".join(
                 f"{cell:>{width}}  " for cell, width in zip(cells, widths, strict=True)
             )
-            yield _wrapped(figures, note)
+            yield paragraph(note, figures)
             if partition:
-                yield _wrapped(" " * (len(figures) + 2), partition)
+                yield paragraph(partition, " " * (len(figures) + 2))
 
     def _note(self, step: Step) -> str:
         first, *pieces = step.note.split("{}")
@@ -121,9 +119,3 @@ class _Narrator:
 
 def _groups(labels: Ints) -> list[list[int]]:
     return [np.flatnonzero(labels == group).tolist() for group in range(labels.max() + 1)]
-
-
-def _wrapped(start: str, text: str) -> str:
-    indents = {"initial_indent": start, "subsequent_indent": " " * len(start)}
-    wrapper = textwrap.TextWrapper(_WIDTH, break_on_hyphens=False, **indents)  # type: ignore[arg-type]
-    return wrapper.fill(printable_lines(text)) or start.rstrip()

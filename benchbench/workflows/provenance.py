@@ -20,7 +20,6 @@ def manifest_of(plan: Plan, calls: Calls, registry: Registry) -> dict[str, Any]:
     shipments = {call.shipment.name: call.shipment for call in calls.values()}
     versions = {name: v for call in calls.values() for name, v in call.shipment.versions.items()}
     versions |= _versions_behind_the_rest(plan, registry)
-    networks = {problem.network.label: problem.network for problem in plan.problems}
     return {
         "format": FORMAT,
         "config": plan.config,
@@ -32,8 +31,8 @@ def manifest_of(plan: Plan, calls: Calls, registry: Registry) -> dict[str, Any]:
             "memory_gb": round(psutil.virtual_memory().total / 2**30),
         },
         "graphs": {
-            label: {"read": network.describe(), "sha256": network.graph.digest, **network.facts}
-            for label, network in networks.items()
+            each.label: {"read": each.describe(), "sha256": each.graph.digest, **each.facts}
+            for each in plan.networks
         },
         "algorithms": {name: each.fingerprint for name, each in shipments.items()},
     }

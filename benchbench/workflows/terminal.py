@@ -23,9 +23,13 @@ def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
 
 
-def paragraph(text: str) -> str:
-    """Printable text, wrapped to 80 columns."""
-    return textwrap.fill(printable(text), 80, break_on_hyphens=False)
+def paragraph(text: str, first: str = "", rest: str | None = None) -> str:
+    """Printable text in 80 columns, after a margin `first`, and under it or after `rest`."""
+    rest = " " * len(first) if rest is None else rest
+    lines = textwrap.fill(
+        printable(text), 80, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+    )
+    return lines or first.rstrip()
 
 
 class Terminal:

@@ -67,9 +67,8 @@ def verify(folder: str | Path, *, plugins: Sequence[str | Path | Plugin] = ()) -
 def _verdicts(
     solves: list[tuple[ProblemPlan, SeriesPlan]], store: Store, registry: Registry
 ) -> Iterator[Verdict]:
-    verifiers = {each.name: each.check_certificate for each in registry.all(Algorithm)}
     for problem, series in solves:
-        subject, check = f"{problem.title}, {series.label}", verifiers.get(series.name)
+        subject, check = f"{problem.title}, {series.label}", _verifier(series, registry)
         solution = store.grid(series).solution
         bounds = solution and solution.certificate and check and _asks_for(check, "bound")
         if not (solution and (solution.proven or bounds)):
@@ -105,8 +104,7 @@ def _verdict(subject: str, check: Callable[..., str], *arguments: object) -> Ver
 def _checked_range(problem: ProblemPlan, store: Store, registry: Registry) -> str:
     """At each proven turn, the two partitions that meet there tie, and one is optimal."""
     assert problem.sweep
-    objective, name = objective_of(problem, registry), problem.sweep.name
-    check = {each.name: each.check_certificate for each in registry.all(Algorithm)}.get(name)
+    objective, check = objective_of(problem, registry), _verifier(problem.sweep, registry)
     pieces = read_pieces(problem, objective, store)
     assert pieces
     proofs = zip(pieces.turns, pieces.proven_turns, certificates(problem, store), strict=True)
@@ -120,6 +118,10 @@ def _checked_range(problem: ProblemPlan, store: Store, registry: Registry) -> st
             _check(check, there, meeting[0], certificate, None)
     count, total = sum(pieces.proven), counted(len(pieces.proven), "piece")
     return f"{'' if all(pieces.proven) else f'{count:,} of '}{total}, each optimal from end to end"
+
+
+def _verifier(series: SeriesPlan, registry: Registry) -> Function | None:
+    return {each.name: each.check_certificate for each in registry.all(Algorithm)}.get(series.name)
 
 
 def _asks_for(check: Function, argument: str) -> bool:
