@@ -33,8 +33,8 @@ def connected(n_nodes: int, sources: Ints, targets: Ints) -> Ints:
     >>> connected(5, np.array([4, 1]), np.array([0, 3])).tolist()
     [0, 1, 2, 1, 0]
     """
-    # Each round hangs every tree under its lowest neighbour. scipy's search takes 7 times as long
-    # on 30 nodes and twice as long on a million edges, after 0.17 s to import it.
+    # Each round hangs every tree under its lowest neighbour. scipy's search takes 6 times as long
+    # on 30 nodes and 1.7 times on a million edges, after 0.17 s to import it.
     nodes = np.arange(n_nodes, dtype=np.result_type(sources, targets))
     root = nodes.copy()
     while len(sources):

@@ -93,7 +93,7 @@ def _home_of(store: Store) -> str:
 def _try_elsewhere(source: FileSource) -> None:
     """Raise if loading the file kills or hangs a worker.
 
-    Mere definitions are spared the trial, which adds 0.2 s to every command. Syntax that
+    Mere definitions are spared the trial, which adds 0.3 s to every command. Syntax that
     `_only_defines` does not know gets it.
     """
     if not all(map(_only_defines, parsed(source.path).body)):

@@ -102,6 +102,14 @@ def test_a_broken_file_stops_only_a_run_that_asks_for_it(bench, write):
     assert "not_installed_anywhere" in bench("list").out
 
 
+@pytest.mark.parametrize("fatal", ["os._exit(3)", "def f(graph, library=os._exit(3)): ..."])
+def test_a_file_that_ends_its_process_while_loading_is_only_broken(write, fatal):
+    write("plugins/fatal.py", f"import os\n{fatal}")
+    listed = subprocess.run([sys.executable, "-m", "benchbench", "list"], capture_output=True)
+    assert listed.returncode == 0
+    assert b"exited with status 3" in b" ".join((listed.stdout + listed.stderr).split())
+
+
 def test_two_plugins_with_one_name_are_both_named(bench, write):
     write("plugins/a.py", HALVES)
     write("plugins/b.py", HALVES)

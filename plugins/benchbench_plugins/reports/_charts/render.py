@@ -9,6 +9,7 @@ from pathlib import Path
 import vl_convert
 from platformdirs import user_cache_path
 
+from benchbench import isolated
 from benchbench_plugins.reports._charts.vega import Chart
 
 _EXPORT = "window.vegaEmbed = vegaEmbed;"
@@ -36,7 +37,7 @@ def for_print(chart: Chart, width: int, points: float) -> tuple[str, bytes]:
 
 def script() -> str:
     """Vega for a web page. Bundling it takes 2 s, so it is kept in the user's cache."""
-    kept = user_cache_path("benchbench") / f"vega-{version('vl-convert-python')}.js"
+    kept = _kept()
     with suppress(OSError):
         return kept.read_text("utf-8")
     bundle = vl_convert.javascript_bundle(_EXPORT)
@@ -47,3 +48,13 @@ def script() -> str:
             whole.write_text(bundle, "utf-8")
             whole.replace(kept)
     return bundle
+
+
+def bundle_ahead() -> None:
+    """Fill the cache from another process, since bundling stops every thread of its own."""
+    if not _kept().exists():
+        isolated(script, timeout=60)
+
+
+def _kept() -> Path:
+    return user_cache_path("benchbench") / f"vega-{version('vl-convert-python')}.js"

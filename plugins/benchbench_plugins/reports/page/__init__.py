@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 
 def _bundle() -> None:
-    from benchbench_plugins.reports._charts.render import script
+    from benchbench_plugins.reports._charts.render import bundle_ahead
 
-    script()
+    bundle_ahead()
 
 
 @report(file="report.html", warm_up=_bundle)
