@@ -9,7 +9,7 @@ from benchbench import canonical
 from benchbench_plugins.local_search.leiden import Leiden, leiden_method
 from benchbench_plugins.local_search.trials import Method, Trials
 
-ONE_SWEEPING_LEVEL = Method(shuffled=True, refines=False, levels=1, iterations=1)
+ONE_SWEEPING_LEVEL = Method(shuffled=True, refines=False, limit=1)
 
 
 def test_louvain_ends_where_no_move_to_any_group_gains():
@@ -45,7 +45,7 @@ def test_leiden_joins_groups_by_positive_links_where_products_repel():
         assert connected_components(positive & (labels[:, None] == labels))[0] == labels.max() + 1
 
 
-@pytest.mark.parametrize("method", [ONE_SWEEPING_LEVEL, leiden_method(600, 50)])
+@pytest.mark.parametrize("method", [ONE_SWEEPING_LEVEL, leiden_method(50)])
 def test_nodes_with_no_links_gather_where_a_product_attracts(method):
     pair_sum = two_camps(600)
     labels = Trials(pair_sum).run(method, np.array([0]), np.arange(600)[None])

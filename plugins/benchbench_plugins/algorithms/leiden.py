@@ -24,7 +24,7 @@ def leiden(
     pair_sum: PairSum | None = None,
     incumbent: Ints | None = None,
 ) -> Ints | Result:
-    """Leiden, compiled, repeated until two iterations in a row change nothing.
+    """Leiden, compiled, repeated until three iterations in a row change nothing.
 
     It is repeated at most `iterations` times. Every group is connected, unless the objective
     rewards pairs that have no edge, as signed modularity can. A direct call may give labels to
@@ -39,7 +39,7 @@ def leiden(
     """
     trials = Trials(pair_sum or modularity_sum(graph, resolution))
     start = None if incumbent is None else canonical(incumbent)
-    return one_trial(trials, leiden_method(graph.n_nodes, iterations), seed, explain, start)
+    return one_trial(trials, leiden_method(iterations), seed, explain, start)
 
 
 @leiden.batch
@@ -52,4 +52,4 @@ def _batch(
     pair_sum: PairSum | None = None,
 ) -> Ints:
     trials = Trials(pair_sum or modularity_sum(graph, resolution))
-    return trials.run(leiden_method(graph.n_nodes, iterations), seeds, orders)
+    return trials.run(leiden_method(iterations), seeds, orders)

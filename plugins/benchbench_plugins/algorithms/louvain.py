@@ -99,4 +99,4 @@ def _ordered_batch(
 
 def _method(graph: Graph, levels: int | None, shuffled: bool) -> Method:
     levels = min(levels or graph.n_nodes, graph.n_nodes)
-    return Method(shuffled, refines=False, levels=levels, iterations=1)
+    return Method(shuffled, refines=False, limit=levels)

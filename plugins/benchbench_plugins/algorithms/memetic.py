@@ -9,7 +9,6 @@ import numpy as np
 from annotated_types import Ge
 
 from benchbench import Graph, Ints, PairSum, algorithm, isolated, modularity_sum
-from benchbench_plugins.local_search.leiden import Leiden
 from benchbench_plugins.local_search.memetic import Memetic, island
 
 _LEAST_TO_SHARE = 5.0
@@ -20,7 +19,7 @@ _GRACE = 60.0
 
 
 def _compile() -> None:
-    Leiden(modularity_sum(Graph.from_edges(2, [0], [1]))).contracted(np.zeros(2, int)).run()
+    Memetic(modularity_sum(Graph.from_edges(2, [0], [1])))
 
 
 @algorithm(weighted=True, directed=True, signed=True, requires="numba", warm_up=_compile)
@@ -48,9 +47,9 @@ def memetic(
     Crossing by contraction follows Biedermann, Henzinger, Schulz and Schuster (2018), Memetic
     graph clustering.
     """
-    began, in_full = time.monotonic(), patient is not False
     pair_sum = pair_sum or modularity_sum(graph, resolution)
-    search = Memetic(pair_sum, seed, incumbent)
+    search = Memetic(pair_sum, seed, incumbent)  # It may compile, which must not use up the limit.
+    began, in_full = time.monotonic(), patient is not False
     if cores > 1 and time_limit >= _LEAST_TO_SHARE:
         parting = began + _APART * time_limit, in_full
         elsewhere = partial(isolated, island, timeout=time_limit + _GRACE)

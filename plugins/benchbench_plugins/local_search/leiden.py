@@ -11,11 +11,11 @@ from .trials import Method, Trials
 ITERATIONS = 50
 
 
-def leiden_method(size: int, iterations: int, heat: float = 0.0) -> Method:
-    """Leiden on so many nodes, with as many levels as it needs."""
+def leiden_method(iterations: int, heat: float = 0.0) -> Method:
+    """Leiden, repeated at most so many times."""
     if not 0 <= heat <= 1:
         raise ValueError(f"heat: {heat!r} is not allowed; give a number from 0 to 1")
-    return Method(True, refines=True, levels=size, iterations=min(iterations, 2**62), heat=heat)
+    return Method(True, refines=True, limit=min(iterations, 2**62), heat=heat)
 
 
 class Leiden:
@@ -24,6 +24,11 @@ class Leiden:
     def __init__(self, pair_sum: PairSum, seed: int = 0) -> None:
         self._trials, self.random = Trials(pair_sum), np.random.default_rng(seed)
 
+    def compile(self) -> None:
+        """Get the kernels for this kind of pair sum ready, which takes seconds the first time."""
+        alone = self._trials.contracted(np.zeros(self._trials.size, np.int32))
+        alone.one(leiden_method(1), seed=0)
+
     def run(
         self, start: Ints | None = None, iterations: int = ITERATIONS, heat: float = 0.0
     ) -> Ints:
@@ -31,7 +36,7 @@ class Leiden:
 
         Without `heat`, the answer is never worse than the start.
         """
-        method = leiden_method(self._trials.size, iterations, heat)
+        method = leiden_method(iterations, heat)
         return self._trials.one(method, int(self.random.integers(2**63)), start)
 
     def contracted(self, labels: Ints) -> "Leiden":

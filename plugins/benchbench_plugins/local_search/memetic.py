@@ -30,6 +30,7 @@ class Memetic:
 
     def __init__(self, pair_sum: PairSum, seed: int = 0, start: Ints | None = None) -> None:
         self._pair_sum, self._search = pair_sum, Leiden(pair_sum, seed)
+        self._search.compile()
         self._offers: list[Ints] = []
         self._newcomers = self._last_gain = 0
         self.labels: Ints = np.arange(pair_sum.size, dtype=np.int32)
