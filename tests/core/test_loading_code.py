@@ -16,9 +16,11 @@ from support import QUICK
 
 SLOW = "import time; time.sleep(0.7)"
 LOADING = """
-import importlib, importlib.util, pkgutil, sys
+import importlib, importlib.util, time
 from importlib.machinery import SourceFileLoader
 from benchbench import algorithm
+
+def zero(): ...
 
 @algorithm
 def loading(graph):
@@ -29,7 +31,8 @@ def loading(graph):
     import colorsys
     assert type(colorsys.__loader__) is type(colorsys.__spec__.loader) is SourceFileLoader
     import numba
-    return [numba.njit(lambda n: [n][0])(1)] * graph.n_nodes
+    numba.extending.overload(zero)(lambda: time.sleep(0.7) or (lambda: 0))  # Slow to compile.
+    return [numba.njit(lambda: zero())()] * graph.n_nodes
 """
 
 

@@ -110,7 +110,8 @@ def test_reduced_mi_gives_small_groups_nothing_and_is_never_undefined():
 
 
 @pytest.mark.parametrize("groups", [1, 2, 3, 4, 5, 8, 20])
-def test_accuracy_finds_the_best_matching(groups):
+def test_accuracy_finds_the_best_matching(groups, monkeypatch):
+    monkeypatch.setattr("benchbench_plugins.metrics._matching._CELLS_AT_ONCE", 50)
     rng = np.random.default_rng(groups)
     truth = rng.integers(0, groups, 40)
     block = frozen(noisy_copies(rng, truth, 150))
