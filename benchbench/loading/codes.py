@@ -62,7 +62,7 @@ def refuse_codes(data: GraphData, weight: bool | int | str | None) -> None:
 
 def _far_out(values: Floats) -> list[float]:
     """The usual codes for a missing value, if they are over twice as large as all the others."""
-    codes = []
+    codes: list[float] = []
     for value in values[np.abs(values).argsort()[::-1]]:
         if not _MISSING.fullmatch(f"{abs(value):.10g}"):
             return [code for code in codes if abs(code) > 2 * abs(value)]

@@ -70,7 +70,7 @@ def group_texts(names: list[str], values: Sequence[object]) -> list[str]:
 def _groups_beside(names: list[str], values: Sequence[object]) -> list[Groups]:
     held: Sequence[Any] = values
     if set(map(type, values)) in ({str}, {int}):
-        texts = {value: (text_of(value),) for value in dict.fromkeys(values)}
+        texts: dict[Any, Groups] = {value: (text_of(value),) for value in dict.fromkeys(values)}
     else:
         held = _held(names, values)
         texts = {each: each for each in held}

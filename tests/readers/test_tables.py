@@ -26,6 +26,7 @@ SAVED = {
     "quotes": lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"')[:-1],
     "header case": lambda text: text.split("\n")[0].upper() + text[text.index("\n") :],
     "empty rows": lambda text: text.replace("\n", "\n,,\n\n"),
+    "rows of spaces": lambda text: text.replace("\n", '\n  \n"", \n'),
     "title": lambda text: "Class 5b, spring\n\n" + text,
     "padded title": lambda text: "Class 5b,,\n" + text,
     "margin": lambda text: "," + text.replace("\n", "\n,"),

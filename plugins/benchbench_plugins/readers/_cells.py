@@ -39,6 +39,15 @@ class Coded(NamedTuple):
         """The text of each cell."""
         return [self.texts[code] for code in self.codes.tolist()]
 
+    def respelt(self, texts: list[str]) -> "Coded":
+        """The cells with these texts in place of theirs. Those that become alike are merged."""
+        if texts == self.texts or len(position := dict.fromkeys(texts, 0)) == len(texts):
+            return Coded(self.codes, texts, self.lines)
+        position.update(zip(position, range(len(position)), strict=True))
+        merged = np.array([position[text] for text in texts], np.int32)
+        firsts = np.unique(merged, return_index=True)[1]
+        return Coded(merged[self.codes], list(position), self.lines[firsts])
+
     def each(self, meaning: Callable[[str, int], object]) -> NDArray[Any]:
         """The whole number that each cell stands for, given that of a text on a line."""
         meant = np.fromiter(map(meaning, self.texts, self.lines.tolist()), np.int64)
@@ -122,8 +131,7 @@ class Cells:
             return np.empty(0, np.int64)
         rows, columns = self.places(skipped)
         found = self.coded(columns, rows)
-        rows = rows[np.fromiter(map(bool, found.texts), bool)[found.codes]]
-        return rows[np.diff(rows, prepend=-1) > 0]
+        return np.flatnonzero(np.bincount(rows, found.each(lambda text, _: bool(text))))
 
     def row(self, at: int) -> list[str]:
         """The cells of one row."""
@@ -146,14 +154,9 @@ class Cells:
         starts, sizes = starts.ravel(), sizes.ravel()
         codes, firsts = _by_first_appearance(self._raw, starts, sizes)
         typed = _decoded(self._raw, starts[firsts], sizes[firsts])
-        texts = list(map(_unquoted if self._quoted else str.strip, typed))
-        if texts != typed and len(position := dict.fromkeys(texts, 0)) < len(texts):
-            position.update(zip(position, range(len(position)), strict=True))
-            merged = np.array([position[text] for text in texts], np.int32)
-            codes, texts = merged[codes], list(position)
-            firsts = firsts[np.unique(merged, return_index=True)[1]]
         lines = self.lines[firsts // columns.size if rows is None else rows[firsts]]
-        return Coded(codes, texts, lines)
+        tidy = _unquoted if self._quoted else str.strip
+        return Coded(codes, typed, lines).respelt(list(map(tidy, typed)))
 
 
 def split_lines(lines: Iterable[str], delimiter: str, after: int) -> Iterator[tuple[int, Any]]:

@@ -140,12 +140,18 @@ def choose_matrix(titles: Sequence[str] | range, wanted: str | int | None) -> in
             f"it holds {len(names):,} matrices, which are never pooled ({', '.join(names[:20])}); "
             f"choose one, as in `matrix: {names[0]}`"
         )
+    return choose("matrix", names, 1 if wanted is None else wanted)
+
+
+def choose(option: str, names: Sequence[str], wanted: str | int) -> int:
+    """The position of what an option gives by name, in any case, or by number from 1."""
     choices = {str(at + 1): at for at in range(len(names))}
     choices |= {spell(name): at for spell in (str.casefold, str) for at, name in enumerate(names)}
-    for spelt in (str(1 if wanted is None else wanted), str(wanted).casefold()):
-        if spelt in choices:
-            return choices[spelt]
-    raise InputError(f"matrix: there is none called {wanted!r}; {did_you_mean(wanted, names)}")
+    if (found := choices.get(str(wanted), choices.get(str(wanted).casefold()))) is None:
+        raise InputError(
+            f"{option}: there is none called {wanted!r}; {did_you_mean(wanted, names)}"
+        )
+    return found
 
 
 def check_count(found: int, stated: int, what: str, line: int) -> None:

@@ -8,18 +8,14 @@ from benchbench import InputError
 _EXPORT = "save the graph as CSV or GraphML"
 _RESAVE = "save it as .xlsx or CSV"
 _UNPACK = "unpack it first, as only gzipped single files are unpacked"
+_DOT = rb"(?is)(\s|/\*.*?\*/|//[^\n]*)*+(strict )?(di)?graph\b[^\n,]*\s*\{"
 # Each format's name, its suffixes, how its content starts, and what to do.
 _NOT_READ = (
     ("an old Excel workbook", "xls", rb"\xd0\xcf\x11\xe0", _RESAVE),
     ("a binary Excel workbook", "xlsb", None, _RESAVE),
     ("an OpenDocument spreadsheet", "ods fods", None, _RESAVE),
     ("a Numbers spreadsheet", "numbers", None, _RESAVE),
-    (
-        "a word processor's document",
-        "doc docx odt rtf",
-        rb"\{\\rtf",
-        "paste the table into a sheet",
-    ),
+    ("a text document", "doc docx odt rtf", rb"\{\\rtf", "paste the table into a sheet"),
     ("a PDF", "pdf", rb"%PDF-", _EXPORT),
     ("an image", "png jpg jpeg gif svg", rb"\x89PNG|\xff\xd8\xff", _EXPORT),
     ("a web page", "html htm", rb"(?i)\s*<(!doctype html|html)", _EXPORT),
@@ -37,12 +33,7 @@ _NOT_READ = (
     ("a graph-tool file", "gt", rb"\xe2\x9b\xbe gt", _EXPORT),
     ("a binary UCINET file", "##h ##d", None, "export it as a DL file"),
     ("graph6 or sparse6", "g6 s6 graph6 sparse6", rb">>(graph|sparse)6<<", _EXPORT),
-    (
-        "Graphviz DOT",
-        "gv dot",
-        rb"(?is)(\s|/\*.*?\*/|//[^\n]*)*+(strict )?(di)?graph\b[^\n,]*\s*\{",
-        _EXPORT,
-    ),
+    ("Graphviz DOT", "gv dot", _DOT, _EXPORT),
     ("a Mermaid diagram", "mmd", rb"\s*(graph|flowchart) (TD|TB|LR|RL|BT)\b", _EXPORT),
     ("GUESS GDF", "gdf", rb"(?i)\s*nodedef>", _EXPORT),
     ("NetDraw VNA", "vna", rb"(?i)\s*\*(node|tie) data", _EXPORT),

@@ -1,4 +1,4 @@
-"""Formats that list each node's neighbours: adjacency lists, SIF, LGL and TGF."""
+"""Formats that list each node's neighbours: adjacency lists, SIF and TGF."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,6 @@ from benchbench import GraphData, InputError, reader
 from benchbench_plugins.readers._cells import SPACES, Cells
 from benchbench_plugins.readers._files import patterns, read_text, without_comments
 from benchbench_plugins.readers._numbers import is_number
-from benchbench_plugins.readers.formats._igraph import parsed
 from benchbench_plugins.readers.formats._listing import Listing, by_ids
 
 
@@ -70,13 +69,6 @@ def _neighbours(text: str, delimiter: str, first: int, directed: bool | None) ->
         if (kinds := len({*cells.coded([1]).texts} - {""})) > 1:
             data.notices.append(f"The {kinds:,} kinds of interaction are read as one graph.")
     return data
-
-
-@reader(patterns=patterns("lgl"))
-def lgl(path: Path, encoding: str | None = None, directed: bool | None = None) -> Any:
-    """Large Graph Layout: `# node`, then a line for each neighbour, with any weight."""
-    lines = filter(None, map(str.strip, read_text(path, encoding).split("\n")))
-    return parsed("Read_Lgl", "\n".join([*lines, ""]), directed=bool(directed))
 
 
 @reader(patterns=patterns("tgf"))

@@ -61,7 +61,8 @@ def matrix_market(
         across, down = np.divmod(np.arange(entries), size) if directed else np.triu_indices(size)
         listing = Listing.of_entries(cells, ..., down, across)
     else:
-        listing = Listing.of_rows(cells, *(partial(node_at, n_nodes=n) for n in (size, width)))
+        row, column = (partial(node_at, n_nodes=n) for n in (size, width))
+        listing = Listing.of_rows(cells, row, column)
     data = listing.data(range(1, size + 1), directed)
     if apart:
         data.settle_matrix(range(1, width + 1), None)

@@ -11,7 +11,7 @@ from reprlib import repr as brief
 import numpy as np
 
 from benchbench import GraphData, InputError, limits, reader
-from benchbench_plugins.readers._cells import Cells
+from benchbench_plugins.readers._cells import Cells, words
 from benchbench_plugins.readers._files import (
     check_count,
     choose_matrix,
@@ -87,9 +87,7 @@ def ucinet(
         raise InputError(f"line 1: it cannot hold nm={count} matrices; correct the count")
     titles = labels.get("lev") or labels.get("mat") or []
     chosen = choose_matrix(titles if len(titles) == count else range(1, count + 1), matrix)
-    body = text[start.end() :]
-    body = re.sub(r'("[^"\n]*")|,', r" \1 ", body) if '"' in body else body.replace(",", " ")
-    cells = Cells.of_text(body, after=line_at(text, start.end()) - 1)
+    cells = Cells.of_text(_spaced(text[start.end() :]), after=line_at(text, start.end()) - 1)
     last, marks = cells.lines.max(initial=1), cells.coded([0]).each(lambda word, _: word == "!")
     cells.keep(marks == 0)  # A line with ! ends a matrix.
 
@@ -103,7 +101,7 @@ def ucinet(
         other, first = None if across is down else across.node, 1 if "node" in form else None
         listing = Listing.of_rows(cells, down.node, other, first)  # The others may name more nodes.
         kept = np.isin(listing.lines, cells.lines[np.cumsum(marks)[marks == 0] == chosen])
-        listing = Listing(*(each[kept] for each in listing))
+        listing = Listing._make(each[kept] for each in listing)
     else:
         diagonal = settings.get("diagonal") != "absent"
         listing = _matrix(cells, (chosen, count), form, down, across, diagonal)
@@ -129,8 +127,9 @@ def ucinet(
     return data
 
 
-def _cells(text: str) -> list[str]:
-    return [bare or quoted.strip() for quoted, bare in re.findall(r'"([^"\n]*)"|([^\s,]+)', text)]
+def _spaced(text: str) -> str:
+    """The text with spaces for the commas outside quotes."""
+    return re.sub(r'("[^"\n]*")|,', r" \1 ", text) if '"' in text else text.replace(",", " ")
 
 
 def _settings(head: str) -> tuple[dict[str, str], dict[str, list[str]]]:
@@ -140,7 +139,7 @@ def _settings(head: str) -> tuple[dict[str, str], dict[str, list[str]]]:
     for kind, listed in zip(lists[::2], lists[1::2], strict=True):
         end = found.start() if (found := _NEXT_SETTING.search(listed)) else len(listed)
         plain += f"\n{listed[end:]}"
-        labels[(kind or "").lower()[:3]] = _cells(listed[:end])
+        labels[(kind or "").lower()[:3]] = words(_spaced(listed[:end]))
     return {key.lower(): value.lower() for key, value in _SETTING.findall(plain)}, labels
 
 

@@ -1,20 +1,16 @@
 """Reads a table with one row per edge."""
 
 import re
-from collections import defaultdict
 from functools import partial
-from itertools import count
-from typing import Any
 
 import numpy as np
 
-from benchbench import GraphData, InputError, limits, spelling
+from benchbench import GraphData, InputError, Ints, limits, spelling
 from benchbench_plugins.readers._cells import Cells, Coded
 from benchbench_plugins.readers._direction import set_direction
 from benchbench_plugins.readers._files import check_count
 from benchbench_plugins.readers._numbers import Numbers, is_number
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
     direction_column,
@@ -35,14 +31,15 @@ from benchbench_plugins.readers.tables._layout import (
     numbered,
     refuse_spreadsheet_errors,
 )
-from benchbench_plugins.readers.tables._table import Table
-from benchbench_plugins.readers.tables._totals import is_row_of_totals
+from benchbench_plugins.readers.tables._marks import is_row_of_totals
+from benchbench_plugins.readers.tables._table import Asked, Table
 
 _IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
 _IS_ARC |= dict.fromkeys(("undirected", "mutual", "false", "no", "0", "--", "<->"), False)
 _MISSING = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
 _DASHES = "-–—?"
 _CODE = re.compile(r"-\d\d?\d?|(\d)\1{1,5}|9{1,5}[78]")
+_AS_FLOAT = re.compile(r"\d+[.,]0+|\d\.\d+e\+\d\d")  # What pandas and NumPy make of a node 2.
 _MOST_COUNTED_OFF = 10_000
 
 
@@ -58,100 +55,98 @@ def read_edge_list(layout: Layout, asked: Asked, numbers: Numbers) -> GraphData:
     weighed = weight_column(layout, ends, kind, asked.weight, stated)
     if guessed and weighed is None:
         refuse_pooled_questions(layout, ends, kind)
-    numbers.fix += ", or set `weight: false`"
-    cells, names = _named_rows(layout, ends)
-    data = GraphData(names.texts, names.codes[0::2], names.codes[1::2])
-    if weighed is not None:
-        data.weights = numbers.of(cells.coded([weighed]))
-    arcs: Any = bool(stated.directed or table.directed)
-    if kind is not None:
-        arcs = cells.coded([kind]).each(partial(_is_arc, table))
-    lines = cells.lines
-    del cells
+    data, arcs = _edges(layout, ends, weighed, kind, numbers, stated.edges)
     if guessed:
         _refuse_totals(layout, ends, weighed)
-    data.by_appearance = True
-    data.place_of_edge = lambda edge: table.place(lines[edge])
-    if stated.edges is not None and len(lines) < stated.edges:
-        check_count(len(lines), stated.edges, "edges", lines[-1])
 
     weighing = "no weights" if weighed is None else f"weights from {numbered([weighed])}"
     where = f"{numbered(ends[:1])} to {numbered(ends[1:])}"
     if layout.split is not None:
         where = f"the two names in {numbered([layout.split])}"
-    data.notices = [
-        f"Read as an edge list{'' if layout.header else ' with no header'}: {where}, {weighing}.",
-        *layout.notices(at for at in (*ends, weighed, kind, layout.split) if at is not None),
-    ]
-    data.named_notices = layout.named_notices()
+    used = (at for at in (*ends, weighed, kind, layout.split) if at is not None)
+    layout.note_reading(data, "an edge list", f"{where}, {weighing}", used)
+    say, kinds = data.notices.append, [layout.header[at] for at in ends] if layout.header else []
     if not layout.header and may_be_from_pandas(table, layout.sample[0]):
-        data.notices.append(
-            "The first row is an edge; if it is pandas' header, set `header: true`."
-        )
+        say("The first row is an edge; if it is pandas' header, set `header: true`.")
     if numbers.decimal == ",":
-        data.notices.append("Commas in weights are decimal marks.")
-    _without_decimals(data, layout, ends)
-    data.survey = headings.ask_choices([layout.header[at] for at in ends] if layout.header else [])
+        say("Commas in weights are decimal marks.")
+    data.survey, unsaid = headings.ask_choices(kinds), asked.two_mode is None
     if (
-        guessed
-        and not asked.two_mode
-        and (data.survey or not headings.edge_ends(layout.header or []))
+        stated.two_mode
+        or asked.two_mode
+        or (unsaid and not directed and is_two_mode(layout, ends, data))
     ):
-        data.unmatched = _codes(data) or None
-    two_mode = stated.two_mode or asked.two_mode
-    if asked.two_mode is None and not two_mode and not directed:
-        two_mode = is_two_mode(layout, ends, data)
-    if two_mode:
-        _split_sides(data, [layout.header[at] for at in ends] if layout.header else [])
-        if asked.two_mode is None:
+        _split_sides(data, kinds)
+        if unsaid:
             undo = "" if stated.two_mode else "; `two_mode: false` makes them one"
-            data.notices.append(f"The two columns are different kinds of node{undo}.")
-    elif directed is None and stated.directed is None and kind is None and not table.directed:
-        data.notices.append("The file states no direction; `directed: true` reads rows as arcs.")
-    if asked.two_mode is None and not two_mode and _never_meet(data):
-        data.notices.append(
-            "No name is in both columns; if they are different kinds of node, set `two_mode: true`."
-        )
-    if stated.nodes is not None and not two_mode:
-        _number_as_stated(data, list(map(str, data.names)), stated.nodes)
-    set_direction(data, arcs, directed)
+            say(f"The two columns are different kinds of node{undo}.")
+    else:
+        if directed is None and stated.directed is None and kind is None and not table.directed:
+            say("The file states no direction; `directed: true` reads rows as arcs.")
+        if unsaid and _never_meet(data):
+            say("No name is in both columns; if they are two kinds of node, set `two_mode: true`.")
+        if stated.nodes is not None:
+            _number_as_stated(data, list(map(str, data.names)), stated.nodes)
+        data.unmatched = _codes(data) if guessed else None
+    set_direction(data, bool(stated.directed or table.directed) if arcs is None else arcs, directed)
     return data
 
 
-def _named_rows(layout: Layout, ends: tuple[int, int]) -> tuple[Cells, Coded]:
+def _edges(
+    layout: Layout,
+    ends: tuple[int, int],
+    weighed: int | None,
+    kind: int | None,
+    numbers: Numbers,
+    stated: int | None,
+) -> tuple[GraphData, Ints | None]:
+    """The edges, and whether each is an arc if a column says so."""
+    table, notices = layout.table, []
+    cells, names = _named_rows(layout, ends, weighed)
+    if len(lines := cells.lines) < (stated or 0):
+        check_count(len(lines), stated or 0, "edges", lines[-1])
+    if any(all(map(_AS_FLOAT.fullmatch, layout.values(at))) for at in ends):
+        plain = (
+            spelling(x.replace(",", ".")) if _AS_FLOAT.fullmatch(x) else x for x in names.texts
+        )
+        names = names.respelt(list(plain))
+        notices.append("A column of nodes is written with decimals, so 2.0 is read as 2.")
+    data = GraphData(names.texts, names.codes[0::2], names.codes[1::2], notices=notices)
+    data.by_appearance, data.place_of_edge = True, lambda edge: table.place(lines[edge])
+    if weighed is not None:
+        numbers.fix += ", or set `weight: false`"
+        held = table.floats(weighed, lines)
+        data.weights = numbers.of(cells.coded([weighed])) if held is None else held
+    return data, None if kind is None else cells.coded([kind]).each(partial(_is_arc, table))
+
+
+def _named_rows(layout: Layout, ends: tuple[int, int], weighed: int | None) -> tuple[Cells, Coded]:
     """The rows that are not blank, and their two ends. Each must name two nodes."""
     table, width = layout.table, max(layout.width, 2)
-    cells = table.cells(layout.after)
+    cells = table.cells(layout.after, weighed)
     limits.EDGES.check(len(cells.lines))
     names = cells.coded(ends)
-    marks = {"", *_DASHES, *_MISSING, *SPREADSHEET_ERRORS, *(layout.header or ())}
-    marks.intersection_update(names.texts)
-    if "" in marks:  # Most often in rows of nothing but spaces or quotes.
+    if "" in names.texts:  # Most often in rows of nothing but spaces or quotes.
         cells.keep(cells.filled())
         names = cells.coded(ends)
-    table.check_widths(cells, width)
-    if not marks:
-        return cells, names
-    refuse_spreadsheet_errors(table, marks)
     header = layout.header or []
+    marks = {"", *_DASHES, *_MISSING, *SPREADSHEET_ERRORS, *header}.intersection(names.texts)
+    table.check_widths(cells, width)
+    refuse_spreadsheet_errors(table, marks)
     if header and marks >= {header[at] for at in ends} - {""}:
         for row in (row for row in table.rows(layout.after) if row.cells == header):
             raise InputError(f"{table.place(row.line)} repeats the header; delete it")
     # A dash is no name, and among numbered nodes nor is NA.
-    missing = {"", *_DASHES}
-    if _are_numbers(set(names.texts) - missing - {*_MISSING}):
-        missing.update(_MISSING)
-    for code in (code for code, name in enumerate(names.texts) if name in missing):
-        place, fix = table.place(names.lines[code]), "list nodes with no edge in a `nodes` table"
-        if mark := names.texts[code]:
-            raise InputError(
-                f"{place} has {mark} in place of a node; give each edge two ends, and {fix}"
-            )
+    if not (marks & {*_MISSING} and _are_numbers(set(names.texts) - marks)):
+        marks -= {*_MISSING}
+    for code in sorted(map(names.texts.index, marks & {"", *_DASHES, *_MISSING})):
+        mark, column = names.texts[code], ends[(names.codes == code).argmax() % 2]
+        fault = f"{mark} in place of a node" if mark else f"no name{', or NA,' * table.quoted}"
         raise InputError(
-            f"{place} has no name{', or NA,' * table.quoted} in "
-            f"{layout.named([ends[(names.codes == code).argmax() % 2]])}; give each edge two ends, "
-            f"and {fix}. If this is the title, a survey or lists of neighbours, set `header`, "
-            "`format: survey` or `format: adjlist`; if the line was not split, set `delimiter`"
+            f"{table.place(names.lines[code])} has {fault} in {layout.named([column])}; give each "
+            "edge two ends, and list nodes with no edge in a `nodes` table"
+            + ". If this is the title, a survey or lists of neighbours, set `header`, `format: "
+            "survey` or `format: adjlist`; if the line was not split, set `delimiter`" * (not mark)
         )
     return cells, names
 
@@ -179,40 +174,23 @@ def _refuse_totals(layout: Layout, ends: tuple[int, int], weighed: int | None) -
         )
 
 
-def _codes(data: GraphData) -> dict[str, str]:
+def _codes(data: GraphData) -> dict[str, str] | None:
     """Where people are counted off, a number such as 99 or -1 that is far outside, with no row."""
     if not 5 < len(data.names) < _MOST_COUNTED_OFF:
-        return {}
+        return None
     names, choosers = list(map(str, data.names)), set(np.asarray(data.sources).tolist())
-    codes = {name for at, name in enumerate(names) if at not in choosers and _CODE.fullmatch(name)}
-    if not all(name.isdecimal() and len(name) < 9 for name in set(names) - codes):
-        return {}
-    last = max(map(int, set(names) - codes))
-    return {
-        code: "which may stand for no answer"
-        for code in sorted(codes)
+    codes = [name for at, name in enumerate(names) if at not in choosers and _CODE.fullmatch(name)]
+    last = max(float(name) if name.isdecimal() else np.inf for name in {*names} - {*codes})
+    far = (
+        code
+        for code in codes
         if last <= 1.25 * len(names) and not 0 <= int(code) <= 1.25 * last + 2
-    }
+    )
+    return dict.fromkeys(far, "which may stand for no answer") or None
 
 
 def _are_numbers(names: set[str]) -> bool:
     return len(names) > 2 and all(spelling(name).isdecimal() for name in names)
-
-
-def _without_decimals(data: GraphData, layout: Layout, ends: tuple[int, int]) -> None:
-    """Undo what pandas and NumPy do to a whole column of numbered nodes: 2.0 for 2."""
-    as_floats = re.compile(r"\d+[.,]0+|\d\.\d+e\+\d\d").fullmatch
-    if not any(all(map(as_floats, layout.values(at))) for at in ends):
-        return
-    position: dict[str, int] = defaultdict(count().__next__)
-    plain = (
-        spelling(name.replace(",", ".")) if as_floats(name) else name
-        for name in map(str, data.names)
-    )
-    moved = np.array([position[name] for name in plain])
-    data.sources, data.targets = (moved[np.asarray(x)] for x in (data.sources, data.targets))
-    data.names = list(position)
-    data.notices.append("A column of nodes is written with decimals, so 2.0 is read as 2.")
 
 
 def _never_meet(data: GraphData) -> bool:

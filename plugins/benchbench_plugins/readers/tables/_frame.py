@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from benchbench import GraphData, InputError, Ints, text_of
+from benchbench import Floats, GraphData, InputError, Ints, text_of
 from benchbench_plugins.readers._cells import Cells
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._table import HEAD_ROWS, Table
@@ -30,13 +30,20 @@ class FrameTable(Table):
     def place(self, line: int) -> str:
         return f"the row at position {line - 2}" if line > 1 else "the headings"
 
-    def last_line(self) -> int:
-        return self._size + 1
-
-    def cells(self, after: int) -> Cells:
+    def cells(self, after: int, weights: int | None = None) -> Cells:
         if self._margin or after > 1:
             return super().cells(after)
-        return Cells.of_columns(np.arange(self._size) + 2, list(map(_coded, self._columns)))
+        lines = np.arange(self._size) + 2
+        held = weights is not None and self.floats(weights, lines) is not None
+        ones = np.zeros(self._size, int), ["1"]
+        columns = [
+            ones if held and at == weights else _coded(x) for at, x in enumerate(self._columns)
+        ]
+        return Cells.of_columns(lines, columns)
+
+    def floats(self, column: int, lines: Ints) -> Floats | None:
+        values = np.asarray(self._columns[column + self._margin])
+        return values[lines - 2] if values.dtype == float and np.isfinite(values).all() else None
 
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:
         if self.header:

@@ -5,7 +5,6 @@ import numpy as np
 from benchbench import GraphData, InputError
 from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import Numbers
-from benchbench_plugins.readers.tables._asked import Asked
 from benchbench_plugins.readers.tables._edge_columns import Stated, stated_in
 from benchbench_plugins.readers.tables._edge_ends import has_link_column, with_interactions_split
 from benchbench_plugins.readers.tables._edge_list import read_edge_list
@@ -14,7 +13,7 @@ from benchbench_plugins.readers.tables._matrix import read_matrix
 from benchbench_plugins.readers.tables._matrix_shape import find_grid, looks_like_matrix
 from benchbench_plugins.readers.tables._survey import read_survey
 from benchbench_plugins.readers.tables._survey_columns import looks_like_survey
-from benchbench_plugins.readers.tables._table import Table
+from benchbench_plugins.readers.tables._table import Asked, Table
 
 
 def read_graph_table(table: Table, asked: Asked) -> GraphData:
@@ -61,6 +60,11 @@ def _settle_neighbours(data: GraphData, spaced: bool) -> None:
     )
     if once or data.fold_symmetric():
         data.directed = data.survey = False
+        if strangers := [*(data.unmatched or {}).items()]:
+            name, why = strangers[-1]
+            data.unmatched = dict(strangers) | {
+                name: f"{why}; for lists of neighbours, set `format: adjlist`"
+            }
         data.notices[0] = (
             f"Read as lists of neighbours, as {'no' if once else 'every'} tie is returned; "
             "`format: survey` reads them as people's choices."

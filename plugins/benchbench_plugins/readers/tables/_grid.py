@@ -1,5 +1,6 @@
-"""The rows and columns of a table that hold a matrix."""
+"""Finds a matrix's rows and columns: by name where the headings repeat the rows', or by place."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,9 +9,22 @@ from reprlib import repr as brief
 import numpy as np
 
 from benchbench import Floats, InputError
-from benchbench_plugins.readers.tables._layout import Layout
-from benchbench_plugins.readers.tables._marks import roughly
+from benchbench_plugins.readers._numbers import is_number
+from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._layout import Layout, is_note
+from benchbench_plugins.readers.tables._marks import (
+    are_totals_both_ways,
+    is_column_of_totals,
+    is_entry,
+    is_row_of_totals,
+    roughly,
+)
+from benchbench_plugins.readers.tables._roster import Roster
 from benchbench_plugins.readers.tables._table import Row
+
+_MOST_NAME_COLUMN = 25
+# A form's "Your friends [Ann]" or "Your friends - Ann", and R's X7 for 7.
+_NAME_IN_HEADING = re.compile(r"(?s)(.*\[)(.+)\]|(.* - )(.+)|(X)(\d.*)")
 
 LOOKED_AT = 50
 _OR_TWO_MODE = "or set `two_mode: true` if rows and columns are two kinds of node"
@@ -44,7 +58,7 @@ def is_sparse(entries: Floats) -> bool:
     return bool(5 * (entries == 0).sum() >= entries.size)
 
 
-def once(names: list[str]) -> list[str]:
+def _once(names: list[str]) -> list[str]:
     """The names, if each is there once."""
     for name, times in Counter(names).items():
         if times > 1 or not name:
@@ -55,7 +69,7 @@ def once(names: list[str]) -> list[str]:
     return names
 
 
-def no_column(layout: Layout, row: Row, key: int) -> InputError:
+def _no_column(layout: Layout, row: Row, key: int) -> InputError:
     """The error for a row whose name heads no column."""
     return InputError(
         f"{layout.table.place(row.line)} is for {brief(row.cell(key))}, but no column is; name "
@@ -63,7 +77,7 @@ def no_column(layout: Layout, row: Row, key: int) -> InputError:
     )
 
 
-def not_square(layout: Layout, columns: int) -> InputError:
+def _not_square(layout: Layout, columns: int) -> InputError:
     """The error for a matrix with more or fewer rows than columns."""
     rows = layout.sample
     return InputError(
@@ -71,3 +85,181 @@ def not_square(layout: Layout, columns: int) -> InputError:
         f"{layout.table.place(rows[-1].line)}; give it one row and one column for each node, "
         f"{_OR_TWO_MODE}. A node table goes in `nodes`"
     )
+
+
+def with_corner(header: Row, body: list[Row]) -> Row:
+    """The header, with the blank corner that R leaves out."""
+    short = header.cells[0] and any(row.cells[0] == header.cells[0] for row in body)
+    if short and max(len(row.cells) for row in body) == len(header.cells) + 1:
+        return Row(header.line, ["", *header.cells])
+    return header
+
+
+def names_in_headings(header: Row, body: list[Row]) -> tuple[int, dict[int, str]] | None:
+    """The column of names that the headings repeat, and whom each such heading is for."""
+    cells = with_corner(header, body).cells
+    for key, corner in enumerate(cells[: min(_MOST_NAME_COLUMN, len(cells) - 2)]):
+        if is_number(corner):
+            break
+        names = [name for row in body if (name := row.cell(key))]
+        if 2 * len(cells) <= len(names) or 4 * len(set(names)) <= 3 * len(names):
+            continue
+        roster = Roster(names)
+        people = (roster.find(heading) or roster.find(_split(heading)[1]) for heading in cells)
+        found = {at: name for at, name in enumerate(people) if name and at > key}
+        left = roster.names.keys() - found.values()
+        # Two countings overlap wherever they start, so numbers must all be matched.
+        if (
+            len(set(found.values())) < 2
+            or 2 * len(found) <= len(names)
+            or any(map(is_number, left))
+        ):
+            continue
+        under = [cell for row in body[:LOOKED_AT] for at in found if (cell := row.cell(at))]
+        words = Counter(cell for cell in under if not is_number(cell))
+        marks = [
+            n for word, n in words.most_common(5) if word not in roster.names and word != corner
+        ]
+        entries = 10 * (words.total() - sum(marks)) <= 3 * len(under)
+        if entries and (len(found) > 2 or not corner or words):
+            return key, found
+    return None
+
+
+def grid_by_name(layout: Layout, key: int, found: dict[int, str]) -> Grid:
+    """The grid, given what `names_in_headings` found."""
+    column = {name: at for at, name in found.items()}
+    for at, name in found.items():
+        if column[name] != at:
+            raise InputError(
+                f"{layout.named([at, column[name]])} are both for {brief(name)}; keep one column "
+                "for each node, and so one question"
+            )
+    rows = [row for row in layout.sample if row.cell(key) in column]
+    grid = Grid(layout, rows, [], [], key=key)
+    for row in (each for each in layout.sample if each.cell(key) not in column):
+        entries = row.cells != layout.header and any(
+            map(is_entry, filter(None, map(row.cell, found)))
+        )
+        if entries and not is_row_of_totals(row, rows, found):
+            raise _no_column(layout, row, key)
+        grid.skipped.append(row)
+    *above, bottom = rows
+    inner = [at for at in found if at != column[bottom.cell(key)]]
+    if len(above) > 2 and are_totals_both_ways(bottom, column[bottom.cell(key)], above, inner):
+        grid.skipped.append(rows.pop())
+    layout.sample = rows
+    grid.columns = [column[row.cell(key)] for row in rows]
+    absent = _columns_with_no_row(grid, key, found)
+    grid.names = _once([*(row.cell(key) for row in rows), *absent.values()])
+    grid.columns += absent
+    return grid
+
+
+def _split(heading: str) -> tuple[str, str]:
+    """What a heading asks, and of whom."""
+    found = _NAME_IN_HEADING.fullmatch(heading)
+    question, name = filter(None, found.groups()) if found else ("", heading)
+    return question, name
+
+
+def _columns_with_no_row(grid: Grid, key: int, found: dict[int, str]) -> dict[int, str]:
+    """Amid the others, such a column is someone's who was absent. Beside them, it may be."""
+    layout, header, rows = grid.layout, grid.layout.header or [], grid.rows
+    usual = {row.cell(at) for row in rows[:LOOKED_AT] for at in grid.columns}
+    ticks = all(roughly(cell) in (0, 1) for cell in usual)
+    asked = _split(header[min(found)])[0]
+    absent = {}
+    for at in (each for each in range(key + 1, len(header)) if header[each] and each not in found):
+        values, (question, name) = layout.values(at), _split(header[at])
+        fits = usual.issuperset(values) or (layout.is_numeric(at) and not ticks)
+        if (asked and question == asked) or (fits and min(found) < at < max(found)):
+            absent[at] = name
+        elif fits and values and not is_column_of_totals(at, rows, grid.columns):
+            absent[at] = name
+            grid.unmatched.append(name)
+    if any(map(is_number, grid.unmatched)):
+        raise _not_square(layout, len(grid.columns) + len(absent))
+    return absent
+
+
+def has_header(rows: list[Row], two_mode: bool | None) -> bool:
+    """Whether the first row names the columns."""
+    first = rows[0].cells
+    if not all(map(is_entry, first[1:])):
+        return True
+    labels = [cell for cell in first if cell]
+    if len(set(labels)) < len(labels):
+        return False
+    if not is_entry(first[0]) or not first[0]:
+        return _counts(first[1:]) or len(rows) == len(labels) + (not first[0])
+    if two_mode:
+        return _counts(labels)
+    return len(rows) == len(labels) + 1 or {*labels[1:]} == {row.cells[0] for row in rows[1:]}
+
+
+def grid_by_position(layout: Layout, two_mode: bool | None) -> Grid:
+    """The grid: square, or else two-mode."""
+    rows, header, named = layout.sample, layout.header, _has_row_names(layout, two_mode)
+    if header and named and len(header) < layout.width and header[0]:
+        layout.header = header = ["", *header]
+    grid = Grid(layout, rows, list(range(named, layout.width)), [], key=0 if named else None)
+    if header:
+        _drop_margins(grid, len(header))
+    down = _once([row.cells[0] for row in rows]) if named else []
+    across = _once([header[at] for at in grid.columns]) if header else []
+    square = len(rows) == len(grid.columns)
+    labels = [names for names in (down, across) if not _counts(names)]
+    if two_mode is None and len(labels) == 2 and not square:
+        two_mode = {*down}.isdisjoint(across) and is_sparse(top_left(rows, grid.columns))
+    if two_mode:
+        grid.names = down or range(1, len(rows) + 1)
+        grid.column_names = across or range(1, len(grid.columns) + 1)
+    elif not square:
+        raise _not_square(layout, len(grid.columns))
+    elif len(labels) == 2 and down != across:
+        raise _no_column(
+            layout, next((row for row in rows if row.cells[0] not in across), rows[0]), 0
+        )
+    else:
+        grid.names = labels[0] if labels else down or across or range(1, len(rows) + 1)
+    return grid
+
+
+def _counts(labels: Sequence[str]) -> bool:
+    """Whether the labels say no more than their places, as 1, 2, 3 and R's V1, V2, V3 do."""
+    numbers = [re.sub(r"^[VX]", "", label) for label in labels]
+    return any(numbers == [str(at + start) for at in range(len(labels))] for start in (0, 1))
+
+
+def _has_row_names(layout: Layout, two_mode: bool | None) -> bool:
+    down, across, width = [row.cells[0] for row in layout.sample], layout.header, layout.width
+    if not all(map(is_entry, down)):
+        return 2 * len(set(down)) > len(down) or width > len(down)
+    if across and (not across[0] or width > len(across)):
+        return True
+    if len(set(down)) < len(down):
+        return False
+    if across and ({*down} == {*across[1:]} or headings.names_nodes(across[0])):
+        return width != len(down)
+    if two_mode:
+        return len(down) > 2 and _counts(down)
+    return width == len(down) + 1
+
+
+def _drop_margins(grid: Grid, width: int) -> None:
+    """Leave out columns of text, notes, and a last row and column of totals."""
+    layout, rows = grid.layout, grid.rows
+    for row in rows:
+        layout.table.check_width(row, width)
+    grid.columns = columns = [
+        at for at in grid.columns if any(map(is_entry, layout.values(at) or [""]))
+    ]
+    if grid.key is None:
+        return
+    while len(rows) > 1 and len(rows[-1].cells) == 1 and is_note(rows[-1].cells[0]):
+        grid.skipped.append(rows.pop())
+    if len(rows) > 3 and is_row_of_totals(rows[-1], rows[:-1], columns[:-1]):
+        grid.skipped.append(rows.pop())
+    if len(columns) > 2 and len(rows) > 2 and is_column_of_totals(columns[-1], rows, columns[:-1]):
+        columns.pop()

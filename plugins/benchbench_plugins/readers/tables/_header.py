@@ -224,11 +224,10 @@ def _refuse_counts(layout: Layout, row: Row) -> None:
     if len(row.cells) > 3 or not all(cell.isdecimal() for cell in (*row.cells, *ends)):
         return
     *nodes, edges = row.cells
-    counts_rows = edges == str(table.last_line() - row.line)
     spare = max(map(float, nodes or [edges])) - max(map(float, ends))
     counts_nodes = spare in (0, 1) or (spare > 0 and len(table.head) == HEAD_ROWS)
-    narrower = len(row.cells) != len(layout.sample[0].cells)
-    if (counts_rows and counts_nodes) or (narrower and (counts_rows or counts_nodes)):
+    signs = counts_nodes + (len(row.cells) != len(layout.sample[0].cells))
+    if signs and signs + (edges == str(table.cells(row.line).lines.size)) > 1:
         raise InputError(
             f"{table.place(row.line)} may be an edge, or the numbers of nodes and edges; "
             "set `header: true` to skip it, or `header: false` to keep it"

@@ -76,18 +76,25 @@ class Layout:
         """Whether the column has nothing but dates."""
         return bool(values := self.values(column)) and all(map(is_date, values))
 
-    def names_beside(
-        self, column: int, apart: Container[int], taken: Collection[object]
-    ) -> int | None:
-        """If a column numbers the rows, the one that gives each a name of its own."""
-        if not self.header or not self.is_numeric(column):
-            return None
-        headed = [at for at, heading in self.titles() if headings.names_nodes(heading)]
-        for at in (*headed, column + 1):
-            names = set(filter(is_word, self.values(at))).difference(taken)
-            if at not in apart and len(names) == len(self.sample):
-                return at
-        return None
+    def describe_nodes(self, data: GraphData, key: int | None, ties: Collection[int]) -> list[int]:
+        """Take attributes from the other columns, and any names. Returns the columns in use.
+
+        The first nodes are the rows. Where `key` numbers them, one column may give each a name.
+        """
+        rest, used = list(map(str, data.names[len(self.sample) :])), {key, *ties}
+        data.attributes = {
+            heading: [*(row.cell(at) for row in self.sample), *[None] * len(rest)]
+            for at, heading in self.titles()
+            if at not in used
+        }
+        if key is not None and self.header and self.is_numeric(key):
+            headed = [at for at, heading in self.titles() if headings.names_nodes(heading)]
+            for at in (each for each in (*headed, key + 1) if each not in used):
+                if len(set(filter(is_word, self.values(at))).difference(rest)) == len(self.sample):
+                    data.names = [*self.values(at), *rest]
+                    data.notices.append(f"Numbered rows take their names from column {at + 1}.")
+                    return [key, at, *ties]
+        return [*ties] if key is None else [key, *ties]
 
     def column(self, option: str, wanted: str | int) -> int:
         """The column that an option names, by its heading or its number from 1."""
@@ -118,11 +125,13 @@ class Layout:
             for at in columns
         )
 
-    def named_notices(self) -> list[str]:
-        """The headings of the columns that notices give by number."""
+    def note_reading(self, data: GraphData, kind: str, how: str, used: Iterable[int]) -> None:
+        """Say first how the table was read, and what the columns that notices number are headed."""
+        headless = "" if self.header else " with no header"
+        data.notices[:0] = [f"Read as {kind}{headless}: {how}.", *self.notices(used)]
         header = enumerate((self.header or [])[: None if self.split is None else -2], 1)
-        quoted = listed(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header)
-        return [f"Headings: {quoted}."] if quoted else []
+        if quoted := listed(f"{at} {heading[:_HEADING_WIDTH]!r}" for at, heading in header):
+            data.named_notices.insert(0, f"Headings: {quoted}.")
 
     def notices(self, used: Iterable[int]) -> list[str]:
         """What was left out of the table."""
@@ -140,10 +149,9 @@ class Layout:
         """Say which rows were taken for totals, titles, notes or spare rows."""
         if rows:
             data.notices.append(f"Rows skipped as totals, titles, notes or spare: {len(rows):,}.")
-            texts = (next(filter(None, row.cells))[:_HEADING_WIDTH] for row in rows)
             each = (
-                f"{self.table.place(row.line)} ({text!r})"
-                for row, text in zip(rows, texts, strict=True)
+                f"{self.table.place(n)} ({next(filter(None, x))[:_HEADING_WIDTH]!r})"
+                for n, x in rows
             )
             data.named_notices.append(f"Skipped: {listed(each)}.")
 

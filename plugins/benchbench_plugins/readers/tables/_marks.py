@@ -1,15 +1,17 @@
-"""What stands in a matrix in place of numbers: ticks, dashes and words."""
+"""What stands in a matrix in place of numbers: ticks, dashes, words and totals."""
 
+import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import chain, compress
 from reprlib import repr as brief
 
 import numpy as np
 
 from benchbench import InputError, Ints
 from benchbench_plugins.readers._numbers import is_number
+from benchbench_plugins.readers.tables._table import Row
 
 _YES = {"x", "yes", "true"}
 _NO = {"no", "false", *"-–—.☐"}
@@ -63,7 +65,7 @@ def meanings(rows: Ints, texts: Sequence[str]) -> list[str]:
         )
     known = dict.fromkeys(_MISSING, "") | dict.fromkeys(_NO, "0") | dict.fromkeys(ticks, "1")
     meant = {mark: known.get(_plain(mark), "") for mark in compress(texts, marked)}
-    for each, alone in zip(marks, marked[rows].all(axis=1), strict=True):
+    for each, alone in zip(marks, map(np.all, marked[rows]), strict=True):
         if not alone or any(known.get(_plain(mark)) for mark in each):
             meant |= {mark: mark for mark in each if _plain(mark) not in known}
     return list(map(meant.get, texts, texts))
@@ -75,3 +77,35 @@ def _plain(cell: str) -> str:
 
 def _is_symbol(mark: str) -> bool:
     return len(mark) == 1 and not mark.isalnum()
+
+
+def is_row_of_totals(last: Row, rows: Sequence[Row], columns: Iterable[int]) -> bool:
+    """Whether a row holds the totals of these rows, in each of these columns."""
+    return _adds_up((last.cell(at), [row.cell(at) for row in rows]) for at in columns)
+
+
+def is_column_of_totals(last: int, rows: Sequence[Row], columns: Sequence[int]) -> bool:
+    """Whether a column holds the totals of these columns, in each of these rows."""
+    return _adds_up((row.cell(last), map(row.cell, columns)) for row in rows)
+
+
+def are_totals_both_ways(
+    bottom: Row, right: int, rows: Sequence[Row], columns: Sequence[int]
+) -> bool:
+    """Whether a row and a column both hold totals. With so many to go by, a few may be slips."""
+    below = ((bottom.cell(at), [row.cell(at) for row in rows]) for at in columns)
+    beside = ((row.cell(right), map(row.cell, columns)) for row in rows)
+    return _adds_up(chain(below, beside), slips=len(rows) // 4)
+
+
+def _adds_up(pairs: Iterable[tuple[str, Iterable[str]]], slips: int = 0) -> bool:
+    """Whether each total is the sum or count of its cells. A hub's ties of 1 are no totals."""
+    several = wrong = 0
+    for total, cells in pairs:
+        values = list(map(roughly, cells))
+        count = sum(map(bool, values))
+        if roughly(total) == count or math.isclose(roughly(total), sum(values), rel_tol=1e-3):
+            several += count > 1
+        elif (wrong := wrong + 1) > slips:
+            return False
+    return several > 2 * wrong

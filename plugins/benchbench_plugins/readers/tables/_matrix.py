@@ -40,7 +40,8 @@ def read_matrix(grid: Grid, directed: bool | None, numbers: Numbers) -> GraphDat
         data.notices.append(
             f"Nodes with no row or no answers, read as naming nobody: {absent.sum()}."
         )
-    _add_other_columns(data, grid)
+    used = layout.describe_nodes(data, grid.key, grid.columns)
+    data.notices += layout.notices(used)
     data.unmatched = dict.fromkeys(grid.unmatched, "a column with no row")
     layout.note_skipped(data, grid.skipped)
     return data
@@ -62,22 +63,6 @@ def _entries(grid: Grid, numbers: Numbers) -> tuple[Floats, _Mask, bool]:
     if grid.column_names is None:
         np.fill_diagonal(zeros, False)
     return matrix, blank, bool(zeros.any())
-
-
-def _add_other_columns(data: GraphData, grid: Grid) -> None:
-    layout, key = grid.layout, grid.key
-    used = [*grid.columns, *([] if key is None else [key])]
-    if key is not None and (named := layout.names_beside(key, grid.columns, data.names)):
-        data.names = [*layout.values(named), *map(str, data.names[len(grid.rows) :])]
-        data.notices.append(f"Numbered nodes take their names from column {named + 1}.")
-        used.append(named)
-    gaps, taken = [None] * (len(data.names) - len(grid.rows)), {key, *grid.columns}
-    data.attributes = {
-        heading: [*(row.cell(at) for row in grid.rows), *gaps]
-        for at, heading in layout.titles()
-        if at not in taken
-    }
-    data.notices += layout.notices(used)
 
 
 def _refuse_gaps(grid: Grid, blank: _Mask, absent: _Mask) -> None:

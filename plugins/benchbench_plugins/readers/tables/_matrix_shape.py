@@ -7,13 +7,17 @@ import numpy as np
 from benchbench import InputError
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
-from benchbench_plugins.readers.tables._grid import LOOKED_AT, Grid, is_sparse, top_left
-from benchbench_plugins.readers.tables._grid_by_name import (
+from benchbench_plugins.readers.tables._grid import (
+    LOOKED_AT,
+    Grid,
     grid_by_name,
+    grid_by_position,
+    has_header,
+    is_sparse,
     names_in_headings,
+    top_left,
     with_corner,
 )
-from benchbench_plugins.readers.tables._grid_by_position import grid_by_position, has_header
 from benchbench_plugins.readers.tables._header import header_row, is_labelled
 from benchbench_plugins.readers.tables._layout import Layout
 from benchbench_plugins.readers.tables._marks import is_entry

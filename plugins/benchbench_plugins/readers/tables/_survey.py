@@ -21,7 +21,7 @@ from benchbench_plugins.readers.tables._survey_columns import (
     choice_columns,
     likely_answers,
 )
-from benchbench_plugins.readers.tables._survey_rows import sort_rows
+from benchbench_plugins.readers.tables._survey_rows import SKIPPED, sort_rows
 
 _MOST_HINTS = 50
 
@@ -46,33 +46,21 @@ def read_survey(whole: Layout, columns: Sequence[str | int] | None) -> GraphData
     ties = [
         [*filter(everyone.names.__contains__, each)] for each in _answers(layout, choices, everyone)
     ]
-    sorting = sort_rows(layout, person, choices, ties)
-    skipped = [row for row in layout.sample if row.line in sorting.skipped]
-    layout.sample = rows = [row for row in layout.sample if row.line not in sorting.skipped]
+    verdicts = sort_rows(layout, person, choices, ties)
+    skipped = [row for row in layout.sample if verdicts.get(row.line) == SKIPPED]
+    layout.sample = rows = [row for row in layout.sample if verdicts.get(row.line) != SKIPPED]
     roster = Roster(_people(layout, person, may_be_edges=not layout.header or len(choices) == 1))
     data, strangers = _arcs(layout, choices, roster)
-    named = layout.names_beside(person, apart=choices, taken=strangers)
-    if named is not None:
-        data.names = [*layout.values(named), *strangers]
-        data.notices.append(f"Numbered people take their names from column {named + 1}.")
+    used = layout.describe_nodes(data, person, choices)
     data.unmatched = {
-        str(name): f"{layout.table.place(row.line)}, which may be {sorting.doubted[row.line]}"
+        str(name): f"{layout.table.place(row.line)}, which may be {verdicts[row.line]}"
         for name, row in zip(data.names, rows, strict=False)
-        if row.line in sorting.doubted
+        if row.line in verdicts
     } | _described(strangers, roster)
-    data.notices[:0] = [
-        f"Read as a survey{'' if layout.header else ' with no header'}: people in "
-        f"{numbered([person])}, their nominations in {numbered(choices)}.",
-        *layout.notices([person, *choices, person if named is None else named]),
-    ]
-    data.named_notices[:0] = layout.named_notices()
+    how = f"people in {numbered([person])}, their nominations in {numbered(choices)}"
+    layout.note_reading(data, "a survey", how, used)
     layout.note_skipped(data, skipped)
     _note_untied(data)
-    data.attributes = {
-        heading: [*(row.cell(at) for row in rows), *[None] * len(strangers)]
-        for at, heading in layout.titles()
-        if at != person and at not in choices
-    }
     return data
 
 

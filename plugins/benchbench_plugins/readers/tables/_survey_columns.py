@@ -137,6 +137,9 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
     if header and one_row_each and not weighted and _asks_one_choice(answers, choices):
         return True
     if not numbered:
+        further = {cell for row in layout.sample for cell in row.cells[2:] if not is_number(cell)}
+        if not header and one_row_each and further & {*answers.people, *layout.values(1)}:
+            return True
         named = [at for at in choices if not all(map(is_number, layout.values(at)))]
         return len(named) > 1 or any({*run} & {*choices} for run in answers.runs)
     if header and not header[person]:  # The row numbers that R and pandas write.

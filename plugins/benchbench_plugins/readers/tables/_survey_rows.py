@@ -4,18 +4,17 @@ A row that names someone, or that someone names, is a person's. So is any other 
 theirs, since a pupil with no tie matters most of all. What is left in doubt, the user decides.
 """
 
-import math
 import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables._layout import Layout, is_note, is_word
 from benchbench_plugins.readers.tables._table import Row
 
+SKIPPED = "no person"
 _IN_NAMES = " \u3000,.-'\u2019"
 _FEWEST_FOR_A_RULE = 6
 # In an unsorted list of first names, only its meaning tells a first or last row from a pupil's.
@@ -25,19 +24,14 @@ _TELLTALE = re.compile(
 )
 
 
-@dataclass
-class Sorting:
-    """The lines of the rows that are no person's, and of those that may be none, with why."""
-
-    skipped: set[int] = field(default_factory=set)
-    doubted: dict[int, str] = field(default_factory=dict)
-
-
 def sort_rows(
     layout: Layout, person: int, choices: Sequence[int], answers: list[list[str]]
-) -> Sorting:
-    """Sort the rows of the sample. `answers` has the people that each row names."""
-    rows, sorting = layout.sample, Sorting()
+) -> dict[int, str]:
+    """By line, the rows that are `SKIPPED`, and what each one in doubt may be.
+
+    `answers` has the people that each row names.
+    """
+    rows, verdicts = layout.sample, {}
     named = {name for answer in answers for name in answer}
     numbered = 4 * sum(is_number(row.cell(person)) for row in rows) >= 3 * len(rows)
     counts = [str(len(layout.values(at)) - 1) for at in choices]
@@ -45,49 +39,82 @@ def sort_rows(
     for row, answer in zip(rows, answers, strict=True):
         name = row.cell(person)
         if row.cells == layout.header:
-            sorting.skipped.add(row.line)
+            verdicts[row.line] = SKIPPED
         elif not numbered or not name or name in named or re.search(r"\d", name):
             (tied if answer or name in named else idle).append(row)
             if answer and name not in named and is_note(name):
-                sorting.doubted[row.line] = "an example or a summary"
-        elif answer and list(map(row.cell, choices)) != counts:  # A word among numbers.
-            sorting.doubted[row.line] = "totals"
-        else:
-            sorting.skipped.add(row.line)
+                verdicts[row.line] = "an example or a summary"
+        else:  # A word among numbers.
+            counted = list(map(row.cell, choices)) == counts
+            verdicts[row.line] = "totals" if answer and not counted else SKIPPED
+    if (
+        len(tied) > 1
+        and tied[0].cell(person) not in named
+        and _is_example(layout, tied, person, choices)
+    ):
+        verdicts.setdefault(tied[0].line, "an example")
     if tied and idle:
-        _sort_idle(layout, tied, idle, person, choices, sorting)
-        _sort_sections(rows, answers, tied, person, sorting)
-    kept = [row for row in rows if row.line not in sorting.skipped]
-    for edge in (row for row in (*kept[:1], *kept[-1:]) if row.cell(person) not in named):
-        if _stands_out(edge, [row for row in tied if row is not edge], person, choices):
-            sorting.doubted.setdefault(edge.line, "an example, a title or a total")
-    return sorting
+        verdicts |= _idle_rows(layout, tied, idle, person, choices)
+        for line, verdict in _section_titles(rows, answers, tied, person).items():
+            verdicts[line] = SKIPPED if verdicts.get(line) == SKIPPED else verdict
+    return verdicts
 
 
-def _stands_out(edge: Row, others: list[Row], person: int, choices: Sequence[int]) -> bool:
-    """Whether a first or last row, which nobody names, breaks a rule that all the others keep."""
-    name, names = edge.cell(person), [row.cell(person) for row in others]
-    if _TELLTALE.search(name) or len(others) < _FEWEST_FOR_A_RULE:
-        return bool(_TELLTALE.search(name))
-    first = edge.line < others[0].line
-    unsorted = _in_order(names) and not _in_order([name, *names] if first else [*names, name])
-    if not first:  # Late answers come last, and `_sort_idle` has seen the rest.
-        return unsorted and len(edge.cells) == person + 1
-    lacks = (
-        not edge.cell(at) and all(row.cell(at) for row in others)
-        for at in range(len(others[0].cells))
-        if at not in choices
+def _is_example(layout: Layout, tied: list[Row], person: int, choices: Sequence[int]) -> bool:
+    """Whether the first answers, of someone whom nobody names, break a rule that the rest keep."""
+    (first, *rest), (name, *names) = tied, [row.cell(person) for row in tied]
+    unlike = _traits(name).difference(*map(_traits, names))
+    longer = {len(name.split())}.isdisjoint(lengths := {len(each.split()) for each in names})
+    lacks = not all(map(first.cell, _always_filled(layout, rest, choices)))
+    apart = _after_gaps(layout.sample) == [rest[0].line]
+    broken = (
+        unlike or (longer and len(lengths) == 1) or lacks or apart or _breaks_order(name, names)
     )
-    lengths = {len(each.split()) for each in names}
-    unlike = _traits(name).difference(*map(_traits, names)) or (
-        len(lengths) == 1 and len(name.split()) not in lengths
-    )
-    apart = _set_apart_from([edge, *others], edge) < _set_apart_from(others, edge) == math.inf
-    return bool(unsorted or any(lacks) or unlike or apart)
+    return bool(_TELLTALE.search(name) or (broken and len(rest) >= _FEWEST_FOR_A_RULE))
 
 
-def _is_full_name(name: str) -> bool:
-    return sum(word[0].isupper() and len(word) > 1 for word in name.split()) > 1
+def _idle_rows(
+    layout: Layout, tied: list[Row], idle: list[Row], person: int, choices: Sequence[int]
+) -> dict[int, str]:
+    """Compare each row that has no tie with those that have one."""
+    rows, verdicts, names = layout.sample, {}, [row.cell(person) for row in tied]
+    usual, longest = set[str]().union(*map(_traits, names)), max(map(len, map(str.split, names)))
+    always = [at for at in _always_filled(layout, tied, choices) if at != person]
+    # Where every person has both a number and a name, a row with one of them is nobody's.
+    twins = [at for at in always if _identifies(tied, at, by_name=layout.is_numeric(person))]
+    typed = {row.cell(at) for row in tied for at in choices}
+    with_numbers, gap = any(map(is_number, typed)), min(_after_gaps(rows), default=0)
+    for row in idle:
+        name, given = row.cell(person), set(map(row.cell, choices)) - {""}
+        words, below = name.split(), row.line > tied[-1].line
+        prose = len(words) > longest + 1 and 2 * sum(map(str.islower, words)) > len(words)
+        totals = below and given and all(map(is_number, given)) and not with_numbers
+        marked = is_note(name) or (not given and row.line in layout.table.merged_across)
+        outermost = row is rows[0] or row is rows[-1]
+        unlike = _traits(name) - usual or len(words) > longest + (longest > 1 or not outermost)
+        lone = len(set(row.cells) - {""}) == 1
+        figures = any(re.search(r"\d", cell) for cell in given - typed)
+        footer = (
+            below
+            and lone
+            and (_TELLTALE.search(name) or (outermost and _breaks_order(name, names, last=True)))
+        )
+        if not name or prose or totals or marked or not all(map(row.cell, twins)):
+            verdicts[row.line] = SKIPPED
+        elif unlike or (lone and always) or figures or footer or tied[-1].line < gap <= row.line:
+            verdicts[row.line] = "a note, a title or a total"
+    return verdicts
+
+
+def _always_filled(layout: Layout, rows: list[Row], choices: Sequence[int]) -> list[int]:
+    others = (at for at in range(layout.width) if at not in choices)
+    return [at for at in others if all(row.cell(at) for row in rows)]
+
+
+def _after_gaps(rows: list[Row]) -> list[int]:
+    """The lines that follow blank ones."""
+    pairs = pairwise(rows)
+    return [b.line for a, b in pairs if b.line > a.line + 1 + "".join(a.cells).count("\n")]
 
 
 def _in_order(names: list[str]) -> bool:
@@ -96,47 +123,9 @@ def _in_order(names: list[str]) -> bool:
     return is_word(names[-1]) and any(each == sorted(each) for each in keys)
 
 
-def _sort_idle(
-    layout: Layout,
-    tied: list[Row],
-    idle: list[Row],
-    person: int,
-    choices: Sequence[int],
-    sorting: Sorting,
-) -> None:
-    """Compare each row that has no tie with those that have one."""
-    rows = layout.sample
-    usual = {trait for row in tied for trait in _traits(row.cell(person))}
-    longest = max(len(row.cell(person).split()) for row in tied)
-    others = [at for at in range(layout.width) if at != person and at not in choices]
-    always = [at for at in others if all(row.cell(at) for row in tied)]
-    # Where every person has both a number and a name, a row with one of them is nobody's.
-    twins = [at for at in always if _identifies(tied, at, by_name=layout.is_numeric(person))]
-    typed = {row.cell(at) for row in tied for at in choices}
-    with_numbers, apart_from = any(map(is_number, typed)), _set_apart_from(rows, tied[-1])
-    for row in idle:
-        name, given = row.cell(person), set(map(row.cell, choices)) - {""}
-        words, below = name.split(), row.line > tied[-1].line
-        prose = len(words) > longest + 1 and 2 * sum(map(str.islower, words)) > len(words)
-        totals = below and given and all(map(is_number, given)) and not with_numbers
-        marked = is_note(name) or (not given and row.line in layout.table.merged_across)
-        if not name or prose or totals or marked or not all(map(row.cell, twins)):
-            sorting.skipped.add(row.line)
-            continue
-        outermost = row is rows[0] or row is rows[-1]
-        unlike = _traits(name) - usual or len(words) > longest + (longest > 1 or not outermost)
-        bare = always and len(set(row.cells) - {""}) == 1
-        figures = any(re.search(r"\d", cell) for cell in given - typed)
-        if unlike or bare or figures or row.line >= apart_from:
-            sorting.doubted[row.line] = "a note or a title"
-
-
-def _set_apart_from(rows: list[Row], last_tied: Row) -> float:
-    """The line after the table's first blank one, if that comes below everyone with a tie."""
-    for above, row in pairwise(rows):
-        if row.line > above.line + 1 + "".join(above.cells).count("\n"):
-            return row.line if row.line > last_tied.line else math.inf
-    return math.inf
+def _breaks_order(name: str, names: list[str], last: bool = False) -> bool:
+    ordered = len(names) >= _FEWEST_FOR_A_RULE and _in_order(names)
+    return ordered and not _in_order([*names, name] if last else [name, *names])
 
 
 def _traits(name: str) -> set[str]:
@@ -154,9 +143,9 @@ def _identifies(rows: list[Row], column: int, by_name: bool) -> bool:
     return all(map(str.isdecimal, cells)) and cells[:3] == ["1", "2", "3"]
 
 
-def _sort_sections(
-    rows: list[Row], answers: list[list[str]], tied: list[Row], person: int, sorting: Sorting
-) -> None:
+def _section_titles(
+    rows: list[Row], answers: list[list[str]], tied: list[Row], person: int
+) -> dict[int, str]:
     """Lone cells above people may be titles: at the top, or where the alphabet or the ties part."""
     people = {row.line for row in tied}
     titles = {
@@ -168,11 +157,12 @@ def _sort_sections(
     }
     lines, either = sorted(titles), people | titles
     names = [row.cell(person) for row in rows if row.line in either]
-    if not 0 < len(titles) <= len(tied) / 2 or _in_order(names) or not is_word(names[-1]):
-        return
     # Titles come in sets, and few are written as a full name is.
-    if len(titles) == 1 and all(_is_full_name(name) for name in names):
-        return
+    pupil = len(titles) == 1 and all(
+        sum(w[0].isupper() and len(w) > 1 for w in x.split()) > 1 for x in names
+    )
+    if pupil or not 0 < len(titles) <= len(tied) / 2 or _in_order(names) or not is_word(names[-1]):
+        return {}
     section = {row.cell(person): bisect(lines, row.line) for row in tied}
     sections = [list(each) for _, each in groupby(section, section.get)]
     ordered = len(tied) > 5 and all(len(each) > 2 and _in_order(each) for each in sections)
@@ -185,7 +175,5 @@ def _sort_sections(
     by_chance = 1 - sum((len(each) / len(tied)) ** 2 for each in sections)
     parted = 2 * sum(crossing) < by_chance * len(crossing)
     on_top = rows[0].line in titles
-    if ordered and on_top and len(titles) > 1:
-        sorting.skipped |= titles
-    elif ordered or on_top or parted:
-        sorting.doubted |= dict.fromkeys(titles - sorting.skipped, "a section's title")
+    verdict = SKIPPED if ordered and on_top and len(titles) > 1 else "a section's title"
+    return dict.fromkeys(titles, verdict) if ordered or on_top or parted else {}

@@ -1,11 +1,13 @@
 """Rows of text cells, wherever they come from."""
 
+import re
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from benchbench import InputError
+from benchbench import Floats, InputError, Ints
 from benchbench_plugins.readers._cells import SPACES, Cells
 
 HEAD_ROWS = 1000
@@ -49,17 +51,17 @@ class Table:
         """The first rows, from which the layout is worked out."""
         return list(islice(self.rows(), HEAD_ROWS))
 
-    def last_line(self) -> int:
-        """Where the last row stands."""
-        return self._rows[-1][0]
-
     def rows(self, after: int = 0) -> Iterator[Row]:
         """The rows below a line."""
         return (row for row in _tidy(self._raw_rows(), self._margin) if row.line > after)
 
-    def cells(self, after: int) -> Cells:
-        """All the cells below a line, for a table that may be long."""
+    def cells(self, after: int, weights: int | None = None) -> Cells:
+        """All the cells below a line. A column of weights that `floats` has may be left as 1."""
         return Cells.of_rows(self.rows(after))
+
+    def floats(self, column: int, lines: Ints) -> Floats | None:
+        """A column's values on these lines, if it holds numbers and not text."""
+        return None
 
     def holds(self, cell: str, after: int) -> bool:
         """Whether a cell below a line has this text."""
@@ -104,3 +106,23 @@ def _tidy(rows: Iterable[tuple[int, list[str]]], margin: int) -> Iterator[Row]:
             cells.pop()
         if cells:
             yield Row(line, cells[margin:] if margin and not any(cells[:margin]) else cells)
+
+
+@dataclass
+class Asked:
+    """The options that bear on how a table is read. None leaves it to the table."""
+
+    kind: str
+    """edges, survey, matrix, or table for whichever it is."""
+    header: bool | int | None = None
+    columns: Any = None
+    weight: bool | int | str | None = None
+    directed: bool | None = None
+    two_mode: bool | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.columns, str):  # On the command line it is `a,b` or `[a, b]`.
+            self.columns = list(
+                map(str.strip, re.sub(r"^\[(.*)\]$", r"\1", self.columns).split(","))
+            )

@@ -34,15 +34,11 @@ class TextTable(Table):
         self.delimiter = delimiter or _delimiter_of(uncommented or sample)
         self._text = self._without_comments(text)
 
-    def last_line(self) -> int:
-        tail = self._text[-_CHUNK:]
-        return self._text.count("\n") - tail.count("\n", len(tail.rstrip())) + 1
-
     def split(self, line: str) -> list[str]:
         """The cells of one line."""
         return [cell.strip() for _, row in split_lines([line], self.delimiter, 0) for cell in row]
 
-    def cells(self, after: int) -> Cells:
+    def cells(self, after: int, weights: int | None = None) -> Cells:
         if self._margin:
             return super().cells(after)
         cells = Cells.of_text(self._text, self.delimiter)

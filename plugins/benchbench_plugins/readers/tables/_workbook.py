@@ -15,7 +15,7 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from benchbench import InputError, did_you_mean, text_of
-from benchbench_plugins.readers._files import check_unpacked, refusing
+from benchbench_plugins.readers._files import check_unpacked, choose, refusing
 from benchbench_plugins.readers.tables._table import Table
 
 MOST_CELLS = 20_000_000
@@ -84,13 +84,7 @@ def _fill_down(rows: list[tuple[int, list[str]]], merged: list[Any]) -> None:
 def _choose(book: Any, sheet: str | int | None, usual: str) -> str:
     titles: list[str] = [each.title for each in book.worksheets]
     if sheet is not None:
-        by_number = {str(number): title for number, title in enumerate(titles, 1)}
-        choices = by_number | {title.casefold(): title for title in titles}
-        if str(sheet).casefold() not in choices:
-            raise InputError(
-                f"sheet: there is none called {sheet!r}; {did_you_mean(sheet, titles)}"
-            )
-        return choices[str(sheet).casefold()]
+        return titles[choose("sheet", titles, sheet)]
     shown = [each for each in book.worksheets if each.sheet_state == "visible"]
     tables = [each.title for each in shown if _holds_table(each)] or [shown[0].title]
     chosen = [title for title in tables if title.casefold() == usual] or tables

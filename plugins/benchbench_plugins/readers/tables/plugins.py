@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from benchbench import GraphData, InputError, NodeTable, reader
 from benchbench_plugins.readers._files import read_text, refusing
@@ -18,10 +18,7 @@ from benchbench_plugins.readers.formats import (
     pajek,
     ucinet,
 )
-from benchbench_plugins.readers.tables._asked import Asked, listed_columns
-
-if TYPE_CHECKING:
-    from benchbench_plugins.readers.tables._table import Table
+from benchbench_plugins.readers.tables._table import Asked, Table
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -35,7 +32,7 @@ _OPENINGS = {
     r'\[?\s*\{\s*"': node_link.node_link,
     r"#[^\n]*\n# GMT ": lists.adjlist,
     r"(\d+ [^\d\n][^\n]*\n)+#\n\d+ \d": lists.tgf,
-    r"# \S+\n([a-z]\S*)( [\d.]+)?\n([^\n]*\n)*?# \1\n": lists.lgl,
+    r"# \S+\n([a-z]\S*)( [\d.]+)?\n([^\n]*\n)*?# \1\n": gml.lgl,
 }
 _Kind = Literal["table", "edges", "survey", "matrix"]
 
@@ -55,21 +52,15 @@ def _table_reader(kind: _Kind, summary: str, patterns: Sequence[str] = ()) -> An
     ) -> Any:
         from benchbench_plugins.readers.tables._graph_table import read_graph_table
 
-        if kind == "table":
-            refuse_by_name(path)
-        text = _text(path, sheet, encoding)
+        text = _text(path, sheet, encoding, by_name=kind == "table")
         if other := text and _other_format(text):
-            if (
-                {header, delimiter, decimal} != {None}
-                or columns
-                or not isinstance(weight, bool | None)
-            ):
+            if columns or {header, delimiter, decimal} != {None} or type(weight) in (int, str):
                 raise InputError(f"this is not a table; set `format` to {other.name}")
             offered = {"encoding": encoding, "directed": directed, "two_mode": two_mode}
             return other(path, **{key: offered[key] for key in offered if other.takes(key)})
         table = _table(path, text, sheet, delimiter, usual_sheet="edges")
         del text
-        asked = Asked(kind, header, listed_columns(columns), weight, directed, two_mode, decimal)
+        asked = Asked(kind, header, columns, weight, directed, two_mode, decimal)
         data = read_graph_table(table, asked)
         beside = path.with_name(f"{Path(path.name.removesuffix('.gz')).stem}.truth.csv")
         if beside.is_file():
@@ -103,7 +94,7 @@ def data_frame(
     if plain and frame.size and (data := as_matrix(frame, format, directed, two_mode)):
         return data
     rows = FrameTable(frame)
-    asked = Asked(format, rows.header, listed_columns(columns), weight, directed, two_mode)
+    asked = Asked(format, rows.header, columns, weight, directed, two_mode)
     return read_graph_table(rows, asked)
 
 
@@ -126,7 +117,6 @@ def node_table(
     """A table with a row for each node, or a row or column for each group."""
     from benchbench_plugins.readers.tables._node_table import read_node_table
 
-    refuse_by_name(path)
     if (text := _text(path, sheet, encoding)) and (other := _other_format(text)):
         raise InputError(
             f"this is in the format {other.name}, not a table; give two columns, node and group"
@@ -150,8 +140,10 @@ def _read_parquet(path: Path) -> Any:
         return pandas.read_parquet(path, engine="pyarrow")
 
 
-def _text(path: Path, sheet: str | int | None, encoding: str | None) -> str:
+def _text(path: Path, sheet: str | int | None, encoding: str | None, by_name: bool = True) -> str:
     """The file's text; none for a workbook."""
+    if by_name:
+        refuse_by_name(path)
     if path.suffix.lower() in _WORKBOOKS:
         return ""
     text = read_text(path, encoding)
@@ -173,7 +165,7 @@ def _other_format(text: str) -> Any:
 
 def _table(
     path: Path, text: str, sheet: str | int | None, delimiter: str | None, usual_sheet: str
-) -> "Table":
+) -> Table:
     if not text:
         from benchbench_plugins.readers.tables._workbook import read_sheet
 
