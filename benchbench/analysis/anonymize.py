@@ -114,16 +114,12 @@ def _renamed(network: Network, order: Ints, secret: str) -> Network:
         shown=shown,
         survey=network.survey,
     )
-    if network.overlapping is not None:
-        cover = network.overlapping[order]
-        cover[cover >= 0] = canonical(cover[cover >= 0])
-        titles = [f"group{number}" for number in range(1, cover.max() + 2)]
-        return replace(hidden, overlapping=cover, truth_names=titles)
-    if network.truth is None:
+    if network.cover is None:
         return hidden
-    truth = network.truth[order]
-    known = truth >= 0
-    truth[known] = canonical(truth[known])
+    cover = network.cover[order]
+    cover[cover >= 0] = canonical(cover[cover >= 0])
     # Groups are often called after a member, as in "Ann's table".
-    titles = [f"group{number}" for number in range(1, truth.max() + 2)]
-    return replace(hidden, truth=truth, truth_names=titles)
+    hidden = replace(hidden, truth_names=[f"group{n}" for n in range(1, cover.max() + 2)])
+    if network.truth is None:
+        return replace(hidden, overlapping=cover)
+    return replace(hidden, truth=cover[:, 0])

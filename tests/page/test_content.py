@@ -157,7 +157,7 @@ def test_a_sweep_of_very_many_settings_is_cut_short_and_says_so():
     answers = {f"a[k={k}]": [HALVES, PAIRS] for k in range(120)}
     settings_ = {label: {"parameters": {"k": k}} for k, label in enumerate(answers)}
     text = built(results(problem(answers, **settings_)))
-    assert "The page shows 100 of 120" in text
+    assert "These are the first 100; summary.csv has them all." in text
     shown = blocks_of(text)
     assert len(set(marks(shown["distribution"]["Q"], "symbol")[0]["y"])) == 100
     assert len(marks(shown["sweep"]["g, Gap"], "line")[0]["x"]) == 120
@@ -215,8 +215,8 @@ def test_a_sweep_opens_on_the_mean_with_the_other_algorithms_and_has_no_empty_vi
 def test_different_shares_have_different_shades():
     answers = {"a": [HALVES], "b": [HALVES, PAIRS, PAIRS], "c": [PAIRS]}
     text = built(results(*(problem(answers, network(label=label)) for label in "gh")))
-    shades = dict(re.findall(r"--shade:([\d.]+)>(\d+%)", text))
-    assert (shades["1.00"], shades["0.33"]) == ("100%", "33%")
+    shades = dict(re.findall(r"--shade:([\d.]+)>([\d.]+%)", text))
+    assert (shades["1.00"], shades["0.33"]) == ("100%", "33.3%")
 
 
 def test_no_test_favours_anything_on_too_few_graphs():

@@ -14,17 +14,8 @@ def closeness(overview: pd.DataFrame, measures: Sequence[Measure]) -> pd.DataFra
     `closest` marks the best by the first of the measures, and all that tie with it.
     """
     columns = {f"{measure.name}_reference": measure.name for measure in measures}
-    shown = [
-        *PLACE,
-        "family",
-        "proven",
-        "finder",
-        "communities",
-        "true_groups",
-        "relation",
-        *columns,
-    ]
-    table = overview[shown].rename(columns=columns)
+    about = ["family", "proven", "finder", "communities", "true_groups", "relation"]
+    table = overview[[*PLACE, *about, *columns]].rename(columns=columns)
     if not measures:
         return table.iloc[:0].assign(closest=False)
     table = table[table[measures[0].name].notna()]

@@ -21,16 +21,8 @@ def summarise(problem: ScoredProblem, metrics: list[str]) -> dict[str, list[Any]
     """The summary's columns, with a row per algorithm in the order of `problem.series`."""
     columns = [
         *(*PLACE, "algorithm", "nodes", "edges"),
-        *(
-            "trials",
-            "failed",
-            "skipped",
-            "ignored",
-            "optimises",
-            "q_reference",
-            "q_upper",
-            "proven",
-        ),
+        *("trials", "failed", "skipped", "ignored", "optimises"),
+        *("q_reference", "q_upper", "proven"),
         *("q_best", "q_mean", "q_std", "q_worst", "gap_mean"),
         *("hit_rate", "hit_low", "hit_high", "restarts_99"),
         *("instability", "seed_instability", "order_instability", "similarity"),

@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchbench import Measure, ProblemResults, Results
 from benchbench_plugins.reports import _timing
-from benchbench_plugins.reports.findings import _across, _costs, _focus, _search, _shortfalls
+from benchbench_plugins.reports.findings import _across, _costs, _search, _shortfalls
 from benchbench_plugins.reports.wording import (
     better,
+    figure,
     fixed,
+    grouped,
     interval,
     listed,
     percent,
     quality,
-    small,
     target,
     title_of,
     true,
@@ -26,22 +27,44 @@ IGNORED_MARK = "*"
 METRICS_IN_A_ROW = 3
 
 
+class Heading(NamedTuple):
+    """A column of the summary as the terminal and the page head it, and what it means."""
+
+    word: str
+    title: str
+    meaning: str = ""
+
+
+HEADINGS = {
+    "gap_mean": Heading("gap", "Gap", "the mean distance from {}"),
+    "instability": Heading("differ", "Runs differ", "the chance that two runs disagree"),
+    "similarity": Heading(
+        "alike", "Runs alike", "the adjusted Rand index of two runs, 1 if equal and 0 by chance"
+    ),
+    "communities_mean": Heading("groups", "Groups"),
+}
+
+
+def figures(*problems: ProblemResults) -> dict[str, Heading]:
+    """Those headings, with the one way to compare two runs that tells more on these problems."""
+    unsuited = "similarity" if all(map(_search.repeats_tell, problems)) else "instability"
+    return {name: each for name, each in HEADINGS.items() if name != unsuited}
+
+
 def ranked_rows(problem: ProblemResults) -> list[Any]:
     """The summary's rows from the best down. One algorithm's settings stay together, in order."""
-    by_name: dict[str, list[Any]] = {}
-    for row in problem.rows:
-        by_name.setdefault(row.series.name, []).append(row)
 
     def least(rows: list[Any]) -> float:
         shortfalls = (problem.shortfall(row) for row in rows if row.distinct_partitions)
         return min((each for each in shortfalls if not math.isnan(each)), default=math.inf)
 
-    return [row for rows in sorted(by_name.values(), key=least) for row in rows]
+    by_name = dict(grouped((row.series.name, row) for row in problem.rows)).values()
+    return [row for rows in sorted(by_name, key=least) for row in rows]
 
 
 def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
     """How near each algorithm came to the best value, how steadily and how fast."""
-    best = problem.scored.q_reference
+    best, shown = problem.scored.q_reference, figures(problem).items()
     words = {s.label: "skipped" for s in problem.scored.series if s.skipped}
     words |= {s.label: "given" for s in problem.scored.series if s.fixed and not s.skipped}
     columns = {
@@ -51,13 +74,9 @@ def search_columns(problem: ProblemResults, rows: list[Any]) -> Columns:
         "hits": [percent(row.hit_rate) for row in rows],
         "95% CI": [margin(row) for row in rows],
         f"mean {problem.objective.symbol}": [quality(row.q_mean, 4, best) for row in rows],
-        "gap": [small(row.gap_mean) for row in rows],
-        "differ": [percent(row.instability, 0) for row in rows],
-        "alike": [fixed(row.similarity, 2) for row in rows],
-        "groups": [fixed(row.communities_mean, 1) for row in rows],
+        **{each.word: [figure(name, getattr(row, name)) for row in rows] for name, each in shown},
         "time": list(map(_timing.speller([problem]), rows)),
     }
-    del columns["alike" if _search.repeats_tell(problem) else "differ"]
     if not _search.hits_tell(problem):
         del columns["hits"], columns["95% CI"]
     return columns
@@ -81,9 +100,7 @@ def legend(problem: ProblemResults, columns: Columns) -> str:
     best = target(proven, goal.symbol)
     meanings = {
         "hits": f"trials that {'reach' if proven else 'match'} {best}",
-        "gap": f"the mean distance from {best}",
-        "differ": "the chance that two runs disagree",
-        "alike": "the adjusted Rand index of two runs, 1 if equal and 0 by chance",
+        **{each.word: each.meaning.format(best) for each in HEADINGS.values() if each.meaning},
         "time": f"{_timing.meaning([problem])} a trial",
     }
     what = f"{goal.title}; " * (goal.title != goal.symbol)
@@ -120,7 +137,7 @@ def boards(results: Results) -> Iterator[tuple[str, Columns]]:
         columns = {
             "algorithm": ranks["algorithm"].tolist(),
             "mean rank": [fixed(rank, 2) for rank in ranks["mean_rank"]],
-            f"mean {ranked.title}": [_focus.figure(ranked.column, each) for each in ranks["mean"]],
+            f"mean {ranked.title}": [figure(ranked.column, each) for each in ranks["mean"]],
         }
         shown = {name: cells for name, cells in columns.items() if any(cells)}
         yield " ".join(_across.ranking(results)), shown

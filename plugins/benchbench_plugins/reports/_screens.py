@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from os.path import commonprefix
-from typing import Any, NamedTuple
+from typing import Any
 
 from benchbench import ProblemResults, Results, counted, printable
 from benchbench_plugins.reports import _board, _timing
+from benchbench_plugins.reports._board import Heading
 from benchbench_plugins.reports._text import paragraph, table
 from benchbench_plugins.reports.findings import Finding, _costs, problem_findings, run_findings
 from benchbench_plugins.reports.findings._groups import is_class
@@ -15,11 +16,9 @@ from benchbench_plugins.reports.findings._objectives import contenders
 from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
 from benchbench_plugins.reports.wording import (
     at_resolution,
-    duration,
+    figure,
     fixed,
-    percent,
     quality,
-    small,
     symbol,
     title_of,
     titles,
@@ -32,13 +31,6 @@ _MOST_CELLS = 150
 _MOST_ROWS = 60
 _ACROSS_PROBLEMS = ("focus", "range", "objectives", "ranking", "growth", "sweep")
 _RELATION_MARKS = {"equals": "=", "ties": "=", "merges": "<", "subdivides": ">", "crosses": "x"}
-
-
-class _Figure(NamedTuple):
-    column: str
-    heading: str
-    spell: Callable[[float], str]
-    meaning: str = ""
 
 
 def sections(results: Results) -> Iterator[str]:
@@ -178,26 +170,13 @@ def _algorithms(results: Results) -> Iterator[str]:
     rows = results.families[results.families["algorithm"] != results.BEST]
     if not len(rows):
         return
-    whole, best = partial(percent, decimals=0), f"the best {symbol(results)}"
-    hits = _Figure("hit_rate", "hits", whole, f"Hits: trials that reach {best}")
-    gap = _Figure("gap_mean", "gap", small, f"Gap: the mean distance from {best}")
-    differ = _Figure(
-        "instability", "differ", whole, "Instability: the chance that two runs disagree"
-    )
-    alike = _Figure(
-        "similarity",
-        "alike",
-        partial(fixed, decimals=2),
-        "Alike: the adjusted Rand index of two runs",
-    )
+    best, hits = f"the best {symbol(results)}", all(map(hits_tell, results.problems))
+    gap, repeats, _ = _board.figures(*results.problems).items()
+    search = ("hit_rate", Heading("hits", "Hits", "trials that reach {}")) if hits else gap
     truths = [
-        _Figure(
-            each.mean, each.title, partial(fixed, decimals=3), f"{each.title} with the true groups"
-        )
+        (each.mean, Heading(each.title, f"{each.title} with the true groups"))
         for each in results.truth_measures[:2]
     ]
-    search = hits if all(map(hits_tell, results.problems)) else gap
-    repeats = differ if all(map(repeats_tell, results.problems)) else alike
     cases = [case.replace(" at resolution ", " γ=") for case in titles(results, rows)]
     if rows["graph"].nunique() == 1:
         cases = [case.removeprefix(f"{rows['graph'].iloc[0]} under ") for case in cases]
@@ -207,15 +186,15 @@ def _algorithms(results: Results) -> Iterator[str]:
     if stem and where:
         cases = [case[stem.end() :].replace("]", "", 1) for case in cases]
     if len(set(cases)) <= _MOST_CASES and len(rows) <= _MOST_CELLS:
-        for each in (search, repeats, *truths[:1]):
-            if rows[each.column].notna().any():
-                yield f"{paragraph(each.meaning + where)}\n{_grid(rows.assign(case=cases), each)}"
-    time = _Figure(f"{_timing.clock(results.problems)}_mean", "time", duration)
-    searches = [hits] * (search is hits) + [gap] * results.one_unit
-    own = [
-        _Figure(each.mean, each.title, partial(fixed, decimals=3)) for each in results.own_measures
-    ]
-    yield _means(results, rows, [*searches, repeats, *truths, *own, time]) + _with_truth(results)
+        for name, each in (search, repeats, *truths[:1]):
+            if rows[name].notna().any():
+                caption = ": ".join(filter(None, [each.title, each.meaning.format(best)])) + where
+                yield f"{paragraph(caption)}\n{_grid(rows.assign(case=cases), name)}"
+    shown = [*[search] * hits, *[gap] * results.one_unit, repeats, *truths]
+    headings = {name: each.word for name, each in shown}
+    headings |= {each.mean: each.title for each in results.own_measures}
+    headings[f"{_timing.clock(results.problems)}_mean"] = "time"
+    yield _means(results, rows, headings) + _with_truth(results)
 
 
 def _with_truth(results: Results) -> str:
@@ -224,7 +203,7 @@ def _with_truth(results: Results) -> str:
     return note * (0 < known < len(results.problems))
 
 
-def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
+def _means(results: Results, rows: Any, headings: dict[str, str]) -> str:
     # Gaps in different units cannot be added, but the places that they give can.
     places = rows.groupby(titles(results, rows))["gap_mean"].rank(pct=True)
     rows = rows.assign(order=rows["gap_mean"] if results.one_unit else places)
@@ -236,8 +215,8 @@ def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
         "mean over problems": labels,
         "problems": [f"{count:,}" for count in grouped.size()[labels]],
     }
-    for each in figures:
-        columns[each.heading] = list(map(each.spell, grouped[each.column].mean()[labels]))
+    for name, heading in headings.items():
+        columns[heading] = [figure(name, mean) for mean in grouped[name].mean()[labels]]
     apart = _timing.timed_apart(results.problems)
     columns["time"] = [
         _timing.MARK * (label in apart) + time
@@ -246,15 +225,10 @@ def _means(results: Results, rows: Any, figures: list[_Figure]) -> str:
     return table(columns)
 
 
-def _grid(rows: Any, figure: _Figure) -> str:
+def _grid(rows: Any, column: str) -> str:
     """Algorithms against cases, whichever way round takes fewer lines."""
-    wide = rows.pivot(index="algorithm", columns="case", values=figure.column)
+    wide = rows.pivot(index="algorithm", columns="case", values=column).map(partial(figure, column))
     wide = wide.loc[rows["algorithm"].unique(), rows["case"].unique()]
-    wide = wide.dropna(how="all").dropna(how="all", axis=1)
-    layouts = (
-        table(
-            {"": side.index.tolist()} | {name: list(map(figure.spell, side[name])) for name in side}
-        )
-        for side in (wide, wide.T)
-    )
+    wide = wide.loc[(wide != "").any(axis=1), (wide != "").any()]
+    layouts = (table({"": side.index.tolist()} | side.to_dict("list")) for side in (wide, wide.T))
     return min(layouts, key=lambda text: text.count("\n"))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from benchbench_plugins.reports.wording import duration
+from benchbench_plugins.reports.wording import duration, listed
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults
@@ -30,6 +30,13 @@ def speller(problems: Sequence[ProblemResults], figure: str = "mean") -> Callabl
     """Spells the time in a row of the summary, marked if it was taken apart from the rest."""
     column, apart = f"{clock(problems)}_{figure}", timed_apart(problems)
     return lambda row: MARK * (row.algorithm in apart) + duration(getattr(row, column))
+
+
+def caveat(problems: Sequence[ProblemResults], mark: str = "") -> str:
+    """A sentence after a space, if some algorithms were timed apart from the rest."""
+    apart = timed_apart(problems)
+    where = " or ".join(dict.fromkeys(apart.values()))
+    return f" Times of {listed(apart)} were taken {where}{mark}: compare with care." * bool(apart)
 
 
 def timed_apart(problems: Sequence[ProblemResults]) -> dict[str, str]:

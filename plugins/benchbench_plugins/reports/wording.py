@@ -98,6 +98,23 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:,.{0 if seconds / size >= 9.95 else 1}f} {unit}"
 
 
+def figure(column: str, value: float) -> str:
+    """A value from any column of the summary; empty for NaN."""
+    if column in ("hit_rate", "hit_low", "hit_high", "instability"):
+        return percent(value, int(column != "instability"))
+    if column.removeprefix("cpu_") in ("seconds_mean", "seconds_99"):
+        return duration(value)
+    if column in ("q_best", "q_mean", "q_worst", "q_std"):
+        return quality(value, 4)
+    decimals = {"similarity": 2, "communities_mean": 1}.get(column, 3)
+    return small(value) if column == "gap_mean" else fixed(value, decimals)
+
+
+def left_out(shown: int, count: int, table: str, which: str = "first") -> str:
+    """A sentence after a space, if not all of so many rows are shown."""
+    return f" These are the {which} {shown:,}; {table}.csv has them all." * (count > shown)
+
+
 def listed(items: Iterable[object], most: int = _MOST_LISTED, joint: str = "and") -> str:
     """Items as a phrase, cut short where they are many.
 
@@ -108,6 +125,14 @@ def listed(items: Iterable[object], most: int = _MOST_LISTED, joint: str = "and"
     if len(words) > (most := max(most, _least_listed.get())):
         return first_few(words, most - 1)
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def grouped(pairs: Iterable[tuple[Any, Any]]) -> list[tuple[Any, list[Any]]]:
+    """Each distinct key with its values, in the order that they come."""
+    groups: dict[Any, list[Any]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return list(groups.items())
 
 
 @contextmanager

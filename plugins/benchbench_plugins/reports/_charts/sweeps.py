@@ -1,8 +1,7 @@
 """Curves along a swept parameter, with their intervals and the other algorithms for reference."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ from benchbench_plugins.reports._charts.vega import Axis, Chart, Layer
 from benchbench_plugins.reports.findings._across import heuristic_labels
 from benchbench_plugins.reports.findings._search import hits_tell
 from benchbench_plugins.reports.findings._sweeps import _numeric
-from benchbench_plugins.reports.wording import duration, fixed, percent, small, symbol, titles
+from benchbench_plugins.reports.wording import figure, symbol, titles
 
 MEAN = "Mean over graphs"
 _MOST_TICKS, _MOST_REFERENCES = 16, 12
@@ -28,10 +27,12 @@ class Quantity(NamedTuple):
     """A column of means, and how to show it."""
 
     column: str
-    spell: Callable[[float], str]
     axis: Axis
     share: bool = False
     """Whether 1 is the most that it can be."""
+
+    def spell(self, value: float) -> str:
+        return figure(self.column, value)
 
 
 def unit(results: Results) -> str:
@@ -41,22 +42,21 @@ def unit(results: Results) -> str:
 
 def quantities(results: Results, rows: Any) -> dict[str, Quantity]:
     """The figures that these rows have, the most telling first."""
-    whole, three = partial(percent, decimals=0), partial(fixed, decimals=3)
-    hits = {"Hits": Quantity("hit_rate", whole, parts.share_axis("Hit rate"), True)}
-    gap = {"Gap": Quantity("gap_mean", small, Axis(f"Mean gap{unit(results)}"))}
+    hits = {"Hits": Quantity("hit_rate", parts.share_axis("Hit rate"), True)}
+    gap = {"Gap": Quantity("gap_mean", Axis(f"Mean gap{unit(results)}"))}
     seconds = parts.time_axis(
         f"{_timing.meaning(results.problems)} a trial".replace("wall", "Wall")
     )
     every = {
         **(hits | gap if all(map(hits_tell, results.problems)) else gap | hits),
-        "Runs differ": Quantity("instability", whole, parts.share_axis("Two runs disagree"), True),
-        "Runs alike": Quantity("similarity", three, Axis("Adjusted Rand index of two runs"), True),
+        "Runs differ": Quantity("instability", parts.share_axis("Two runs disagree"), True),
+        "Runs alike": Quantity("similarity", Axis("Adjusted Rand index of two runs"), True),
         **{
-            each.title: Quantity(each.mean, three, Axis(each.title), bool(each.headline))
+            each.title: Quantity(each.mean, Axis(each.title), bool(each.headline))
             for each in (*results.truth_measures, *results.own_measures)
         },
-        "Groups": Quantity("communities_mean", partial(fixed, decimals=1), Axis("Groups")),
-        "Time": Quantity(f"{_timing.clock(results.problems)}_mean", duration, seconds),
+        "Groups": Quantity("communities_mean", Axis("Groups")),
+        "Time": Quantity(f"{_timing.clock(results.problems)}_mean", seconds),
     }
     return {name: each for name, each in every.items() if rows[each.column].notna().any()}
 

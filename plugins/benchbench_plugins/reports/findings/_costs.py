@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from benchbench import counted
-from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.findings._across import heuristic_labels
 from benchbench_plugins.reports.findings._search import is_heuristic
 from benchbench_plugins.reports.wording import duration, fixed, listed, percent, small, title
@@ -81,8 +80,6 @@ def budgets(problems: Sequence[ProblemResults]) -> Iterator[str]:
         behind = "".join(f"; {focus} has {_score(problems, score)}" for score in mine)
         yield f"{within}, {listed(leaders, 4)} {verb} ({what} {_score(problems, best)}){behind}."
     yield from _doubts(table, " on some problems" * (len(problems) > 1))
-    if apart := _timing.timed_apart(problems):
-        yield f"Timed {' or '.join(dict.fromkeys(apart.values()))}: {listed(apart, 4)}."
 
 
 def _doubts(table: Any, somewhere: str) -> Iterator[str]:

@@ -10,23 +10,12 @@ from benchbench import counted
 from benchbench_plugins.reports import _timing
 from benchbench_plugins.reports.findings._across import LEVEL, p_value
 from benchbench_plugins.reports.findings._search import heuristics, is_heuristic
-from benchbench_plugins.reports.wording import duration, listed, percent, quality, small
+from benchbench_plugins.reports.wording import figure, listed, percent
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Results
 
 _MOST_NAMED = 4
-
-
-def figure(column: str, value: float) -> str:
-    """A value from any column of the summary."""
-    if column == "gap_mean":
-        return small(value)
-    if "seconds" in column:
-        return duration(value)
-    return (
-        percent(value) if column.startswith("hit_") else quality(value, 3 + column.startswith("q_"))
-    )
 
 
 def _settings(problem: ProblemResults) -> list[str]:

@@ -66,7 +66,7 @@ def verdict(problem: ProblemResults) -> Iterator[str]:
         f"(p = {test.p_value:.2g})."
     )
     if judged.word in ("distinct", "unclear"):
-        blended = " of groups that blend into each other" * (judged.needed > judged.SURVIVES)
+        blended = " for groups that blend into each other" * (judged.needed > judged.SURVIVES)
         yield (
             "Without a fifth of the nodes, the groups are found again with a match of "
             f"{match(judged.resampled)}; distinct takes {judged.needed}{blended}."

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchbench import counted
 from benchbench_plugins.reports import _timing
-from benchbench_plugins.reports.wording import listed
+from benchbench_plugins.reports.wording import grouped, listed
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults, Series
@@ -19,10 +19,7 @@ _LONGEST_MESSAGE, _MOST_MESSAGES = 160, 3
 
 
 def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
-    by_label: dict[str, list[Series]] = {}
-    for problem in problems:
-        for series in problem.scored.series:
-            by_label.setdefault(series.label, []).append(series)
+    by_label = dict(grouped((s.label, s) for each in problems for s in each.scored.series))
 
     def on(count: int) -> str:
         return f" on {count:,} of {len(problems):,} problems" if len(problems) > 1 else ""
@@ -33,11 +30,8 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
         yield from _failures(label, runs)
         if reasons := [series.skipped for series in runs if series.skipped]:
             skipping.setdefault(f"{on(len(reasons))}: {_brief(reasons[0])}", []).append(label)
-        by_count: dict[int, list[str]] = {}
-        for feature, count in Counter(part for s in runs for part in s.handicaps).items():
-            if feature != "objective":
-                by_count.setdefault(count, []).append(feature)
-        for count, features in by_count.items():
+        counts = Counter(part for s in runs for part in s.handicaps if part != "objective")
+        for count, features in grouped((count, part) for part, count in counts.items()):
             ignoring.setdefault(listed(features) + on(count), []).append(label)
     if any(series.messages for runs in by_label.values() for series in runs):
         yield "errors.log has each failure in full."
@@ -48,10 +42,7 @@ def shortfalls(problems: list[ProblemResults]) -> Iterator[str]:
     yield from (elsewhere := list(_other_aims(problems)))
     if ignoring or elsewhere:
         yield "Every answer is still scored on the real problem."
-    apart = _timing.timed_apart(problems)
-    for where in dict.fromkeys(apart.values()):
-        labels = [label for label in apart if apart[label] == where]
-        yield f"Times of {listed(labels)} were taken {where} ({_timing.MARK}): compare with care."
+    yield from filter(None, [_timing.caveat(problems, f" ({_timing.MARK})").strip()])
 
 
 def _other_aims(problems: list[ProblemResults]) -> Iterator[str]:
@@ -63,10 +54,7 @@ def _other_aims(problems: list[ProblemResults]) -> Iterator[str]:
                 own = series.optimises.replace("_", " ")
                 who = series.label + f" (made for {own})" * bool(own)
                 missed.setdefault(who, {})[problem.objective.title] = None
-    by_titles: dict[str, list[str]] = {}
-    for who, titles in missed.items():
-        by_titles.setdefault(listed(titles, joint="or"), []).append(who)
-    for what, labels in by_titles.items():
+    for what, labels in grouped((listed(each, joint="or"), who) for who, each in missed.items()):
         yield f"{listed(labels, most=20)} {'do' if labels[1:] else 'does'} not optimise {what}."
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from benchbench_plugins.reports.findings._across import heuristic_labels
-from benchbench_plugins.reports.wording import at_resolution, listed, quality, title
+from benchbench_plugins.reports.wording import at_resolution, grouped, listed, quality, title
 
 if TYPE_CHECKING:
     from benchbench import Measure, Results
@@ -33,9 +33,9 @@ def sweeps(results: Results) -> Iterator[str]:
         (searched[~across_graphs], [*curve, "swept", "algorithm"], _course),
     ]
     for rows, keys, describe in kinds:
-        grouped = rows.groupby(keys, sort=False, dropna=False)
-        if grouped.ngroups <= _MOST_OF_A_KIND:
-            yield from filter(None, (describe(results, points) for _, points in grouped))
+        curves = rows.groupby(keys, sort=False, dropna=False)
+        if curves.ngroups <= _MOST_OF_A_KIND:
+            yield from filter(None, (describe(results, points) for _, points in curves))
 
 
 def _numeric(curve: Any) -> bool:
@@ -88,13 +88,10 @@ def _ranges(results: Results, curves: Any) -> str:
     }
     tests[f"two runs are less than {_ACCURATE} alike"] = curves["similarity"] < _ACCURATE
     tests["every run returns one single group"] = curves["communities_mean"] == 1
-    claims = []
+    claims, by_algorithm = [], list(curves.groupby("algorithm", sort=False))
     for claim, holds in tests.items():
-        by_span: dict[str, list[str]] = {}
-        for label, curve in curves.groupby("algorithm", sort=False):
-            if span := _where(curve, holds[curve.index]):
-                by_span.setdefault(span, []).append(label)
-        if cases := [f"{span} with {listed(labels)}" for span, labels in by_span.items()]:
+        spans = ((_where(curve, holds[curve.index]), label) for label, curve in by_algorithm)
+        if cases := [f"{span} with {listed(labels)}" for span, labels in grouped(spans) if span]:
             claims.append(f"{claim} for {first.parameter} = {'; '.join(cases)}")
     if not claims:
         return ""

@@ -7,14 +7,7 @@ from typing import TYPE_CHECKING
 
 from benchbench import counted
 from benchbench_plugins.reports.findings._search import heuristics
-from benchbench_plugins.reports.wording import (
-    better,
-    fixed,
-    listed,
-    quality,
-    target,
-    true,
-)
+from benchbench_plugins.reports.wording import better, fixed, grouped, listed, quality, target, true
 
 if TYPE_CHECKING:
     from benchbench import ProblemResults
@@ -67,16 +60,14 @@ def agreement(problem: ProblemResults) -> Iterator[str]:
 def usually_misplaced(problem: ProblemResults) -> dict[str, list[str]]:
     """For each algorithm, the nodes that most of its trials put apart from their true group."""
     wrong = problem.placements[problem.placements["misplaced"] > 0.5]
-    grouped = wrong.groupby("algorithm", sort=False)["node"]
-    return {label: nodes.tolist() for label, nodes in grouped}
+    return dict(grouped(zip(wrong["algorithm"].tolist(), wrong["node"].tolist(), strict=True)))
 
 
 def misplaced(problem: ProblemResults) -> Iterator[str]:
     if problem.network.survey:  # Nobody is in the wrong group for having friends at another table.
         return
-    by_nodes: dict[tuple[str, ...], list[str]] = {}
-    for label, nodes in usually_misplaced(problem).items():
-        by_nodes.setdefault(tuple(nodes), []).append(label)
+    wrong = usually_misplaced(problem)
+    by_nodes = dict(grouped((tuple(nodes), label) for label, nodes in wrong.items()))
     cases = [
         f"{listed(nodes) if len(nodes) <= _MOST_NAMED else counted(len(nodes), 'node')} "
         f"by {listed(by_nodes[nodes], most=3)}"

@@ -25,7 +25,7 @@ from benchbench_plugins.reports.page._blocks import FULL, Block, Cell, Table, ce
 from benchbench_plugins.reports.wording import (
     bound,
     fixed,
-    listed,
+    left_out,
     quality,
     small,
     symbol,
@@ -59,8 +59,7 @@ def objectives(results: Results) -> Iterator[Block]:
         "Each objective's best partition against the true groups, whichever algorithm found it. "
         f"The closest on each graph is by {lead.title}."
     )
-    if len(rows) < len(results.objectives):
-        reading += f" These are the first {len(rows)}; objectives.csv has them all."
+    reading += left_out(len(rows), len(results.objectives), "objectives")
     table = Table(columns, folded=len(rows) > 30)
     yield Block("objectives", "The best partitions against the truth", reading, {(): table}, "full")
 
@@ -98,8 +97,7 @@ def problems(results: Results, detailed: int) -> Block:
         reading.append(
             "Distinct groups beat rewired graphs (a small p) and survive dropping nodes."
         )
-    if len(rows) < len(results.overview):
-        reading.append(f"These are the first {len(rows)}; overview.csv has them all.")
+    reading[-1] += left_out(len(rows), len(results.overview), "overview")
     return Block("problems", "The problems", " ".join(reading), {(): table}, "full")
 
 
@@ -152,7 +150,7 @@ def scores(results: Results, styles: Styles) -> Iterator[Block]:
         reading += " Gaps are in each problem's own unit."
     if rows["instances"].max() > 1:
         reading += " Graphs that differ only in their seed are averaged."
-    reading += _timed_apart(results)
+    reading += _timing.caveat(results.problems)
     if len(cases) < len(every_case) or len(algorithms) < len(wide):
         reading += " This is only a part; summary.csv has it all."
     yield Block("scores", "Every algorithm on every problem", reading, views, "full")
@@ -167,11 +165,6 @@ def _shades(grid: Floats, quantity: Quantity, own_units: bool) -> Floats:
         return np.hstack([_shades(case[:, None], quantity, False) for case in known.T])
     levels = np.union1d(known, [0])
     return np.searchsorted(levels, known) / max(len(levels) - 1, 1)
-
-
-def _timed_apart(results: Results) -> str:
-    apart = _timing.timed_apart(results.problems)
-    return f" {listed(apart)}: timed {' or '.join(dict.fromkeys(apart.values()))}." * bool(apart)
 
 
 def ranking(results: Results, styles: Styles) -> Iterator[Block]:
@@ -216,7 +209,7 @@ def sweeps(results: Results, styles: Styles) -> Iterator[Block]:
             for name, quantity in leading(results, rows).items()
         }
         reading = f"Each line follows one algorithm as {parameter} changes, with all else fixed."
-        reading += explained(cases.values()) + _timed_apart(results)
+        reading += explained(cases.values()) + _timing.caveat(results.problems)
         if sum(map(len, cases.values())) < points or len(every) > _MOST_SWEEPS:
             reading += " This is only a part; sweeps.csv has it all."
         if views:

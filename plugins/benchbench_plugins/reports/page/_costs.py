@@ -8,12 +8,9 @@ from benchbench import Results
 from benchbench_plugins.reports._charts import costs, resolutions
 from benchbench_plugins.reports._charts.styles import Styles
 from benchbench_plugins.reports.page._blocks import Block, Cell, Table, cells
+from benchbench_plugins.reports.wording import left_out
 
 _MOST_CASES = 24
-
-
-def _cut(count: int, table: str) -> str:
-    return f" These are the first {_MOST_CASES}; {table} has them all." * (count > _MOST_CASES)
 
 
 def budgets(results: Results, styles: Styles) -> Iterator[Block]:
@@ -25,7 +22,7 @@ def budgets(results: Results, styles: Styles) -> Iterator[Block]:
         for case, rows in islice(cases.items(), _MOST_CASES)
     }
     if views:
-        reading = costs.BUDGETS + _cut(len(cases), "budgets.csv")
+        reading = costs.BUDGETS + left_out(_MOST_CASES, len(cases), "budgets")
         yield Block("budgets", "Quality against time", reading, views)
 
 
@@ -37,14 +34,14 @@ def single_runs(results: Results, styles: Styles) -> Iterator[Block]:
         if len(rows) > 1
     }
     if views:
-        reading = costs.SINGLE_RUNS + _cut(len(cases), "summary.csv")
+        reading = costs.SINGLE_RUNS + left_out(_MOST_CASES, len(cases), "summary")
         yield Block("tradeoff", "One run's quality and time", reading, views)
 
 
 def scaling(results: Results, styles: Styles) -> Iterator[Block]:
     every = list(costs.scaling(results, styles))
     if views := {(case, of): chart for case, of, chart in every[:_MOST_CASES]}:
-        reading = costs.SCALING + _cut(len(every), "growth.csv")
+        reading = costs.SCALING + left_out(_MOST_CASES, len(every), "growth")
         yield Block("scaling", "Growth with the graph's size", reading, views)
 
 
@@ -53,7 +50,7 @@ def ranges(results: Results) -> Iterator[Block]:
     shown = dict(islice(every.items(), _MOST_CASES))
     if not shown:
         return
-    reading = resolutions.STEPS + _cut(len(every), "resolutions.csv")
+    reading = resolutions.STEPS + left_out(_MOST_CASES, len(every), "resolutions")
     views = {(case,): resolutions.steps(covered) for case, covered in shown.items()}
     yield Block("steps", "Groups at each resolution", reading, views)
     if flows := {(case,): chart for case in shown if (chart := resolutions.splits(shown[case]))}:

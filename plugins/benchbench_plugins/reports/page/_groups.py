@@ -12,7 +12,7 @@ from benchbench_plugins.reports._charts.groupings import Grouping, best_grouping
 from benchbench_plugins.reports._charts.network import BY_GROUPS, Drawing, groups_as_nodes
 from benchbench_plugins.reports.findings._groups import UNSTEADY, pooled, unsteady
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, cells, listing
-from benchbench_plugins.reports.wording import fixed, percent, true
+from benchbench_plugins.reports.wording import fixed, left_out, percent, true
 
 _MOST_NAMED, _MOST_ROWS, _LEAST_STEADY = 40, 60, 10
 
@@ -101,8 +101,7 @@ def _firmness(problem: ProblemResults) -> Iterator[Block]:
         "Mostly": f"is its commonest {true(problem)} group",
     }
     reading = [f"“{name}” {text}." for name, text in meanings.items() if name in table.columns]
-    if len(rows) < len(problem.groups):
-        reading.append(f"These are the {len(rows)} largest; groups.csv has them all.")
+    reading[-1] += left_out(len(rows), len(problem.groups), "groups", "largest")
     yield Block("firmness", "How firm each group is", " ".join(reading), {(): table}, "full")
 
 

@@ -12,7 +12,7 @@ from benchbench_plugins.reports._charts.trials import Ranked
 from benchbench_plugins.reports.findings._groups import pooled as pooled_runs
 from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, cells, listing
-from benchbench_plugins.reports.wording import fixed, percent, quality, small, target
+from benchbench_plugins.reports.wording import fixed, grouped, percent, quality, small, target
 
 _KINDS = {"best": "Best", "tied": "Tied with the best", "miss": "Miss"}
 
@@ -28,7 +28,7 @@ def instability(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
     if causes := {cause: shares for cause, shares in causes.items() if not np.isnan(shares).all()}:
         reading = (
             "The chance that two runs disagree when only the seed, or only the order of the nodes, "
-            "differs. A dash means that no two differ in that alone. Where the seed shuffles the "
+            "differs. A dash means that there is no such pair. Where the seed shuffles the "
             "nodes, both measure one cause."
         )
         chart = charts.causes([row.algorithm for row in rows], causes, styles)
@@ -68,9 +68,7 @@ def landscape(problem: ProblemResults) -> Iterator[Block]:
         return
     own = table[table["algorithm"] != Results.POOLED].drop_duplicates("algorithm")
     own = own[(own["trials"] > 1) | (own["share"] == 1)]  # Else no answer stands out.
-    usual: dict[str, list[str]] = {}
-    for label, partition in zip(own["algorithm"], own["partition"], strict=True):
-        usual.setdefault(partition, []).append(label)
+    usual = dict(grouped(zip(own["partition"], own["algorithm"], strict=True)))
     three = partial(fixed, decimals=3)
     goal, best = problem.objective, problem.scored.q_reference
     likeness = [name for name, each in problem.measures.items() if each.against == "reference"]

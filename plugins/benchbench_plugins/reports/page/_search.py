@@ -4,22 +4,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from benchbench import ProblemResults, Series, counted
 from benchbench_plugins.reports import _board, _timing
 from benchbench_plugins.reports._charts import trials as charts
 from benchbench_plugins.reports._charts.styles import Style, Styles
 from benchbench_plugins.reports._charts.trials import Ranked
-from benchbench_plugins.reports.findings._search import hits_tell, repeats_tell
+from benchbench_plugins.reports.findings._search import hits_tell
 from benchbench_plugins.reports.page._blocks import Block, Cell, Detail, Table, cells
 from benchbench_plugins.reports.wording import (
-    duration,
-    fixed,
+    figure,
+    left_out,
     listed,
     percent,
     quality,
-    small,
     target,
     true,
 )
@@ -34,9 +31,10 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
         return
     rows, proven = [row for row, _ in entries], problem.scored.proven
 
-    def column(name: str, spell: Callable[[float], str]) -> list[Cell]:
-        return cells([getattr(row, name, np.nan) for row in rows], spell)
+    def column(name: str, spell: Callable[[float], str] | None = None) -> list[Cell]:
+        return cells([getattr(row, name) for row in rows], spell or partial(figure, name))
 
+    headings = _board.figures(problem)
     goal, clock = problem.objective, _timing.clock([problem])
     margins, apart = list(map(_board.margin, rows)), _timing.timed_apart([problem])
     measures = [*problem.truth_measures[: _board.METRICS_IN_A_ROW], *problem.own_measures]
@@ -50,39 +48,27 @@ def leaderboard(problem: ProblemResults, entries: Ranked, styles: Styles) -> Ite
         f"Mean {goal.symbol}": column(
             "q_mean", partial(quality, decimals=4, like=problem.scored.q_reference)
         ),
-        "Gap": column("gap_mean", small),
-        "Runs differ": column("instability", partial(percent, decimals=0)),
-        "Runs alike": column("similarity", partial(fixed, decimals=2)),
-        "Groups": column("communities_mean", partial(fixed, decimals=1)),
-        **{each.title: column(each.mean, partial(fixed, decimals=3)) for each in measures},
+        **{each.title: column(name) for name, each in headings.items()},
+        **{each.title: column(each.mean) for each in measures},
         "Time": [
             cell._replace(warning=apart.get(row.algorithm, ""))
-            for row, cell in zip(rows, column(f"{clock}_mean", duration), strict=True)
+            for row, cell in zip(rows, column(f"{clock}_mean"), strict=True)
         ],
         "Trials": column("trials", "{:,.0f}".format),
     }
-    del columns["Runs alike" if repeats_tell(problem) else "Runs differ"]
     best = target(proven, goal.symbol)
-    if hits_tell(problem):
-        reading = [
-            f"A hit is a trial that {'reaches' if proven else 'matches'} {best}; the gap is how "
-            "far the mean trial falls short of it."
-        ]
-    else:
-        del columns["Hits"], columns["95% interval"]
-        reading = [f"The gap is how far the mean trial falls short of {best}."]
+    reading = [f"A hit is a trial that {'reaches' if proven else 'matches'} {best}."]
+    if not hits_tell(problem):
+        del columns["Hits"], columns["95% interval"], reading[0]
     table = Table(columns)
-    if "Runs differ" in table.columns:
-        reading.append("“Runs differ” is the chance that two runs disagree.")
-    if "Runs alike" in table.columns:
-        reading.append("“Runs alike” is their adjusted Rand index: 1 if equal, 0 by chance.")
+    explained = (each for each in headings.values() if each.meaning and each.title in table.columns)
+    reading += [f"“{each.title}” is {each.meaning.format(best)}." for each in explained]
     if shown := [each.title for each in measures if each.headline and each.title in table.columns]:
         reading.append(f"The {true(problem)} groups score 1 in {listed(shown)}.")
     reading.append(f"Time is {_timing.meaning([problem])} a trial.")
     if any(row.failed for row in rows):
         reading.append("A failed trial is a miss, and is left out of the means.")
-    if len(rows) < (count := len(problem.summary)):
-        reading.append(f"The page shows {len(rows)} of {count:,}; summary.csv has them all.")
+    reading[-1] += left_out(len(rows), len(problem.rows), "summary")
     yield Block("leaderboard", "Leaderboard", " ".join(reading), {(): table}, "full")
 
 
@@ -135,7 +121,6 @@ def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[B
     ]
     if not problem.scored.proven or all(row.hit_rate == 1 for row in rows):
         return
-    apart = _timing.timed_apart([problem])
     views = {
         ("By time",): charts.cost(problem, rows, styles, by_time=True),
         ("By runs",): charts.cost(problem, rows, styles, by_time=False),
@@ -144,12 +129,7 @@ def cost(problem: ProblemResults, entries: Ranked, styles: Styles) -> Iterator[B
         "The chance that the best of several runs is the optimum, at the low end of each hit "
         "rate's interval. The curve that reaches the top furthest left is the cheapest way there."
     )
-    reading += "".join(
-        f" {row.algorithm} was timed {apart[row.algorithm]}."
-        for row in rows
-        if row.algorithm in apart
-    )
-    yield Block("cost", "What a hit costs", reading, views)
+    yield Block("cost", "What a hit costs", reading + _timing.caveat([problem]), views)
 
 
 def hierarchy(
