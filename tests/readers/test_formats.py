@@ -1,6 +1,7 @@
 import csv
 import io
 import random
+import re
 
 import networkx as nx
 import numpy as np
@@ -17,6 +18,10 @@ GRAPHML = """<graphml><key id="w" for="edge" attr.name="weight" attr.type="doubl
 <node id="a"/><node id="b"/><node id="c"/>
 <edge source="b" target="a"><data key="w">3</data></edge>
 <edge source="b" target="c"/></graph></graphml>"""
+YED = """<graphml><key id="d" for="node"/><graph>
+<node id="n0"><data key="d"><y:Shape><y:NodeLabel>Al</y:NodeLabel></y:Shape></data></node>
+<node id="n1"><data key="d"><y:Shape><y:NodeLabel>Bo</y:NodeLabel></y:Shape></data></node>
+<edge source="n0" target="n1"/></graph></graphml>"""
 GEXF = """<gexf><graph defaultedgetype="directed"><nodes>
 <node id="0" label="a"/><node id="1" label="b"/><node id="2"/></nodes><edges>
 <edge source="0" target="1" weight="3"/>
@@ -31,6 +36,8 @@ METIS = "% note\n4 2 1\n2 3\n1 3 4 1\n\n2 1\n"
 READ = [
     ("graphml", GRAPHML, "a-b:3 b-c:2"),
     ("graphml", GRAPHML.replace('target="c"', 'target="c" directed="true"'), "a>b:3 b>a:3 b>c:2"),
+    ("graphml", re.sub("<(/?)", r"<\1g:", GRAPHML), "a-b:3 b-c:2"),
+    ("graphml", YED, "Al-Bo"),
     ("gexf", GEXF, "2>b a>b:3 b>2"),
     ("gml", GML, "3-b b-é&:3"),
     ("net", PAJEK, "3>b a x>b:3 b>3"),
@@ -44,6 +51,7 @@ READ = [
     ("dl", "DL N=2\nLABELS EMBEDDED\nDATA:\na b\na 0 2\nb 2 0\n", "a-b:2"),
     ("dl", "dl n=3 format=lowerhalf diagonal=absent\ndata:\n1\n0 2\n", "1-2 2-3:2"),
     ("graph", METIS, "1-2:3 2-4"),
+    ("graph", "4 1\n\n% note\n4\n\n2\n", "2-4"),
     ("graph", "2 1 11\n9 2 3\n9 1 3\n", "1-2:3"),
 ]
 
@@ -63,6 +71,11 @@ def test_formats(files, suffix, text, graph):
         ("gexf", '<!DOCTYPE g [<!ENTITY a "aa">]>' + GEXF, "entities"),
         ("gexf", GEXF.replace('"3"', '"much"'), "line 3: .*'much'"),
         ("gexf", GRAPHML, "`format`"),
+        ("graphml", GRAPHML.replace('key="w"', 'key="v"'), "line 4: the attribute 'v'"),
+        ("graphml", GRAPHML.replace('id="c"', 'id="a"'), "line 3: the id 'a' .* twice"),
+        ("graphml", GRAPHML.replace(">3<", f">{'<a>' * 200}{'</a>' * 200}<"), "line 4: over 200"),
+        ("graph", "2 1 1\n2 3\n1\n", "line 3 ends without a weight"),
+        ("net", "*Vertices 2\n% note\n*Edges\n1 2\n\n2\n", "line 6 names one node"),
         ("gml", GML.replace("value 3", "value NaN"), "line 2: .*nan"),
         ("gml", GML[:-4], "line 4 .*end of file"),
         ("net", PAJEK.replace("2 3\n", "2 4\n"), "line 7: there is no node 4"),

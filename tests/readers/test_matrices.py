@@ -57,6 +57,7 @@ READ = {
     "numbered columns and no corner": sheet(top="V1,V2,V3,V4,V5"),
     "title": "Class:,5b\n\n" + sheet(),
     "heading above": ",Chosen,,,Also chosen,\n" + sheet(),
+    "two headings above": "Class,Chosen,,,,\n" + sheet(),
     "a form's grid": sheet(
         "Yes",
         "",

@@ -78,8 +78,7 @@ class Cells:
         line, cell, byte = after + 1, 0, 0
         for chunk in _chunks(text):
             raw[byte : byte + len(chunk)] = chunk
-            cuts = (chunk == _SPACE) | (chunk - 9 < 5) if spaced else chunk == ord(delimiter) % 128
-            cuts |= chunk == _LINE_FEED
+            cuts = (chunk == ord(delimiter)) | (chunk - 9 < 5 if spaced else chunk == _LINE_FEED)
             if rare or (quoted and not _mask_quotes(chunk, cuts)):
                 return cls.of_rows(split_lines(text.split("\n"), delimiter, after))
             starts, sizes = _spans(cuts)
@@ -87,7 +86,7 @@ class Cells:
             if spaced and not (filled := sizes > 0).all():
                 ends, starts, sizes = np.cumsum(filled)[ends - 1], starts[filled], sizes[filled]
             firsts = np.r_[0, ends[:-1]]
-            rows = np.flatnonzero(ends > firsts if spaced else np.add.reduceat(sizes, firsts))
+            rows = np.flatnonzero(ends - firsts if spaced else np.add.reduceat(sizes, firsts))
             found = rows + line, (ends - firsts)[rows], firsts[rows] + cell, starts + byte, sizes
             for part, values in zip(parts, found, strict=True):
                 part.frombytes(values.astype(part.typecode).tobytes())

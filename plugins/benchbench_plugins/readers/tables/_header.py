@@ -76,10 +76,11 @@ def _is_title(table: Table, at: int) -> bool:
         return False
     rest = [each for each in below if each.line > wide.line]
     heads = _is_fresh(wide, rest) and is_word(wide.cells[0])
+    if rest and not wide.cells[0] and rest[0].cells[0] in wide.cells[1:]:  # A matrix starts there.
+        return _filled(row) < _filled(wide)
     if "" in row.cells[1:] and _filled(row) < _filled(wide):  # Headings over several columns.
         over_numbers = bool(rest) and is_number(rest[0].cells[-1]) and is_word(wide.cells[-1])
-        over_names = bool(rest) and not wide.cells[0] and rest[0].cells[0] in wide.cells[1:]
-        return not row.cells[0] or heads or over_numbers or over_names
+        return not row.cells[0] or heads or over_numbers
     words = heads and all(map(is_word, wide.cells))
     apart = below[0].line > row.line + 1 and bool(rest) and rest[0].line == wide.line + 1
     if apart or row.cells[0].endswith(":"):
