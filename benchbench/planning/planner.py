@@ -123,15 +123,16 @@ def _refuse_too_much(
 
 
 def _focus(choices: list[Choice], request: Request, registry: Registry) -> str | None:
-    """The label that the findings lead with: as asked, or else the user's own algorithm's."""
+    """What the findings lead with: as asked, or else the user's own. A stem is its best setting."""
     wanted = request.config.focus
     for choice in choices:
         source = registry.source_of(registry.get(Algorithm, choice.algorithm.name))
         named = wanted in (choice.stem, choice.algorithm.name)
         own = wanted is None and not (is_built_in(source) or choice.algorithm.baseline)
-        longest = choice.budget is None or choice.budget == max(request.config.budget or [])
-        if wanted == choice.label or ((named or own) and longest):
+        if wanted == choice.label:
             return choice.label
+        if named or own:
+            return choice.stem
     if wanted is not None:
         fix = did_you_mean(wanted, (choice.label for choice in choices))
         raise InputError(f"{request.place('focus')}: {wanted!r} is not among the algorithms; {fix}")

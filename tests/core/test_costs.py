@@ -43,6 +43,6 @@ def test_a_time_limit_gets_each_budget_and_the_focus_is_the_users_own(workdir):
         ("restarted[time_limit=2]", 2),
     ]
     assert results.summary.hits.tolist()[1:] == [0, 1]
-    assert results.manifest["config"]["focus"] == series[2].label
+    assert results.manifest["config"]["focus"] == "restarted"
     with pytest.raises(benchbench.InputError, match="did you mean 'random'"):
         benchbench.run("barbell", focus="randm", **QUICK | keys)
