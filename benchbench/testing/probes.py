@@ -74,7 +74,7 @@ def differing_in_direction(both_ways: bool) -> Iterator[tuple[Graph, Graph]]:
 
     With `both_ways`, the two have the same arcs and differ in which of two opposite ones is heavy.
     """
-    for seed in range(24):
+    for seed in [*range(14, 24), *range(14)]:  # The first is the plainest, which saves trials.
         n_nodes = 8 + seed // 2
         edges, rng = _tangle(n_nodes, seed, n_nodes if seed % 2 else 3), random.Random(seed)
         pair = []
