@@ -1,6 +1,7 @@
 """The page in Chromium. `opened` fails any test in which it makes a request or logs an error."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -121,6 +122,7 @@ def test_a_class_fits_the_screen_with_every_name_whole_and_clear(browser, tmp_pa
 def test_users_text_stays_text(browser, tmp_path, names):
     graph = graph_of("ab ba bc ca cd de ef fd", directed=True)
     on = network(graph, HALVES, LABEL, names, truth_names=names[2:4], notices=[names[2]])
+    on = replace(on, survey=True)
     answers = {LABEL: [f"{HALVES} {PAIRS}", f"{LOPSIDED} error"]}
     path = saved(
         tmp_path, problem(answers, on, **{LABEL: {"messages": {3: "<u>boom</u>"}}}), name=LABEL
@@ -179,6 +181,6 @@ def test_one_problem_shows_at_a_time_and_the_address_follows(browser, tmp_path):
             page.go_back()
             expect(titles).to_have_text(shown)
         scores = block(page, "scores")
-        assert column(scores.locator(".view:visible"), 2) == ["50%"] * 3
+        assert column(scores.locator(".view:visible"), 2) == ["50.0%"] * 3
         scores.get_by_role("button", name="Groups").click()
         assert column(scores.locator(".view:visible"), 2) == ["2.5"] * 3
