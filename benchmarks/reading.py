@@ -15,7 +15,13 @@ import numpy as np
 
 from benchmarks.measure import Row
 
-LINES = {"numbered": "{} {}\n", "weighted": "{} {} {}\n", "named": "user{} user{}\n"}
+LINES = {
+    "numbered": "{} {}\n",
+    "weighted": "{} {} {}\n",
+    "named": "user{} user{}\n",
+    "Korean": "사람{} 사람{}\n",
+    "quoted": '"Lee, {}";"Lee, {}"\n',
+}
 OURS = """
 from pathlib import Path
 from benchbench.loading.load import load_network
@@ -47,7 +53,7 @@ def write_edges(folder, kind, n_edges):
     """Write a random edge list, and return its path."""
     path, weighted = Path(folder, f"{kind}-{n_edges}.txt"), kind == "weighted"
     rng = np.random.default_rng(0)
-    with path.open("w") as file:
+    with path.open("w", encoding="utf-8") as file:
         for _ in range(n_edges // 100_000):
             columns = rng.integers(n_edges // 10, size=(2, 100_000)).tolist()
             columns += [(rng.integers(1, 1000, 100_000) / 100).tolist()] * weighted
@@ -70,6 +76,9 @@ def measure():
         for kind in LINES:
             path = write_edges(folder, kind, 1_000_000)
             ours[kind], memory = cost(OURS, path)
+            if kind == "quoted":  # Neither peer reads quotes.
+                yield Row("Read a million edges, with quotes and semicolons", ours[kind])
+                continue
             for peer, loader in (("networkx", NETWORKX), ("igraph", IGRAPH)):
                 theirs, their_memory = cost(loader, path)
                 note = f"{memory:.0f} MB (limit 500) against {their_memory:.0f} MB"

@@ -264,7 +264,10 @@ def _by_first_appearance(raw: _Bytes, starts: Ints, sizes: Ints) -> tuple[Ints, 
     order = positions[heads].argsort()
     firsts, numbers = positions[heads][order], np.empty(len(heads), np.int32)
     numbers[order] = np.arange(len(heads))
-    codes[positions] = np.repeat(numbers, np.diff(heads, append=count))
+    for batch in batches:
+        codes[positions[batch]] = numbers[
+            new[batch].cumsum() + (heads.searchsorted(batch.start) - 1)
+        ]
 
     known, odd = content(firsts), sizes >= width
     for batch in batches:
