@@ -119,6 +119,7 @@ class GraphData:
 
     def drop_diagonal(self) -> None:
         """Drop a matrix's diagonal if it says only that each node is like itself."""
+        self.is_matrix = True
         loops, weights = np.equal(self.sources, self.targets), self._weights()
         if (
             not 2 < loops.sum() < len(loops)

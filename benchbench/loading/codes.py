@@ -16,8 +16,10 @@ def refuse_codes(data: GraphData, weight: bool | int | str | None) -> None:
     """Refuse such a matrix, unless the option `weight` says what its numbers are."""
     if not data.is_matrix or data.weights is None or weight is True:
         return
-    sources, targets = np.asarray(data.sources), np.asarray(data.targets)
-    weights, size = np.asarray(data.weights), len(data.names)
+    edges, size = np.flatnonzero(data.weights), len(data.names)
+    sources, targets, weights = (
+        np.asarray(x)[edges] for x in (data.sources, data.targets, data.weights)
+    )
     values = np.unique(weights)
     if not np.isfinite(values).all():
         return
@@ -52,7 +54,7 @@ def refuse_codes(data: GraphData, weight: bool | int | str | None) -> None:
             suspect |= found & (in_row if one_sided else in_line)
     if suspect.any():
         edge = int(suspect.argmax())
-        place = data.place_of_edge(edge) if data.place_of_edge else ""
+        place = data.place_of_edge(int(edges[edge])) if data.place_of_edge else ""
         raise InputError(
             f"{place or f'the row of {data.names[sources[edge]]!r}'}: {weights[edge]:.10g} is "
             "unlike the other entries, and may stand for a missing answer; write 0 in its place, "

@@ -31,19 +31,8 @@ from benchbench.plugin.kinds import Dataset
 from benchbench.plugin.parameters import checked
 from benchbench.plugin.registry import Registry
 
-_APPLIED_HERE = frozenset(
-    {
-        "directed",
-        "weight",
-        "truth",
-        "partitions",
-        "nodes",
-        "two_mode",
-        "survey",
-        "repeats",
-        "largest_component",
-    }
-)
+_FOR_READERS = {"format", "header", "sheet", "encoding", "unmatched"}
+"""The options that have no effect unless a reader takes them up."""
 
 
 @contextmanager
@@ -86,9 +75,9 @@ def load_network(source: GraphSource, registry: Registry) -> Network:
     partitions = joined_partitions(data, options.get("partitions", {}), files, network.names)
 
     with at(source.file or source.label):
-        used = _APPLIED_HERE | taken | ({"encoding"} if files.took_encoding else set())
-        used |= set() if data.unmatched is None else {"unmatched"}
-        for name in options.keys() - used:
+        taken |= {"encoding"} if files.took_encoding else set()
+        taken |= set() if data.unmatched is None else {"unmatched"}
+        for name in (options.keys() & _FOR_READERS) - taken:
             raise InputError(f"`{name}` has no effect on this kind of graph; remove it")
     index = own_index(source.library_graph, read, network.names, data.kinds)
     return replace(network, index=index, partitions=partitions)

@@ -197,6 +197,12 @@ def test_codes_are_refused_in_every_form_of_a_matrix(files, form, where, code):
     assert files.load(given, weight=True).graph.csr.toarray().tolist() == matrix.tolist()
 
 
+def test_a_row_of_written_zeros_is_no_code(files):
+    entries = "".join(f"1 {at} 0\n" for at in (2, 3, 4))
+    text = f"%%MatrixMarket matrix coordinate real general\n4 4 4\n{entries}2 3 9\n"
+    assert files.spelt(files.read(text, "g.mtx")) == "2>3:9"
+
+
 def test_a_heavy_edge_is_no_code(files):
     matrix = np.array([[0, 1, 0, 9], [1, 0, 9, 0], [0, 9, 0, 1], [9, 0, 1, 0]])
     assert files.spelt(files.load(matrix)) == "0-1 0-3:9 1-2:9 2-3"

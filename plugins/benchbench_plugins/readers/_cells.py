@@ -84,7 +84,8 @@ class Cells:
             starts, sizes = _spans(cuts)
             ends = np.flatnonzero(chunk[starts + sizes] == _LINE_FEED) + 1
             if spaced and not (filled := sizes > 0).all():
-                ends, starts, sizes = np.cumsum(filled)[ends - 1], starts[filled], sizes[filled]
+                ends = np.cumsum(filled, dtype=np.intp)[ends - 1]
+                starts, sizes = starts[filled], sizes[filled]
             firsts = np.r_[0, ends[:-1]]
             rows = np.flatnonzero(ends - firsts if spaced else np.add.reduceat(sizes, firsts))
             found = rows + line, (ends - firsts)[rows], firsts[rows] + cell, starts + byte, sizes

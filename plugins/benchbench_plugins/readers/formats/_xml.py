@@ -23,6 +23,12 @@ class Key(NamedTuple):
     type: str = "string"
     default: str | None = None
 
+    @classmethod
+    def of(cls, declared: Element, name: str, type: str) -> "Key":
+        """The key that an element declares, in the XML attributes of these names."""
+        called = declared.get(name) or declared.get("id", "")
+        return cls(called, declared.get(type, "string"), declared.findtext("default"))
+
 
 class Document:
     """An XML file. ElementTree's own parser would expand entities, so expat builds the tree."""

@@ -27,16 +27,8 @@ def gexf(path: Path, encoding: str | None = None, directed: bool | None = None) 
 
 
 def _columns(document: Document, elements: list[Element], owner: str) -> dict[str, list[object]]:
-    keys = {
-        key.get("id"): Key(
-            key.get("title") or key.get("id", ""),
-            key.get("type", "string"),
-            key.findtext("default"),
-        )
-        for declared in document.root.iter("attributes")
-        if declared.get("class") == owner
-        for key in declared
-    }
+    own = (each for each in document.root.iter("attributes") if each.get("class") == owner)
+    keys = {key.get("id"): Key.of(key, "title", "type") for each in own for key in each}
     values = list(_values(elements))
     # Gephi writes a weight that changes with time under this id, which it may not declare.
     if owner == "edge" and any(reference == "weight" for _, reference, _ in values):

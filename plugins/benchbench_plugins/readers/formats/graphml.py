@@ -35,15 +35,8 @@ def graphml(path: Path, encoding: str | None = None, directed: bool | None = Non
 
 
 def _columns(document: Document, elements: list[Element], owner: str) -> dict[str, list[object]]:
-    keys = {
-        key.get("id"): Key(
-            key.get("attr.name") or key.get("id", ""),
-            key.get("attr.type", "string"),
-            key.findtext("default"),
-        )
-        for key in document.root.findall("key")
-        if key.get("for", "all") in (owner, "all")
-    }
+    own = (key for key in document.root.findall("key") if key.get("for", "all") in (owner, "all"))
+    keys = {key.get("id"): Key.of(key, "attr.name", "attr.type") for key in own}
     values = (
         (at, value.get("key"), value.text or "")
         for at, element in enumerate(elements)

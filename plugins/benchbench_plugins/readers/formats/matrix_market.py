@@ -67,6 +67,5 @@ def matrix_market(
     if apart:
         data.settle_matrix(range(1, width + 1), None)
     else:
-        data.is_matrix = True
         data.drop_diagonal()
     return data

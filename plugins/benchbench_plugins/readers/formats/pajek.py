@@ -144,10 +144,9 @@ def _network(
     data = Listing(*map(np.concatenate, zip(*parts, strict=True))).data(names)
     data.sides = np.arange(size) >= side if side else None
     set_direction(data, np.concatenate(arcs), directed)
-    if any(section.keyword == "*matrix" for section in chosen):
-        data.is_matrix = True
-        if not side:
-            data.settle_matrix(None, directed)
+    data.is_matrix = any(section.keyword == "*matrix" for section in chosen)
+    if data.is_matrix and not side:
+        data.settle_matrix(None, directed)
     return data
 
 

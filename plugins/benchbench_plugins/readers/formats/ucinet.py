@@ -114,7 +114,6 @@ def ucinet(
     apart = apart or bool(two_mode)
     data = listing.data(down.names if apart or down.position or down.labels else across.names)
     if form.endswith("half"):
-        data.is_matrix = True
         data.drop_diagonal()
     elif apart or "list" not in form:
         data.settle_matrix(across.names if apart else None, directed)

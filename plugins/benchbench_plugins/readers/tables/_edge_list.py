@@ -14,14 +14,12 @@ from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._edge_columns import (
     Stated,
     direction_column,
-    refuse_pooled_questions,
-    stated_in,
-    weight_column,
-)
-from benchbench_plugins.readers.tables._edge_ends import (
     end_columns,
     is_two_mode,
     refuse_other_tables,
+    refuse_pooled_questions,
+    stated_in,
+    weight_column,
 )
 from benchbench_plugins.readers.tables._header import may_be_from_pandas
 from benchbench_plugins.readers.tables._layout import (
@@ -29,15 +27,14 @@ from benchbench_plugins.readers.tables._layout import (
     Layout,
     is_note,
     numbered,
-    refuse_spreadsheet_errors,
 )
 from benchbench_plugins.readers.tables._marks import is_row_of_totals
 from benchbench_plugins.readers.tables._table import Asked, Table
 
 _IS_ARC = dict.fromkeys(("directed", "true", "yes", "1", "->"), True)
 _IS_ARC |= dict.fromkeys(("undirected", "mutual", "false", "no", "0", "--", "<->"), False)
-_MISSING = ("NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
-_DASHES = "-–—?"
+_MISSING = {"NA", "N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"}
+_NO_NAME = {"", *"-–—?", *SPREADSHEET_ERRORS}
 _CODE = re.compile(r"-\d\d?\d?|(\d)\1{1,5}|9{1,5}[78]")
 _AS_FLOAT = re.compile(r"\d+[.,]0+|\d\.\d+e\+\d\d")  # What pandas and NumPy make of a node 2.
 _MOST_COUNTED_OFF = 10_000
@@ -130,16 +127,17 @@ def _named_rows(layout: Layout, ends: tuple[int, int], weighed: int | None) -> t
         cells.keep(cells.filled())
         names = cells.coded(ends)
     header = layout.header or []
-    marks = {"", *_DASHES, *_MISSING, *SPREADSHEET_ERRORS, *header}.intersection(names.texts)
+    marks = {*_NO_NAME, *_MISSING, *header}.intersection(names.texts)
     table.check_widths(cells, width)
-    refuse_spreadsheet_errors(table, marks)
     if header and marks >= {header[at] for at in ends} - {""}:
         for row in (row for row in table.rows(layout.after) if row.cells == header):
             raise InputError(f"{table.place(row.line)} repeats the header; delete it")
-    # A dash is no name, and among numbered nodes nor is NA.
-    if not (marks & {*_MISSING} and _are_numbers(set(names.texts) - marks)):
-        marks -= {*_MISSING}
-    for code in sorted(map(names.texts.index, marks & {"", *_DASHES, *_MISSING})):
+    # Among numbered nodes, NA is no name either.
+    others = set(names.texts) - marks if marks & _MISSING else ()
+    numbers = len(others) > 2 and all(spelling(name).isdecimal() for name in others)
+    for code in sorted(
+        map(names.texts.index, marks & (_NO_NAME | _MISSING if numbers else _NO_NAME))
+    ):
         mark, column = names.texts[code], ends[(names.codes == code).argmax() % 2]
         fault = f"{mark} in place of a node" if mark else f"no name{', or NA,' * table.quoted}"
         raise InputError(
@@ -189,16 +187,11 @@ def _codes(data: GraphData) -> dict[str, str] | None:
     return dict.fromkeys(far, "which may stand for no answer") or None
 
 
-def _are_numbers(names: set[str]) -> bool:
-    return len(names) > 2 and all(spelling(name).isdecimal() for name in names)
-
-
 def _never_meet(data: GraphData) -> bool:
     is_source = np.zeros(len(data.names), bool)
     is_source[np.asarray(data.sources)] = True
-    return (
-        1 < is_source.sum() < len(is_source) - 1 and not is_source[np.asarray(data.targets)].any()
-    )
+    apart = not is_source[np.asarray(data.targets)].any()
+    return apart and 1 < is_source.sum() < len(is_source) - 1
 
 
 def _split_sides(data: GraphData, kinds: list[str]) -> None:
@@ -220,9 +213,7 @@ def _number_as_stated(data: GraphData, names: list[str], nodes: range) -> None:
     for order in (nodes, range(1, len(nodes) + 1)):
         if all(is_index(name) and int(name) in order for name in names):
             moved = np.array([int(name) - order.start for name in names], np.int32)
-            data.sources, data.targets = (
-                moved[np.asarray(x)] for x in (data.sources, data.targets)
-            )
+            data.sources, data.targets = moved[np.asarray([data.sources, data.targets])]
             data.names, data.by_appearance = order, False
             return
     if len(names) != len(nodes):

@@ -5,12 +5,16 @@ import numpy as np
 from benchbench import GraphData, InputError
 from benchbench_plugins.readers._cells import SPACES
 from benchbench_plugins.readers._numbers import Numbers
-from benchbench_plugins.readers.tables._edge_columns import Stated, stated_in
-from benchbench_plugins.readers.tables._edge_ends import has_link_column, with_interactions_split
+from benchbench_plugins.readers.tables._edge_columns import (
+    Stated,
+    has_link_column,
+    stated_in,
+    with_interactions_split,
+)
 from benchbench_plugins.readers.tables._edge_list import read_edge_list
+from benchbench_plugins.readers.tables._grid import find_grid, looks_like_matrix
 from benchbench_plugins.readers.tables._header import find_layout
 from benchbench_plugins.readers.tables._matrix import read_matrix
-from benchbench_plugins.readers.tables._matrix_shape import find_grid, looks_like_matrix
 from benchbench_plugins.readers.tables._survey import read_survey
 from benchbench_plugins.readers.tables._survey_columns import looks_like_survey
 from benchbench_plugins.readers.tables._table import Asked, Table

@@ -1,4 +1,4 @@
-"""Finds a matrix's rows and columns: by name where the headings repeat the rows', or by place."""
+"""Works out whether a table is a matrix, and matches its columns to its rows by name or place."""
 
 import re
 from collections import Counter
@@ -11,6 +11,7 @@ import numpy as np
 from benchbench import Floats, InputError
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
+from benchbench_plugins.readers.tables._header import header_row, is_labelled
 from benchbench_plugins.readers.tables._layout import Layout, is_note
 from benchbench_plugins.readers.tables._marks import (
     are_totals_both_ways,
@@ -20,13 +21,13 @@ from benchbench_plugins.readers.tables._marks import (
     roughly,
 )
 from benchbench_plugins.readers.tables._roster import Roster
-from benchbench_plugins.readers.tables._table import Row
+from benchbench_plugins.readers.tables._table import HEAD_ROWS, Row, Table
 
+_MOST_EDGE_COLUMNS = 4
 _MOST_NAME_COLUMN = 25
 # A form's "Your friends [Ann]" or "Your friends - Ann", and R's X7 for 7.
 _NAME_IN_HEADING = re.compile(r"(?s)(.*\[)(.+)\]|(.* - )(.+)|(X)(\d.*)")
-
-LOOKED_AT = 50
+_LOOKED_AT = 50
 _OR_TWO_MODE = "or set `two_mode: true` if rows and columns are two kinds of node"
 
 
@@ -47,13 +48,57 @@ class Grid:
     skipped: list[Row] = field(default_factory=list)
 
 
-def top_left(rows: Sequence[Row], columns: Sequence[int]) -> Floats:
+def looks_like_matrix(table: Table, header: bool | int | None, two_mode: bool | None) -> bool:
+    """Whether the table is a matrix. Raises `InputError` if it could as well be an edge list."""
+    first, *body = _from_top(table, table.head, header)
+    if not body or headings.edge_ends(first.cells[:6]):
+        return False
+    if header is not False and _names_in_headings(first, body):
+        return True
+    inner = [cell for row in body[:_LOOKED_AT] for cell in row.cells[1:] if cell]
+    if is_labelled(first.cells[:6]) or 10 * sum(map(is_entry, inner)) < 7 * len(inner):
+        return False
+    width = max(len(row.cells) for row in (first, *body))
+    down, across = [row.cells[0] for row in body], [cell for cell in first.cells if cell]
+    named = not any(map(is_number, filter(None, down)))
+    if not first.cells[0]:
+        if headings.are_counted(across) and len(body) > len(across):
+            return False
+        if (named or len(body) == len(across) > 3) and len(across) > 2 - bool(two_mode):
+            return True
+    if width >= HEAD_ROWS:
+        return True
+    size, headless = width - named, all(map(is_entry, first.cells[1:]))
+    if size >= 3 and size in (len(body), len(body) + headless) and not two_mode:
+        return _is_square_matrix((first, *body)[-size:], named)
+    # What is left may be the table of two-mode data, which has one row for each node.
+    if width < 3 or (len(set(down)) < len(down) and (named or not headless)):
+        return False
+    entries = _top_left([first] * headless + body, range(int(named or not headless), width))
+    if headings.weight_columns(first.cells) or (width == 3 and entries[:, -1].all()):
+        return False
+    if two_mode:
+        return _is_sparse(entries) or width > _MOST_EDGE_COLUMNS + 2 * headless
+    return bool(np.isin(entries, (0, 1)).all() or (named and width > 3 and not headless))
+
+
+def find_grid(table: Table, header: bool | int | None, two_mode: bool | None) -> Grid:
+    """Where the matrix is. Columns are matched to rows by name if they can be, else by position."""
+    first, *body = rows = _from_top(table, list(table.rows()), header)
+    if header is not False and not two_mode and body and (found := _names_in_headings(first, body)):
+        return _grid_by_name(_layout(table, _with_corner(first, body), body), *found)
+    if header or (header is None and _has_header(rows, two_mode)):
+        return _grid_by_position(_layout(table, first, body), two_mode)
+    return _grid_by_position(_layout(table, None, rows), two_mode)
+
+
+def _top_left(rows: Sequence[Row], columns: Sequence[int]) -> Floats:
     """The first entries, well enough to see a matrix's shape."""
-    looked_at = columns[:LOOKED_AT]
-    return np.array([[roughly(row.cell(at)) for at in looked_at] for row in rows[:LOOKED_AT]])
+    looked_at = columns[:_LOOKED_AT]
+    return np.array([[roughly(row.cell(at)) for at in looked_at] for row in rows[:_LOOKED_AT]])
 
 
-def is_sparse(entries: Floats) -> bool:
+def _is_sparse(entries: Floats) -> bool:
     """Whether enough entries are 0 for them to be ties, and not measurements."""
     return bool(5 * (entries == 0).sum() >= entries.size)
 
@@ -87,7 +132,7 @@ def _not_square(layout: Layout, columns: int) -> InputError:
     )
 
 
-def with_corner(header: Row, body: list[Row]) -> Row:
+def _with_corner(header: Row, body: list[Row]) -> Row:
     """The header, with the blank corner that R leaves out."""
     short = header.cells[0] and any(row.cells[0] == header.cells[0] for row in body)
     if short and max(len(row.cells) for row in body) == len(header.cells) + 1:
@@ -95,9 +140,9 @@ def with_corner(header: Row, body: list[Row]) -> Row:
     return header
 
 
-def names_in_headings(header: Row, body: list[Row]) -> tuple[int, dict[int, str]] | None:
+def _names_in_headings(header: Row, body: list[Row]) -> tuple[int, dict[int, str]] | None:
     """The column of names that the headings repeat, and whom each such heading is for."""
-    cells = with_corner(header, body).cells
+    cells = _with_corner(header, body).cells
     for key, corner in enumerate(cells[: min(_MOST_NAME_COLUMN, len(cells) - 2)]):
         if is_number(corner):
             break
@@ -109,25 +154,20 @@ def names_in_headings(header: Row, body: list[Row]) -> tuple[int, dict[int, str]
         found = {at: name for at, name in enumerate(people) if name and at > key}
         left = roster.names.keys() - found.values()
         # Two countings overlap wherever they start, so numbers must all be matched.
-        if (
-            len(set(found.values())) < 2
-            or 2 * len(found) <= len(names)
-            or any(map(is_number, left))
-        ):
+        most = len(set(found.values())) > 1 and 2 * len(found) > len(names)
+        if not most or any(map(is_number, left)):
             continue
-        under = [cell for row in body[:LOOKED_AT] for at in found if (cell := row.cell(at))]
+        under = [cell for row in body[:_LOOKED_AT] for at in found if (cell := row.cell(at))]
         words = Counter(cell for cell in under if not is_number(cell))
-        marks = [
-            n for word, n in words.most_common(5) if word not in roster.names and word != corner
-        ]
+        marks = (n for word, n in words.most_common(5) if word not in (corner, *names))
         entries = 10 * (words.total() - sum(marks)) <= 3 * len(under)
         if entries and (len(found) > 2 or not corner or words):
             return key, found
     return None
 
 
-def grid_by_name(layout: Layout, key: int, found: dict[int, str]) -> Grid:
-    """The grid, given what `names_in_headings` found."""
+def _grid_by_name(layout: Layout, key: int, found: dict[int, str]) -> Grid:
+    """The grid, given what `_names_in_headings` found."""
     column = {name: at for at, name in found.items()}
     for at, name in found.items():
         if column[name] != at:
@@ -139,7 +179,7 @@ def grid_by_name(layout: Layout, key: int, found: dict[int, str]) -> Grid:
     grid = Grid(layout, rows, [], [], key=key)
     for row in (each for each in layout.sample if each.cell(key) not in column):
         entries = row.cells != layout.header and any(
-            map(is_entry, filter(None, map(row.cell, found)))
+            x and is_entry(x) for x in map(row.cell, found)
         )
         if entries and not is_row_of_totals(row, rows, found):
             raise _no_column(layout, row, key)
@@ -166,7 +206,7 @@ def _split(heading: str) -> tuple[str, str]:
 def _columns_with_no_row(grid: Grid, key: int, found: dict[int, str]) -> dict[int, str]:
     """Amid the others, such a column is someone's who was absent. Beside them, it may be."""
     layout, header, rows = grid.layout, grid.layout.header or [], grid.rows
-    usual = {row.cell(at) for row in rows[:LOOKED_AT] for at in grid.columns}
+    usual = {row.cell(at) for row in rows[:_LOOKED_AT] for at in grid.columns}
     ticks = all(roughly(cell) in (0, 1) for cell in usual)
     asked = _split(header[min(found)])[0]
     absent = {}
@@ -183,7 +223,7 @@ def _columns_with_no_row(grid: Grid, key: int, found: dict[int, str]) -> dict[in
     return absent
 
 
-def has_header(rows: list[Row], two_mode: bool | None) -> bool:
+def _has_header(rows: list[Row], two_mode: bool | None) -> bool:
     """Whether the first row names the columns."""
     first = rows[0].cells
     if not all(map(is_entry, first[1:])):
@@ -198,7 +238,7 @@ def has_header(rows: list[Row], two_mode: bool | None) -> bool:
     return len(rows) == len(labels) + 1 or {*labels[1:]} == {row.cells[0] for row in rows[1:]}
 
 
-def grid_by_position(layout: Layout, two_mode: bool | None) -> Grid:
+def _grid_by_position(layout: Layout, two_mode: bool | None) -> Grid:
     """The grid: square, or else two-mode."""
     rows, header, named = layout.sample, layout.header, _has_row_names(layout, two_mode)
     if header and named and len(header) < layout.width and header[0]:
@@ -211,16 +251,15 @@ def grid_by_position(layout: Layout, two_mode: bool | None) -> Grid:
     square = len(rows) == len(grid.columns)
     labels = [names for names in (down, across) if not _counts(names)]
     if two_mode is None and len(labels) == 2 and not square:
-        two_mode = {*down}.isdisjoint(across) and is_sparse(top_left(rows, grid.columns))
+        two_mode = {*down}.isdisjoint(across) and _is_sparse(_top_left(rows, grid.columns))
     if two_mode:
         grid.names = down or range(1, len(rows) + 1)
         grid.column_names = across or range(1, len(grid.columns) + 1)
     elif not square:
         raise _not_square(layout, len(grid.columns))
     elif len(labels) == 2 and down != across:
-        raise _no_column(
-            layout, next((row for row in rows if row.cells[0] not in across), rows[0]), 0
-        )
+        stray = next((row for row in rows if row.cells[0] not in across), rows[0])
+        raise _no_column(layout, stray, 0)
     else:
         grid.names = labels[0] if labels else down or across or range(1, len(rows) + 1)
     return grid
@@ -263,3 +302,43 @@ def _drop_margins(grid: Grid, width: int) -> None:
         grid.skipped.append(rows.pop())
     if len(columns) > 2 and len(rows) > 2 and is_column_of_totals(columns[-1], rows, columns[:-1]):
         columns.pop()
+
+
+def _from_top(table: Table, rows: list[Row], header: bool | int | None) -> list[Row]:
+    """The rows from the header on. Above numbers, a short row of numbers is no title."""
+    if header is False:
+        return rows
+    top = header_row(table, header)
+    bare = not header and is_number(top.cells[-1])
+    return [
+        row
+        for row in rows
+        if row.line >= top.line or (bare and all(map(is_number, row.cells[-2:])))
+    ]
+
+
+def _layout(table: Table, header: Row | None, body: list[Row]) -> Layout:
+    if not body:
+        raise InputError("there are no rows of data; add some, or set `header: false`")
+    layout = Layout(table, header and header.cells, header.line if header else body[0].line - 1)
+    layout.sample = body
+    layout.width = max(len(row.cells) for row in (*body, header or body[0]))
+    return layout
+
+
+def _is_square_matrix(rows: Sequence[Row], named: bool) -> bool:
+    size = len(rows)
+    grid = _top_left(rows, range(named, named + size))
+    hollow, symmetric = not grid.diagonal().any(), np.allclose(grid, grid.T, 1e-3, 0)
+    even = len(set(grid.diagonal())) == 1
+    # No edge list has more than 15 columns.
+    if np.isin(grid, (0, 1)).all() or (even and symmetric) or size > 15:
+        return True
+    if size > 3 and (hollow or symmetric):
+        return True
+    if hollow or size > 3:
+        raise InputError(
+            f"these {size} rows of {size} numbers may be a matrix, an edge list or a survey; "
+            "set `format` to matrix, edges or survey"
+        )
+    return False

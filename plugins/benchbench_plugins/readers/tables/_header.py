@@ -191,7 +191,8 @@ def _is_header(layout: Layout, row: Row) -> bool:
     if rest.intersection(layout.values(0)) or any(table.holds(end, row.line) for end in ends):
         return False
     in_series = headings.numbered_ends(cells) or any(
-        run[0] and all(is_word(cells[at]) and cells[at] for at in run) for run in series(cells)
+        run[0] and all(is_word(cells[at]) and cells[at] for at in run)
+        for run in series([cells], len(cells))
     )
     over_groups = len(cells) > 2 and any(
         _heads_groups(layout, at, cell) for at, cell in enumerate(cells[:_MOST_COLUMNS_LOOKED_AT])

@@ -1,7 +1,7 @@
 """A table with its header settled, and how messages name its columns."""
 
 import re
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -179,10 +179,3 @@ def is_note(cell: str) -> bool:
 def is_word(cell: str) -> bool:
     """Whether the cell is text other than a number, a date or an e-mail address."""
     return not (is_number(cell) or is_date(cell) or _EMAIL.fullmatch(cell))
-
-
-def refuse_spreadsheet_errors(table: Table, names: Container[str]) -> None:
-    """Refuse a node that is only a formula's error, such as #N/A."""
-    for error in (each for each in SPREADSHEET_ERRORS if each in names):
-        line = next((row.line for row in table.rows() if error in row.cells), 1)
-        raise InputError(f"{table.place(line)}: {error} is a formula's error; type the name")

@@ -45,12 +45,12 @@ def read_node_table(table: Table, names: Sequence[str]) -> NodeTable:
     width = min(max(len(row.cells) for row in head), _MOST_NAME_COLUMN)
     found = [len(known.among(cells.coded([at]).texts)) for at in range(width)]
     # A table with a row for each node has nearly all its names in one column.
-    if width == 1 or 5 * max(found) < 4 * known.count:
-        rows = list(table.rows())
-        if other := _labels_alone(table, rows, known, found) or _groups_listed(
-            rows, known, max(found)
-        ):
-            return other
+    few = 5 * max(found) < 4 * known.count
+    rows = list(table.rows()) if few or width == 1 else []
+    if rows and (labels := _labels_alone(table, rows, known, found)):
+        return labels
+    if few and (listed := _groups_listed(rows, known, max(found))):
+        return listed
     key = max(range(width), key=lambda at: (found[at], headings.names_nodes(top.cell(at))))
     above = [row for row in head if row.line < top.line][-1:]
     if above and len(top.cells) == 2 and (not above[0].cells[0] or table.quoted):
@@ -90,8 +90,6 @@ def _groups_listed(rows: list[Row], known: _Known, covered: int) -> NodeTable | 
 
     `covered` is the most names that one column has.
     """
-    if 5 * covered >= 4 * known.count:
-        return None
     listed = [[_members(cell, known) for cell in row.cells] for row in rows]
     naming = (at for at, cells in enumerate(listed) if any(map(known.among, cells)))
     start = next(naming, len(rows))
@@ -141,12 +139,8 @@ def _by_rows(table: Table, cells: Cells, top: Row, key: int, known: _Known) -> N
         names = cells.column(key)
     for line in compress(cells.lines, map(not_, names)):
         raise InputError(f"{table.place(line)} has no name in {layout.named([key])}; add it")
-    bare = not headed and min(len(row.cells) for row in layout.sample) == 2
-    if (
-        bare
-        and cells.widths.max() > 2
-        and all(all(map(is_number, row.cells)) for row in layout.sample)
-    ):
+    ragged = not headed and min(len(row.cells) for row in layout.sample) == 2 < cells.widths.max()
+    if ragged and all(is_number(cell) for row in layout.sample for cell in row.cells):
         # The LFR benchmark lists all of a node's groups after it.
         groups = [" ".join(row.cells[1:]) for row in table.rows()]
         return NodeTable(cells.column(0), {"column 2": groups})
@@ -166,11 +160,10 @@ def _by_rows(table: Table, cells: Cells, top: Row, key: int, known: _Known) -> N
 
 def _truth(attributes: dict[str, list[str]]) -> str | None:
     """The column that is headed as groups, or else the only one that is no name and not blank."""
-    others = [key for key, values in attributes.items() if any(values)]
     others = [
         key
-        for key in others
-        if len({*attributes[key]}) < len(attributes[key]) or not headings.names_nodes(key)
+        for key, values in attributes.items()
+        if any(values) and not (headings.names_nodes(key) and len({*values}) == len(values))
     ]
     fitting = list(filter(headings.names_groups, attributes)) or others
     return fitting[0] if len(fitting) == 1 else None

@@ -34,13 +34,6 @@ def without_dictionaries(text: str) -> str:
     return re.sub(r"(?m)\{('.*?)?\}(?=\)|$)", lambda found: weight(found[0]), text)
 
 
-def without_rules(text: str) -> str:
-    """Blank the lines that only frame a table, as in Markdown."""
-    if not re.search(_RULE, text[: 1 << 16]):
-        return text
-    return re.sub(_RULE, "", text)
-
-
 def without_brackets(text: str) -> str:
     r"""Undo the printing of pairs, one to a line or all in one list.
 
@@ -58,16 +51,14 @@ def without_brackets(text: str) -> str:
     return _QUOTED.sub(r'"\1"', plain)
 
 
-def with_double_quotes(text: str) -> str:
-    """Make plain double quotes of other ones, if every line starts with a name in them."""
-    sample = sample_of(text)
-    return _QUOTED.sub(r'"\1"', text) if sample and all(map(_QUOTED.match, sample)) else text
-
-
-def without_list_marks(text: str) -> str:
-    """Take off the bullets or numbers of a list, if every line starts with one."""
-    sample = sample_of(text)
-    return _LIST_MARK.sub("", text) if sample and all(map(_LIST_MARK.match, sample)) else text
+def without_frames(text: str) -> str:
+    """Blank Markdown's rules, and take off odd quotes or list marks that start every line."""
+    if re.search(_RULE, text[: 1 << 16]):
+        text = re.sub(_RULE, "", text)
+    for mark, plain in ((_QUOTED, r'"\1"'), (_LIST_MARK, "")):
+        if (sample := sample_of(text)) and all(map(mark.match, sample)):
+            text = mark.sub(plain, text)
+    return text
 
 
 def without_last_marks(text: str) -> str:

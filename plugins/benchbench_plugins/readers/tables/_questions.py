@@ -61,9 +61,9 @@ def by_question(rows: Sequence[Sequence[str]], columns: Iterable[int]) -> list[l
     return sorted(list(group) for same in groups.values() for group in same if group)
 
 
-def series(header: Sequence[str]) -> list[list[int]]:
+def series(rows: Sequence[Sequence[str]], width: int) -> list[list[int]]:
     """The groups of two or more columns that are headed alike, such as `friend1`, `friend2`."""
-    return [group for group in by_question([header], range(len(header))) if len(group) > 1]
+    return [group for group in by_question(rows, range(width)) if len(group) > 1]
 
 
 def _spread(row: Sequence[str], width: int) -> list[str]:

@@ -10,10 +10,10 @@ import numpy as np
 from benchbench import GraphData, InputError, counted, spelling
 from benchbench_plugins.readers.tables._layout import (
     MOST_COLUMNS,
+    SPREADSHEET_ERRORS,
     Layout,
     listed,
     numbered,
-    refuse_spreadsheet_errors,
 )
 from benchbench_plugins.readers.tables._roster import Roster, is_nobody
 from benchbench_plugins.readers.tables._survey_columns import (
@@ -94,7 +94,6 @@ def _arcs(layout: Layout, choices: list[int], roster: Roster) -> tuple[GraphData
                 strangers[name := first_typed.setdefault(spelling(name), name)] += 1
             sources.append(source)
             targets.append(position.setdefault(name, len(position)))
-    refuse_spreadsheet_errors(layout.table, position)
     data = GraphData(list(position), sources, targets, directed=True, survey=True)
     cells = dict.fromkeys(row.cell(at) for row in layout.sample for at in choices)
     if any(len(each) > 1 for each in roster.named_in(list(cells))):
@@ -113,7 +112,7 @@ def _people(layout: Layout, person: int, may_be_edges: bool) -> list[str]:
     table = layout.table
     line_of: dict[str, int] = {}
     for row in layout.sample:
-        if not (name := row.cell(person)):
+        if (name := row.cell(person)) in ("", *SPREADSHEET_ERRORS):
             raise InputError(
                 f"{table.place(row.line)} has no name in {layout.named([person])}; add it"
             )

@@ -10,7 +10,7 @@ from benchbench import InputError
 from benchbench_plugins.readers._numbers import is_number
 from benchbench_plugins.readers.tables import _headings as headings
 from benchbench_plugins.readers.tables._layout import Layout
-from benchbench_plugins.readers.tables._questions import by_question
+from benchbench_plugins.readers.tables._questions import by_question, series
 from benchbench_plugins.readers.tables._roster import Roster, is_nobody
 from benchbench_plugins.readers.tables._table import HEAD_ROWS
 
@@ -76,18 +76,16 @@ class Answers:
     @cached_property
     def runs(self) -> list[list[int]]:
         """The groups of columns that are headed alike."""
-        if not self.layout.header:
-            return []
-        groups = by_question(self.layout.heading_rows, range(self.width))
-        return [group for group in groups if len(group) > 1 and self.person not in group]
+        groups = series(self.layout.heading_rows, self.width) if self.layout.header else []
+        return [group for group in groups if self.person not in group]
 
 
 def likely_answers(layout: Layout) -> Answers:
     """The reading whose people the other columns name most often."""
     if not (header := layout.header):
         return Answers(layout, 0)
-    groups = by_question(layout.heading_rows, range(len(header)))
-    in_series = {at for group in groups if len(group) > 1 and header[group[1]] for at in group}
+    groups = series(layout.heading_rows, len(header))
+    in_series = {at for group in groups if header[group[1]] for at in group}
 
     def fitness(answers: Answers) -> tuple[bool, bool]:
         column = answers.person

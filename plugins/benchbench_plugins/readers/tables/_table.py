@@ -75,13 +75,12 @@ class Table:
     def check_width(self, row: Row, width: int) -> None:
         """Refuse a row with more cells than the table has columns."""
         if len(row.cells) > width:
+            lists = ". For lists of neighbours, set `format` to adjlist or metis"
             raise InputError(
                 f"{self.place(row.line)} has {len(row.cells)} cells, but the first row has "
                 f"{width}; give each column a heading, and quote any cell that holds the delimiter"
-                + (
-                    ". For lists of neighbours, set `format` to adjlist or metis"
-                    * (self.delimiter == SPACES)
-                )
+                + lists
+                * (self.delimiter == SPACES)
             )
 
     def _raw_rows(self) -> Iterator[tuple[int, list[str]]]:

@@ -57,8 +57,7 @@ class TextTable(Table):
 
     def _without_punctuation(self, text: str) -> tuple[str, str | None]:
         """The text with only its cells, and the delimiter if that settles it."""
-        text = punctuation.with_double_quotes(punctuation.without_rules(text))
-        plain = punctuation.without_brackets(punctuation.without_list_marks(text))
+        plain = punctuation.without_brackets(punctuation.without_frames(text))
         plain = punctuation.without_last_marks(plain)
         if linked := punctuation.as_columns(plain):
             plain, self.directed = linked

@@ -1,10 +1,8 @@
 """One sheet of an Excel workbook, as a table of text."""
 
 import re
-import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from contextlib import closing
 from functools import lru_cache
 from io import BytesIO
 from itertools import islice
@@ -35,19 +33,9 @@ def read_sheet(path: Path, sheet: str | int | None, usual: str) -> Table:
         "password; save it again as .xlsx or CSV"
     ):
         check_unpacked(path)
-        return _read(path.read_bytes(), sheet, usual)
-
-
-def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
-    with zipfile.ZipFile(BytesIO(content)) as archive:
-        if b"purl.oclc.org/ooxml" in b"".join(
-            map(archive.read, {"xl/workbook.xml"} & {*archive.namelist()})
-        ):
-            raise InputError(
-                "this is a Strict Open XML workbook, which is not read; "
-                "save it as an ordinary Excel Workbook (.xlsx)"
-            )
-    with closing(openpyxl.load_workbook(BytesIO(content), read_only=True, data_only=True)) as book:
+        book = openpyxl.load_workbook(BytesIO(path.read_bytes()), read_only=True, data_only=True)
+        if not book.worksheets:  # As openpyxl sees it.
+            raise InputError("this is Strict Open XML; save it as an ordinary Excel Workbook")
         title, titles = _choose(book, sheet, usual), [each.title for each in book.worksheets]
         # A sheet that is read as a stream offers neither its merged cells nor its formulas.
         with book[title]._get_source() as source:
@@ -58,9 +46,9 @@ def _read(content: bytes, sheet: str | int | None, usual: str) -> Table:
                 "open the workbook in a spreadsheet program and save it"
             )
         rows = [(line, list(map(_text, cells))) for line, cells in _rows(book[title])]
-    merged = re.findall(rb'mergeCell +ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
-    spans = [range_boundaries(each.decode()) for each in merged]
-    _fill_down(rows, spans)
+        merged = re.findall(rb'mergeCell +ref="([A-Z]+\d+:[A-Z]+\d+)"', xml)
+        spans = [range_boundaries(each.decode()) for each in merged]
+        _fill_down(rows, spans)
     table = Table(rows)
     table.merged_across = {top for left, top, right, _ in spans if right > left + 1}
     if len(titles) > 1:  # A title may be a person's name.
