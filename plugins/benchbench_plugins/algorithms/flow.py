@@ -24,7 +24,7 @@ def label_propagation(graph: Graph, seed: int = 0) -> list[int]:
     return list(graph.igraph.community_label_propagation(weights_of(graph)).membership)
 
 
-@algorithm(weighted=True, directed=True, optimises="map_equation", requires=("igraph", "infomap"))
+@algorithm(weighted=True, directed=True, optimises="map_equation", requires="igraph")
 def infomap(graph: Graph, seed: int = 0, attempts: Annotated[int, Ge(1)] = 1) -> list[int]:
     """Find the groups that give a random walk its shortest description.
 

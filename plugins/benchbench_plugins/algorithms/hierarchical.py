@@ -4,6 +4,7 @@ Given `k`, they return the one with k groups, or the nearest that the hierarchy 
 spans two components.
 """
 
+import operator
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -82,20 +83,22 @@ def _removals(graph: Graph) -> Iterator[Step]:
     # `community_edge_betweenness` does not tell what it removed, and lets rounding decide ties.
     rest = graph.igraph.copy()
     weights, relative = graph.weights.tolist(), without_unit(graph).weights.tolist()
-    labels = rest.connected_components().membership
+    ends, labels = rest.get_edgelist(), rest.connected_components().membership
     yield Step(labels, "each component is a group")
-    while weights:
-        betweenness = rest.edge_betweenness()
-        scores = np.divide(betweenness, relative)
-        if not scores.any():  # Only self-loops are left.
+    while ends:
+        scores = betweenness = rest.edge_betweenness()
+        if graph.weighted:
+            scores = list(map(operator.truediv, betweenness, relative))
+        least = max(scores) * (1 - _TIE)
+        if not least:  # Only self-loops are left.
             return
-        edge = int(np.argmax(scores >= scores.max() * (1 - _TIE)))
+        edge = next(edge for edge, score in enumerate(scores) if score >= least)
         figures = {"betweenness": betweenness[edge]}
         if graph.weighted:
             figures["per unit of weight"] = betweenness[edge] / weights[edge]
-        tail, head = rest.es[edge].tuple
+        tail, head = ends[edge]
         rest.delete_edges(edge)
-        del weights[edge], relative[edge]
+        del ends[edge], weights[edge], relative[edge]
         if head not in rest.subcomponent(tail):
             labels = rest.connected_components().membership
         yield Step(labels, "cut {} - {}", (tail, head), figures)

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Annotated
 
-import numpy as np
 from annotated_types import Ge
 
 from benchbench import Graph, Ints, PairSum, algorithm, isolated, modularity_sum

@@ -16,11 +16,13 @@ _DENSE_NODES_PER_VECTOR = 12
 _NARROW_BAND = 100
 _NODES_PER_NARROW_BAND = 10
 _QUICK_FACTORING_FLOPS = 1e11
+_UNEVEN_DEGREES, _INSTANT_FACTORING_FLOPS = 30, 1e9
 _MOST_FACTOR_ENTRIES = 200_000_000
 _STEPS_BEFORE_FACTORING = 2000
 _TOLERANCE = 1e-10
 _CHECK_TOLERANCE = 1e-3
 _SHIFT = 1e-10
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ def labels_of(graph: Graph, groups: list[Ints]) -> Ints:
     return labels
 
 
+def opposite_to_first(vector: Floats) -> Any:
+    """Which nodes have the opposite sign to the first. A node at zero stays with the first."""
+    sizes = np.abs(vector)
+    zero = _ROUNDING * sizes.max()
+    return vector < -zero if vector[(sizes > zero).argmax()] > 0 else vector > zero
+
+
 def embed(graph: Graph, nodes: Ints, count: int, normalized: bool = False) -> Component:
     """Up to `count` solutions of L x = λ x on one component, or of L x = λ D x if `normalized`.
 
@@ -73,16 +82,18 @@ def embed(graph: Graph, nodes: Ints, count: int, normalized: bool = False) -> Co
 
 def _lowest(laplacian: Any, null: Floats, count: int) -> tuple[Floats, Floats]:
     """The lowest eigenpairs at right angles to the null vector, by whichever solver suits."""
-    n, ceiling = len(null), 2.5 * laplacian.diagonal().max()
+    n, diagonal = len(null), laplacian.diagonal()
+    ceiling = 2.5 * diagonal.max()
     if n <= max(_DENSE_NODES, _DENSE_NODES_PER_VECTOR * count):
         # Lifting the null vector keeps rounding from mixing it with a nearly zero neighbour.
         lifted = laplacian.toarray() + ceiling * np.outer(null, null)
         values, vectors = linalg.eigh(lifted, subset_by_index=(0, count - 1), overwrite_a=True)
         return values, vectors
     # Lanczos is quick on well-knit graphs. Long thin ones defeat it, but are cheap to factor.
-    entries = _envelope(laplacian)
+    # Hubs slow it too, by stretching the spectrum.
+    entries, uneven = _envelope(laplacian), diagonal.max() > _UNEVEN_DEGREES * diagonal.min()
     found = None
-    if not _is_thin(n, band=entries / n):
+    if not (_is_thin(n, entries / n) or (uneven and entries**2 / n <= _INSTANT_FACTORING_FLOPS)):
         flipped = ceiling * sparse.eye_array(n, format="csr") - laplacian
         steps = _STEPS_BEFORE_FACTORING if entries <= _MOST_FACTOR_ENTRIES else None
         found = _dominant(flipped.dot, null, count, steps)

@@ -11,8 +11,6 @@ from .._weights import without_unit
 
 Count = Annotated[int, Ge(1)]
 
-_ROUNDING = 1e-9
-
 
 @algorithm(weighted=True)
 def fiedler(graph: Graph, normalized: bool = False) -> Ints:
@@ -25,15 +23,13 @@ def fiedler(graph: Graph, normalized: bool = False) -> Ints:
     >>> fiedler(Graph.from_edges(4, [0, 1, 2], [1, 2, 3])).tolist()
     [0, 0, 1, 1]
     """
-    from benchbench_plugins.algorithms.spectral._embedding import components, embed, labels_of
+    from ._embedding import components, embed, labels_of, opposite_to_first
 
     graph = without_unit(graph)
     parts = components(graph)
     if len(parts) == 1:
         nodes = parts[0]
-        vector = embed(graph, nodes, 1, normalized).vectors[:, 0]
-        signs = np.sign(vector) * (np.abs(vector) > _ROUNDING * np.abs(vector).max())
-        opposite = signs == -signs[np.flatnonzero(signs)[0]]
+        opposite = opposite_to_first(embed(graph, nodes, 1, normalized).vectors[:, 0])
         parts = [nodes[~opposite], nodes[opposite]]
     return canonical(labels_of(graph, parts))
 
