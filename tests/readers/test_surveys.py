@@ -362,6 +362,18 @@ def test_bare_lists_of_neighbours_are_undirected(files, delimiter, both_ends):
 
 
 @pytest.mark.parametrize(
+    "lists",
+    [
+        "Al Bo Cy\nBo Cy Di\nCy Di Ed\n",
+        "Al,Bo,Cy\nBo,Di\nDi,Ed\n",
+        "Al,Bo,Cy,Di,Ed\nBo,Ed\nCy,Ed\nDi,Ed\n",
+    ],
+)
+def test_lists_whose_neighbours_have_no_line_ask_for_their_format(files, lists):
+    assert "`format: adjlist`" in files.refusal(lists, "g.txt")
+
+
+@pytest.mark.parametrize(
     ("content", "options", "survey"),
     [
         (text(HEADER, rows()), {}, True),

@@ -91,9 +91,7 @@ def _is_counted(labels: Any) -> bool:
 
 def _coded(column: Any) -> tuple[Ints, list[str]]:
     """A column as positions in its texts."""
-    if (
-        column.dtype.name == "object"
-    ):  # Its values may be lists, or equal though written differently.
+    if column.dtype.name == "object":  # It may hold lists, or both 1 and True.
         return np.arange(len(column)), _texts(column.tolist())
     codes, values = column.factorize()
     return codes + 1, ["", *_texts(values.tolist())]

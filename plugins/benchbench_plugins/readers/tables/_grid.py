@@ -159,9 +159,9 @@ def _names_in_headings(header: Row, body: list[Row]) -> tuple[int, dict[int, str
             continue
         under = [cell for row in body[:_LOOKED_AT] for at in found if (cell := row.cell(at))]
         words = Counter(cell for cell in under if not is_number(cell))
-        marks = (n for word, n in words.most_common(5) if word not in (corner, *names))
+        marks = (n for word, n in words.most_common(5) if word not in (*cells, *names))
         entries = 10 * (words.total() - sum(marks)) <= 3 * len(under)
-        if entries and (len(found) > 2 or not corner or words):
+        if entries and (len(found) > 2 or not corner or any(map(is_entry, words))):
             return key, found
     return None
 

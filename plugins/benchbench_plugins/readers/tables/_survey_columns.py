@@ -136,7 +136,12 @@ def looks_like_survey(layout: Layout, columns: Sequence[str | int] | None) -> bo
         return True
     if not numbered:
         further = {cell for row in layout.sample for cell in row.cells[2:] if not is_number(cell)}
-        if not header and one_row_each and further & {*answers.people, *layout.values(1)}:
+        ragged = further and len({len(row.cells) for row in layout.sample}) > 1
+        if (
+            not header
+            and one_row_each
+            and (ragged or further & {*answers.people, *layout.values(1)})
+        ):
             return True
         named = [at for at in choices if not all(map(is_number, layout.values(at)))]
         return len(named) > 1 or any({*run} & {*choices} for run in answers.runs)
