@@ -39,7 +39,7 @@ def gains_of(pair_sum):
     gains = np.zeros((pair_sum.size, pair_sum.size))
     gains[pair_sum.firsts, pair_sum.seconds] = pair_sum.per_link * pair_sum.links
     for left, right, cost in pair_sum.products:
-        gains -= cost * np.outer(left, right)
+        gains -= cost * np.outer(left.astype(float), right)
     np.fill_diagonal(gains, 0)
     return gains + gains.T
 

@@ -5,7 +5,7 @@ import itertools
 import networkx
 import numpy as np
 import pytest
-from algorithms.pair_sums import optimum_of, sum_of
+from algorithms.pair_sums import best_move, gains_of, optimum_of, sum_of
 
 from benchbench import Graph, canonical, modularity, modularity_sum
 from benchbench_plugins.algorithms.leiden import leiden
@@ -73,6 +73,23 @@ def test_those_who_share_only_enemies_can_share_a_group(search):
     graph = graph_of("ac:-1 bc:-1 ad:-1 bd:-1")
     labels = search(graph, pair_sum=signed_modularity.on(graph).pair_sum)
     assert canonical(labels).tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("resolution", [1e-300, 0.01, 1, 100, 1e300])
+def test_no_move_gains_and_lone_nodes_stay_alone_whatever_the_weights(resolution):
+    """With self-loops, direction, signs, and weights 600 powers of ten apart."""
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        weights = 10 ** rng.uniform(*[(-3, 3), (-300, 300), (295, 300)][seed % 3], 30)
+        weights *= rng.choice([1, -1], 30) if seed % 5 == 0 else 1
+        ends = rng.integers(12, size=(2, 30))
+        graph = Graph.from_edges(14, *ends, weights, directed=seed % 2 == 1, signed=True)
+        pair_sum = signed_modularity.on(graph, resolution=resolution).pair_sum
+        labels = leiden(graph, seed, pair_sum=pair_sum)
+        gains = gains_of(pair_sum)
+        assert best_move(gains, labels) <= 1e-9 * max(abs(gains).max(), pair_sum.magnitude), seed
+        for found in labels, louvain(graph, seed, pair_sum=pair_sum):
+            assert np.bincount(found)[found[12:]].tolist() == [1, 1], seed
 
 
 def test_is_as_good_as_igraphs():

@@ -58,7 +58,7 @@ def test_the_seed_and_the_calls_decide_the_answers():
     assert [first.run().tolist() for _ in range(5)] == [second.run().tolist() for _ in range(5)]
 
 
-@pytest.mark.parametrize("start", [[0, 1], [0, 1, 2, 4], [0, -1, 0, 0]])
+@pytest.mark.parametrize("start", [[0, 1], [0, 1, 2, 4], [0, -1, 0, 0], [0, np.nan, 0, 0]])
 def test_refuses_a_start_that_the_kernel_would_read_past(start):
     with pytest.raises(ValueError, match="each of the 4 nodes"):
         Leiden(two_camps(4)).run(np.array(start))

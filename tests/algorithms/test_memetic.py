@@ -77,3 +77,12 @@ def test_another_core_hands_in_a_partition_of_its_own(monkeypatch):
     own = memetic(NOISE, time_limit=1e-9, cores=2)
     [other] = offers
     assert modularity(NOISE, other) > 0.3 and other.tolist() != own.tolist()
+
+
+def test_a_keyboard_interrupt_does_not_wait_for_the_other_cores(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Memetic, "run", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        memetic(NOISE, time_limit=float("inf"), cores=2)

@@ -56,9 +56,9 @@ def louvain_ordered(
     that is no neighbour. When nothing moves, each group becomes one node of the next level.
     `levels` stops it after that many.
 
-    A tie with its own group keeps a node there. Any other tie goes to the group whose founding
-    node comes first: in the graph as given, as in hand work, or with `ties: presented`, in the
-    order presented, as if the file had been written in that order.
+    A tie with its own group keeps a node there, and one with going off alone sends it off. Any
+    other goes to the group whose founding node comes first: in the graph as given, as in hand work,
+    or with `ties: presented`, in the order presented, as if the file were written in that order.
 
     >>> path = Graph.from_edges(4, [0, 1, 2], [1, 2, 3])
     >>> louvain_ordered(path).tolist()

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from annotated_types import Ge
@@ -52,12 +53,13 @@ def memetic(
     if cores > 1 and time_limit >= _LEAST_TO_SHARE:
         parting = began + _APART * time_limit, in_full
         elsewhere = partial(isolated, island, timeout=time_limit + _GRACE)
-        with ThreadPoolExecutor(cores - 1) as threads:
+        # The folder goes first, so that at a KeyboardInterrupt the others are not waited out.
+        with ThreadPoolExecutor(cores - 1) as threads, TemporaryDirectory() as leash:
             others = [
-                threads.submit(elsewhere, pair_sum, int(seed) + core * 2**64, *parting)
+                threads.submit(elsewhere, pair_sum, int(seed) + core * 2**64, *parting, leash)
                 for core in range(1, cores)
             ]
             search.run(*parting)
-        for other in others:
-            search.offer(other.result())
+            for other in others:
+                search.offer(other.result())
     return search.run(began + time_limit, in_full)

@@ -414,7 +414,7 @@ def _choose(
 
     Weighing a group again, with no links left, is quicker than testing for it, and harmless unless
     something is `signed`. With groups `in_use`, a node that loses by staying may go off alone.
-    Ties, and gains within the share `slack` of the best, go to the lowest number.
+    That wins a tie. Other ties, and gains within the share `slack` of the best, go to the lowest.
     """
     unrolled_loops()
     gain = bare(gain)
@@ -422,9 +422,7 @@ def _choose(
     prices, columns = scratch.prices, gain.columns
     if gain.signed:
         count = _relist(scratch, own, count, in_use * gain.attracts)
-    if in_use and scratch.pool[in_use] != _NOBODY:
-        near[count] = scratch.pool[in_use]
-        count += staying < 0
+    empty = int64(scratch.pool[in_use] if in_use else _NOBODY)
     price, second_price = prices[0], prices[1 if columns > 1 else 0]
     best, most, links[own] = -math.inf, 0.0, 0
     for index in range(count):
@@ -439,6 +437,8 @@ def _choose(
         best = value if value > best else best
         most = weight if weight > most else most
 
+    if empty != _NOBODY and staying < 0:
+        best = best if best > 0 else 0.0
     good_enough = best
     if gain.tie and best > staying:
         reach = 0.0
@@ -447,6 +447,8 @@ def _choose(
         good_enough -= gain.tie * (reach if reach > abs(best) else abs(best))
     if not good_enough > staying:
         return own, best, most
+    if empty != _NOBODY and good_enough <= 0:
+        return empty, best, most
     if slack:
         good_enough -= slack * (good_enough - staying)
     first = math.inf  # Among floats, the least is found without a branch.

@@ -8,6 +8,7 @@ crosses only lines that grew apart. The higher the rank, the more often a child 
 import math
 import time
 from collections.abc import Generator, Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -49,13 +50,17 @@ class Memetic:
         while True:
             yield next(self._turns)
 
-    def run(self, deadline: float, patient: bool = True) -> Ints:
-        """Take turns until `time.monotonic()` is past the deadline, or the user presses Ctrl-C.
+    def is_done(self, deadline: float, patient: bool) -> bool:
+        """Whether `time.monotonic()` is past the deadline, or the user has pressed Ctrl-C.
 
-        Unless `patient`, it also stops once it has stalled. Returns the best partition.
+        Unless `patient`, it is also done once it has stalled.
         """
+        return time.monotonic() >= deadline or interrupted() or (self.stalled and not patient)
+
+    def run(self, deadline: float, patient: bool = True) -> Ints:
+        """Take turns until it is done, and return the best partition."""
         for _ in self.turns():
-            if time.monotonic() >= deadline or interrupted() or (self.stalled and not patient):
+            if self.is_done(deadline, patient):
                 break
         return self.labels
 
@@ -129,6 +134,13 @@ class Memetic:
         return children[int(ranked[0])]
 
 
-def island(pair_sum: PairSum, seed: int, deadline: float, patient: bool = True) -> Ints:
-    """The best partition of a search of its own, as a function that `isolated` can call."""
-    return Memetic(pair_sum, seed).run(deadline, patient)
+def island(pair_sum: PairSum, seed: int, deadline: float, patient: bool, leash: str) -> Ints:
+    """The best partition of a search of its own, as a function that `isolated` can call.
+
+    It ends early once the path `leash` is gone.
+    """
+    search = Memetic(pair_sum, seed)
+    for _ in search.turns():
+        if search.is_done(deadline, patient) or not Path(leash).exists():
+            break
+    return search.labels

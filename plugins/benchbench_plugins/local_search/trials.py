@@ -59,7 +59,7 @@ class Trials:
     def checked(self, labels: Ints) -> Ints:
         """A copy of a partition for the kernels, which check no index."""
         labels = np.asarray(labels)
-        if labels.shape != (self.size,) or labels.min() < 0 or labels.max() >= self.size:
+        if labels.shape != (self.size,) or not 0 <= labels.min() <= labels.max() < self.size:
             raise ValueError(f"give each of the {self.size} nodes a label below that number")
         return labels.astype(np.int32)
 
