@@ -22,7 +22,7 @@ def named(name) -> Graph | None:
     if name.startswith("random"):
         n = int(name.removeprefix("random"))
         ends = np.random.default_rng(seed).integers(n, size=(2, 5 * n))
-        return Graph.from_edges(n, *ends).unweighted()
+        return Graph.from_edges(n, *ends[:, ends[0] != ends[1]]).unweighted()
     if not SHARED.is_dir():
         return None
     if (SHARED / "graphs" / f"{name}.edges").exists():

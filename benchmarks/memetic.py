@@ -6,8 +6,9 @@ once, if it is installed: `pip install vieclus tau-community-detection`. The whe
 does not run on every processor; that of 1.2.0 ran on ours. Its limit is by the wall clock, so it
 needs a quiet machine. Our search was tuned on the six graphs with records, and on no others.
 
-It needs ../shared and takes a quarter of an hour. GRAPHS=pgp,power picks some graphs,
-GRAPHS=clique_partitioning the signed ones, and PEERS=0 leaves out the peers.
+It needs ../shared and takes about half an hour. GRAPHS=pgp,power picks some graphs,
+GRAPHS=clique_partitioning the signed ones, PEERS=0 leaves out the peers, and LIMIT=2 makes the
+minute two seconds, for a quick try.
 """
 
 import csv
@@ -20,19 +21,19 @@ from pathlib import Path
 import numpy as np
 
 from benchbench import isolated, modularity, modularity_sum
-from benchbench_plugins.algorithms.memetic import memetic
 from benchbench_plugins.local_search.memetic import Memetic
 from benchbench_plugins.objectives.cpm import cpm
 from benchmarks._graphs import chosen, named
 from benchmarks.measure import Row
 from support import SHARED
 
-MINUTE, SEEDS = 60, 3
-AGAINST_PEERS = "pgp", "as22july06", "cora_full", "power"
+MINUTE, SEEDS = float(os.environ.get("LIMIT", 60)), 3
+AGAINST_PEERS = "email", "power", "cora_full", "lfr20000", "random10000", "pgp", "as22july06"
 
 
 def time_to_reach(pair_sum, goal, seed):
     """CPU seconds, and the value then."""
+    Memetic(pair_sum)  # Compiles for this kind of graph.
     began, search = time.process_time(), Memetic(pair_sum, seed)
     for _ in search.turns():
         seconds, value = time.process_time() - began, float(pair_sum.values(search.sum))
@@ -85,7 +86,7 @@ def against_peers():
     for name, graph in chosen(AGAINST_PEERS):
         for peer, run in (("vieclus", run_vieclus), ("tau_community_detection", run_tau)):
             if find_spec(peer):
-                theirs, labels = isolated(run, graph, timeout=10 * MINUTE)
+                theirs, labels = isolated(run, graph, timeout=600)
                 q = modularity(graph, labels)
                 ours, note = race(modularity_sum(graph), q - 1e-12)
                 yield Row(f"Q = {q:.6f} on {name}", ours, peer, theirs, 10, note)
@@ -106,7 +107,6 @@ def on_signed_graphs():
 def measure():
     if not SHARED.is_dir():
         return
-    memetic.warm_up()
     yield from against_records()
     if "clique_partitioning" in os.environ.get("GRAPHS", "clique_partitioning"):
         yield on_signed_graphs()

@@ -4,6 +4,8 @@ Both are told the number of groups and run ten k-means restarts. scikit-learn so
 problem, so `normalized=True` is the like-for-like row; our default, D − A, is timed too. The peer
 is the quicker of its two solvers, but ARPACK is left out on the planted graphs of 10,000 nodes,
 where it is many times slower. Notes give AMI with the planted groups, or Q: ours, then theirs.
+
+`leading_eigenvector` is timed against igraph's, each with its view of the graph ready built.
 """
 
 import warnings
@@ -13,9 +15,11 @@ from sklearn.cluster import SpectralClustering
 from sklearn.metrics import adjusted_mutual_info_score
 
 from benchbench import Graph, modularity
+from benchbench_plugins.algorithms.leading_eigenvector import leading_eigenvector
 from benchbench_plugins.algorithms.spectral.laplacian import spectral
 from benchbench_plugins.datasets.block_models import planted_partition
 from benchbench_plugins.datasets.lfr import lfr
+from benchmarks._graphs import chosen
 from benchmarks.measure import Row, best_time
 from support import SHARED, shared_graph
 
@@ -52,7 +56,16 @@ def cases():
         yield name, graph, 20, ["arpack", "lobpcg"], "Q", partial(modularity, graph)
 
 
+def bisections():
+    for name, graph in chosen(["karate", "dolphins", "football", "jazz", "email"]):
+        ours, labels = best_time(partial(leading_eigenvector, graph), 20)
+        seconds, found = best_time(graph.igraph.community_leading_eigenvector, 20)
+        note = f"Q {modularity(graph, labels):.4f} and {found.modularity:.4f}"
+        yield Row(f"leading_eigenvector, {name}", ours, "igraph", seconds, 2, note)
+
+
 def measure():
+    yield from bisections()
     for name, graph, k, solvers, measure_name, judge in cases():
         repeats = 3 if graph.n_nodes <= 5000 else 1
         spectral(graph, 0, 2)  # Imports scipy and builds the matrix, for both sides.
@@ -67,6 +80,6 @@ def measure():
                 seconds,
                 f"scikit-learn, {solver}",
                 their_seconds,
-                target=1,
+                target=2,
                 note=f"{measure_name} {judge(labels):.2f} and {judge(their_labels):.2f}",
             )
