@@ -1,6 +1,8 @@
 """The options of a graph entry, which come from YAML, Python or the command line."""
 
+import re
 import reprlib
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -110,3 +112,24 @@ def checked_options(given: Mapping[str, Any]) -> dict[str, Any]:
     if options.get("survey"):
         options.setdefault("directed", True)
     return options
+
+
+def as_flags(message: str) -> str:
+    """A message with each option that it suggests spelt for the command line.
+
+    >>> as_flags("`directed: false`, `two_mode: false`, `header: 3` or `columns: [column 1, 2]`")
+    "`--undirected`, `--no-two-mode`, `--header-line 3` or `--columns 'column 1,2'`"
+    """
+    return re.sub(rf"`({'|'.join(OPTIONS)}): ([^`]+)`", lambda m: f"`{_flag(m[1], m[2])}`", message)
+
+
+def _flag(name: str, value: str) -> str:
+    option, spelt = OPTIONS[name], name.replace("_", "-")
+    if name == "header" and value.isdecimal():
+        return f"--header-line {value}"
+    if not option.metavar:
+        on, _, off = (option.flag or f"--{spelt}/--no-{spelt}").partition("/")
+        return off if value == "false" else on
+    if name == "columns":
+        value = value.strip("[]").replace(", ", ",")
+    return f"{option.flag or '--' + spelt} {shlex.quote(value)}"

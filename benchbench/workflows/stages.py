@@ -1,5 +1,6 @@
 """The steps that `run` and `optimum` share: plan, say what was read, and fill the store."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 
 import numpy as np
@@ -11,6 +12,7 @@ from benchbench.execution.isolation import sharing_a_worker
 from benchbench.execution.local import lasting_pool, start_ahead
 from benchbench.execution.scheduler import Pool, Scheduler
 from benchbench.graphs.partitions import canonical
+from benchbench.loading.options import as_flags
 from benchbench.phrases import counted
 from benchbench.planning.plan import Plan, ProblemPlan
 from benchbench.planning.planner import Purpose, make_plan
@@ -29,10 +31,14 @@ def prepare(
 ) -> tuple[Registry, Plan, Calls]:
     """Find the plugins, make the plan, and say what was read."""
     registry = registry_for(request)
-    with sharing_a_worker():
-        plan, calls = make_plan(request, registry, purpose)
+    spelt = as_flags if terminal.command and not request.file else str
+    try:
+        with sharing_a_worker():
+            plan, calls = make_plan(request, registry, purpose)
+    except InputError as error:
+        raise InputError(spelt(str(error))) from None
     report_broken(registry, terminal)
-    describe_graphs(plan, terminal)
+    describe_graphs(plan, terminal, spelt)
     return registry, plan, calls
 
 
@@ -45,7 +51,7 @@ def report_broken(registry: Registry, terminal: Terminal) -> None:
         terminal.warn(f"The {plugin.kind} {plugin.name} is from {source}, not the built-in one.")
 
 
-def describe_graphs(plan: Plan, terminal: Terminal) -> None:
+def describe_graphs(plan: Plan, terminal: Terminal, spelt: Callable[[str], str] = str) -> None:
     """State what was read. In a long sweep, only the graphs with a notice."""
     networks = plan.networks
     many = len(networks) > _GRAPHS_DESCRIBED
@@ -57,7 +63,9 @@ def describe_graphs(plan: Plan, terminal: Terminal) -> None:
         notices = network.notices + ([] if plan.config["anonymize"] else network.named_notices)
         if not (many and network.parameters) or notices:
             read = f"{network.label}: {network.describe()}"
-            terminal.state(read, notices, doubtful=bool(notices and network.source))
+            terminal.state(
+                read, list(map(spelt, notices)), doubtful=bool(notices and network.source)
+            )
 
 
 def open_pool(

@@ -37,7 +37,7 @@ class Terminal:
 
     def __init__(self, quiet: bool | None = False, command: bool = False) -> None:
         """With `quiet` None it says nothing, but shows progress once the wait has grown long."""
-        self._quiet, self._command = quiet, command
+        self._quiet, self.command = quiet, command
         self._bar: Any = None
         self._shown = ExitStack()
         self._notes: dict[str, str] = {}
@@ -52,7 +52,7 @@ class Terminal:
 
     def state(self, read: str, notices: Sequence[str] = (), doubtful: bool = False) -> None:
         """Say what was read. Python's callers are spared that, unless it is `doubtful`."""
-        if self._command or doubtful or self._quiet is False:
+        if self.command or doubtful or self._quiet is False:
             self.warn("\n  ".join([read, *notices]))
 
     def warn(self, text: str) -> None:

@@ -156,3 +156,11 @@ def test_a_trials_default_limit_grows_with_the_graph(monkeypatch):
     assert limit() == 60
     monkeypatch.setattr("benchbench_plugins.defaults._EDGES_IN_A_MINUTE", 30)
     assert (limit(), limit(timeout=5)) == (180, 5)
+
+
+def test_advice_is_spelt_as_it_can_be_followed(bench, write):
+    write("class.csv", "name,friend1,friend2\nAda,Bea,Cleo\nBea,Ada,Cleo\nCleo,Ada,Zygmunt\n")
+    write("class.yaml", "graphs: [class.csv]")
+    assert "`unmatched: drop`" in bench("run", "class.yaml").err
+    assert "`--unmatched drop`" in bench("optimum", "class.csv").err
+    assert bench("optimum", "class.csv", "--unmatched", "drop").status == 0
