@@ -28,8 +28,8 @@ _SLACK = 0.02
 """Pieces whose gain is within this share of the best are as good, so that chance picks one."""
 
 # Nothing here allocates, so arrays need no reference counts.
-_outer = kernel(_nrt=False, no_cfunc_wrapper=True)
-_inner = kernel(_nrt=False, no_cfunc_wrapper=True, no_cpython_wrapper=True, forceinline=True)
+_LEAN = {"_nrt": False, "no_cfunc_wrapper": True, "no_rewrites": True}
+_outer, _inner = kernel(**_LEAN), kernel(**_LEAN, no_cpython_wrapper=True, forceinline=True)
 
 
 @_outer
@@ -290,35 +290,31 @@ def _contract(
     level: Level, size: int, gain: Gain, groups: Array, scratch: Scratch, merged: Level
 ) -> Any:
     """Make each group one node of `merged`, and renumber `groups` so. Returns their count."""
-    unrolled_loops()
-    links, near, due, columns = scratch.links, scratch.near, scratch.due, bare(gain).columns
+    plain_loops()
+    gain, links, near, due = bare(gain), scratch.links, scratch.near, scratch.due
     count = _line_up(size, groups, scratch)
-    _add_up(level.loads, size, columns, groups, merged.loads, count)
+    _add_up(level.loads, size, gain.columns, groups, merged.loads, count)
     # Among few groups, it is quicker to look for the linked ones afterwards than to list them.
     few = count * count < level.starts[size] and not gain.signed
+    doubled = int64(not few)
     place = end = int64(0)
     for merging in range(count):
-        # The sums are doubled, and the last bit tells one that cancels from none.
-        merged.starts[merging], n_near, links[merging] = end, 0, 1
+        merged.starts[merging], n_near, links[merging] = end, int64(0), doubled
         while place < scratch.ends[merging]:
             if size > _FIT_THE_CACHE and place + _FAR < size:
-                _look_ahead(level, columns, due, place, groups)
-            for link in range(level.starts[due[place]], level.starts[due[place] + 1]):
-                other = groups[level.neighbours[link]]
-                if few:
-                    links[other] += 2 * level.weights[link]
-                else:
-                    near[n_near] = other
-                    n_near += links[other] == 0
-                    links[other] = (links[other] + 2 * level.weights[link]) | 1
+                _look_ahead(level, gain.columns, due, place, groups)
+            if few:
+                _gather(level, groups, near, links, int64(due[place]))
+            else:
+                n_near = _gather_more(level, groups, near, links, int64(due[place]), n_near)
             place += 1
-        scratch.inner[merging], links[merging] = links[merging] >> 1, 0
+        scratch.inner[merging], links[merging] = links[merging] >> doubled, 0
         for other in range(count if few else 0):
             near[n_near] = other
             n_near += links[other] != 0
         for index in range(n_near):
             other = merged.neighbours[end] = near[index]
-            merged.weights[end], links[other] = links[other] >> 1, 0
+            merged.weights[end], links[other] = links[other] >> doubled, 0
             end += 1
     merged.starts[count] = end
     return count
@@ -394,6 +390,22 @@ def _gather(level: Level, groups: Array, near: Array, links: Array, node: int) -
 
 
 @_inner
+def _gather_more(
+    level: Level, groups: Array, near: Array, links: Array, node: int, count: int
+) -> Any:
+    """As `_gather`, but it adds to a list, and only the groups that are new.
+
+    The sums are doubled, and their last bit tells one that cancels from none.
+    """
+    unrolled_loops()
+    for link in range(level.starts[node], level.starts[node + 1]):
+        group = near[count] = groups[level.neighbours[link]]
+        count += links[group] == 0
+        links[group] = (links[group] + 2 * level.weights[link]) | 1
+    return count
+
+
+@_inner
 def _rent(level: Level, gain: Gain, scratch: Scratch, node: int, own: int) -> float:
     """Set the node's prices, and return what it pays for the rest of its own group."""
     plain_loops()
@@ -412,38 +424,23 @@ def _choose(
 ) -> Any:
     """The group to be in, the best gain of moving, and the most links to another. Clears the links.
 
-    Weighing a group again, with no links left, is quicker than testing for it, and harmless unless
-    something is `signed`. With groups `in_use`, a node that loses by staying may go off alone.
-    That wins a tie. Other ties, and gains within the share `slack` of the best, go to the lowest.
+    With groups `in_use`, a node that loses by staying may go off alone, which wins a tie. Other
+    ties, and gains within the share `slack` of the best, go to the lowest number.
     """
-    unrolled_loops()
-    gain = bare(gain)
-    links, near, gains, totals = scratch.links, scratch.near, scratch.gains, scratch.totals
-    prices, columns = scratch.prices, gain.columns
+    plain_loops()
+    gain, near, gains = bare(gain), scratch.near, scratch.gains
     if gain.signed:
         count = _relist(scratch, own, count, in_use * gain.attracts)
+    scratch.links[own] = 0
+    best, most = _weigh(gain, scratch, count)
     empty = int64(scratch.pool[in_use] if in_use else _NOBODY)
-    price, second_price = prices[0], prices[1 if columns > 1 else 0]
-    best, most, links[own] = -math.inf, 0.0, 0
-    for index in range(count):
-        group = near[index]
-        weight, links[group] = float(links[group]), 0
-        cost = price * totals[group * columns]
-        if columns > 1:
-            cost += second_price * totals[group * columns + 1]
-            for column in range(2, columns):
-                cost += prices[column] * totals[group * columns + column]
-        value = gains[index] = gain.per_link * weight - cost
-        best = value if value > best else best
-        most = weight if weight > most else most
-
     if empty != _NOBODY and staying < 0:
         best = best if best > 0 else 0.0
     good_enough = best
     if gain.tie and best > staying:
         reach = 0.0
-        for column in range(columns):
-            reach += abs(prices[column]) * gain.bulks[column]
+        for column in range(gain.columns):
+            reach += abs(scratch.prices[column]) * gain.bulks[column]
         good_enough -= gain.tie * (reach if reach > abs(best) else abs(best))
     if not good_enough > staying:
         return own, best, most
@@ -456,6 +453,36 @@ def _choose(
         number = float(near[index]) if gains[index] >= good_enough else math.inf
         first = number if number < first else first
     return int64(first), best, most
+
+
+@_inner
+def _weigh(gain: Gain, scratch: Scratch, count: int) -> Any:
+    """Turn the links to the listed groups into gains. Returns the best gain, and the most links.
+
+    Weighing a group again, with no links left, is quicker than testing for it, and harmless unless
+    something is `signed`.
+    """
+    unrolled_loops()
+    links, totals, prices, columns = (
+        scratch.links,
+        scratch.totals,
+        scratch.prices,
+        bare(gain).columns,
+    )
+    price, second_price = prices[0], prices[1 if columns > 1 else 0]
+    best, most = -math.inf, 0.0
+    for index in range(count):
+        group = scratch.near[index]
+        weight, links[group] = float(links[group]), 0
+        cost = price * totals[group * columns]
+        if columns > 1:
+            cost += second_price * totals[group * columns + 1]
+            for column in range(2, columns):
+                cost += prices[column] * totals[group * columns + column]
+        value = scratch.gains[index] = gain.per_link * weight - cost
+        best = value if value > best else best
+        most = weight if weight > most else most
+    return best, most
 
 
 @_inner
