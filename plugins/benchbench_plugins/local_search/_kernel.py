@@ -241,7 +241,8 @@ def _follow_up(level: Level, size: int, gain: Gain, batch: Batch, scratch: Scrat
                     _note(batch, int64(0), node, target)
             else:
                 lead = (staying - (best if best > 0 else 0.0)) / gain.per_link
-                leads[node] = int64(0.0 if not lead > 0 else lead if lead < 2.0**61 else 2.0**61)
+                lead = lead if lead > 0 else 0.0
+                leads[node] = int64(lead if lead < 2.0**61 else 2.0**61)
         if batch.heat or not n_due:
             return moved
 
@@ -448,11 +449,11 @@ def _choose(
         return empty, best, most
     if slack:
         good_enough -= slack * (good_enough - staying)
-    first = math.inf  # Among floats, the least is found without a branch.
-    for index in range(count):
-        number = float(near[index]) if gains[index] >= good_enough else math.inf
-        first = number if number < first else first
-    return int64(first), best, most
+    first = math.inf
+    for index in range(count):  # Any plainer test compiles to a branch that is hard to predict.
+        rank = near[index] - math.copysign(2.0**32, gains[index] - good_enough)
+        first = rank if rank < first else first
+    return int64(first + 2.0**32), best, most
 
 
 @_inner
