@@ -53,10 +53,10 @@ class LocalPool:
         """Start the worker that will get the first job."""
         self._slots[0].start_ahead()
 
-    def keep_installed(self) -> None:
-        """End the workers that hold the user's own code, which may be edited, or a large graph."""
+    def keep_built_in(self) -> None:
+        """End the workers that hold others' code, which may keep what it read, or a large graph."""
         for slot in self._slots:
-            slot.keep_installed()
+            slot.keep_built_in()
 
     def resettle(self) -> None:
         """Give the workers this process's present folder and environment."""
@@ -82,7 +82,7 @@ def lasting_pool(workers: int | None) -> Iterator[LocalPool]:
     except BaseException:
         pool.close()
         raise
-    pool.keep_installed()
+    pool.keep_built_in()
     timer = threading.Timer(_SECONDS_KEPT, _end, [setting])
     timer.daemon = True
     if _kept.setdefault(setting, (pool, timer))[0] is pool:

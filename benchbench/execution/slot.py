@@ -34,8 +34,13 @@ class _Host:
 
     worker: Worker = field(default_factory=Worker)
     algorithms: set[str] = field(default_factory=set)
+    code: dict[str, bytes] = field(default_factory=dict)
     graph: str = ""
     lasting: bool = False
+
+    def can_run(self, code: dict[str, bytes]) -> bool:
+        """Whether it lives, and has loaded no other version of these modules."""
+        return self.worker.alive and all(self.code.get(n, own) == own for n, own in code.items())
 
 
 class Slot:
@@ -49,7 +54,7 @@ class Slot:
         self, job: Job, shipment: Shipment, graph: Graph, notify: Notify | None = None
     ) -> Outcome:
         """Run a job. Whatever the plugin does, this returns."""
-        host = self._host(shipment.home)
+        host = self._host(shipment)
         fresh = not host.algorithms
         try:
             if fresh:  # The job's parameters may refer to the user's modules.
@@ -76,7 +81,7 @@ class Slot:
                 return replace(alone, finished=[trial])
             return _failed(job, trial, failure)
         host.algorithms.add(shipment.fingerprint)
-        host.graph, host.lasting = graph.digest, shipment.installed
+        host.graph, host.lasting = graph.digest, shipment.built_in
         host.lasting &= max(graph.n_nodes, graph.n_edges) <= _LARGEST_KEPT
         return outcome
 
@@ -90,8 +95,8 @@ class Slot:
         for host in list(self._hosts.values()):
             host.worker.close()
 
-    def keep_installed(self) -> None:
-        """End the workers that hold anything but installed plugins and a small graph."""
+    def keep_built_in(self) -> None:
+        """End the workers that hold anything but built-in plugins and a small graph."""
         for home in [home for home, host in self._hosts.items() if not host.lasting]:
             self._hosts.pop(home).worker.close()
 
@@ -101,12 +106,14 @@ class Slot:
             with suppress(CallFailed):  # A dead one is replaced when it is needed.
                 host.worker.resettle()
 
-    def _host(self, home: str) -> _Host:
+    def _host(self, shipment: Shipment) -> _Host:
+        home, code = shipment.home, shipment.package_code
         host = self._hosts.get(home) or self._hosts.pop(_UNCLAIMED, None)
-        if host is None or not host.worker.alive:
+        if host is None or not host.can_run(code):
             if host:
                 host.worker.close()
             host = _Host()
+        host.code |= code
         others = {name: kept for name, kept in self._hosts.items() if name != home}
         self._hosts = others | {home: host}
         if len(self._hosts) > _WORKERS_KEPT:

@@ -80,8 +80,7 @@ def unpack_plugin(shipment: Shipment) -> Any:
     origin = shipment.origin
     extend_path(shipment.search_path)
     if isinstance(origin, ModuleSource):
-        contents = {name: content for name, (_, content) in shipment.modules.items()}
-        for name, content in (contents | {origin.module: shipment.text}).items():
+        for name, content in shipment.package_code.items():
             if not holds(module_file(name), content):
                 raise InputError(
                     f"{name} on a worker is not the code that this run was planned with; "

@@ -78,6 +78,21 @@ class Shipment:
         return own and (self.objective is None or self.objective.installed)
 
     @property
+    def built_in(self) -> bool:
+        """Whether all its code comes with benchbench."""
+        own = isinstance(self.origin, ModuleSource) and is_built_in(self.origin)
+        return own and (self.objective is None or self.objective.built_in)
+
+    @property
+    def package_code(self) -> dict[str, bytes]:
+        """The content of each module that a worker imports from an installed package of plugins."""
+        code = self.objective.package_code if self.objective else {}
+        if isinstance(self.origin, ModuleSource):
+            code |= {name: content for name, (_, content) in self.modules.items()}
+            code[self.origin.module] = self.text
+        return code
+
+    @property
     def home(self) -> str:
         """Algorithms with one home may share a process. Others cannot disturb each other."""
         if isinstance(self.origin, ModuleSource):

@@ -80,7 +80,8 @@ def run_request(
         manifest = manifest_of(plan, calls, registry)
         with open_results(folder, plan, request, private) as store:
             check_outputs(store, registry)
-            with open_pool(calls, workers, scheduler) as pool, ThreadPoolExecutor(1) as meanwhile:
+            # The pool is left first, so that Ctrl-C ends the trials without waiting for the thread.
+            with ThreadPoolExecutor(1) as meanwhile, open_pool(calls, workers, scheduler) as pool:
                 meanwhile.submit(import_module, "benchbench.analysis.results")  # Slow to load.
                 for warm_up in filter(None, (each.warm_up for each in registry.all(Report))):
                     meanwhile.submit(warm_up)

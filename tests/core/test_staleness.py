@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import benchbench
-from benchbench.planning.shipment import pack
+from benchbench.planning.shipment import Shipment, pack
 from benchbench.workflows.discovery import find_plugins
 from support import QUICK, wait_until
 
@@ -178,3 +178,29 @@ def test_an_algorithm_that_skipped_is_asked_again(write):
     assert first.summary.skipped[0] == "needs a package"
     write("there", "")
     assert groups_found("stripes") == [2]
+
+
+def install(write, workdir, plugin):
+    """As `pip install -e` does: an entry point, to a package that stays where it is edited."""
+    write("site/striping/__init__.py", "")
+    write("site/striping/methods.py", plugin)
+    write("site/striping-1.0.dist-info/METADATA", "Name: striping\nVersion: 1.0")
+    write("site/striping-1.0.dist-info/entry_points.txt", "[benchbench]\nstriping = striping")
+    sys.path.append(str(workdir / "site"))
+
+
+def test_a_built_in_plugin_edited_between_two_calls(write, workdir, monkeypatch):
+    monkeypatch.setattr(Shipment, "built_in", True)
+    install(write, workdir, stripes(2))
+    for groups in (2, 11):
+        write("site/striping/methods.py", stripes(groups))
+        assert groups_found("stripes", workers=1) == [groups]
+
+
+def test_an_edited_function_as_a_parameter_of_an_installed_algorithm(write, workdir):
+    install(write, workdir, stripes("rule()", parameters=", rule"))
+    sys.path.append(str(workdir))
+    for groups in (2, 11):
+        write("rules.py", f"def size(): return {groups}")
+        rule = importlib.import_module("rules").size
+        assert groups_found({"name": "stripes", "rule": rule}, workers=1) == [groups]
