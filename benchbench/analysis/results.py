@@ -282,21 +282,14 @@ class Results:
         return holders[0].partition(identifier)
 
 
-def _best_setting(focus: str | None, problems: list[ProblemResults]) -> str | None:
+def _best_setting(focus: str | None, results: Results) -> str | None:
     """The label that `focus` stands for. Of an algorithm's settings, the one that ranks first."""
-    settings = [
-        (number, row.algorithm, row.series.budget or 0, problem.shortfall(row))
-        for number, problem in enumerate(problems)
-        for row in problem.rows
-        if focus in (row.algorithm, row.series.stem)
-    ]
-    labels = dict.fromkeys(label for _, label, _, _ in settings)
-    if focus in labels or len(labels) < 2:
-        return focus if focus in labels else next(iter(labels), focus)
-    table = pd.DataFrame(settings, columns=["problem", "label", "budget", "shortfall"])
-    table = table[table["budget"] == table["budget"].max()]
-    places = table.groupby("problem")["shortfall"].rank(na_option="bottom")
-    return str(places.groupby(table["label"], sort=False).mean().idxmin())
+    budgets = {s.label: s.budget or 0 for s in results.series if focus in (s.label, s.stem)}
+    if focus in budgets or not budgets:
+        return focus
+    labels = [label for label, budget in budgets.items() if budget == max(budgets.values())]
+    ranked = results.ranking.ranks["algorithm"].tolist() if labels[1:] else []
+    return next(filter(labels.__contains__, ranked), labels[0])
 
 
 def analyse(
@@ -322,7 +315,8 @@ def analyse(
         for each in metrics
     }
     analysed = [ProblemResults(problem, measures, asked) for problem in problems]
-    focus = _best_setting(asked.focus, analysed)
+    results = Results(name, folder, manifest, measures, analysed, bool(secret), displays)
+    focus = _best_setting(asked.focus, results)
     for each in analysed:
         each.focus = focus
-    return Results(name, folder, manifest, measures, analysed, bool(secret), displays)
+    return results

@@ -27,6 +27,7 @@ from benchbench.config.request import read_request
 from benchbench.planning.graph_entries import graph_sources
 from benchbench.planning.planner import make_plan
 from benchbench.workflows.discovery import registry_for
+from benchbench_plugins.reports.findings import problem_findings
 from support import QUICK, ROOT
 
 
@@ -140,6 +141,23 @@ def test_a_swept_focus_leads_with_its_best_setting_unless_one_is_named():
     lead = "By gap, a[n=2], the best of its 2 settings, has rank 1 of 2: 0, against 0.2755 for b"
     assert said(results(scored, focus="a")).startswith(lead)
     assert said(results(scored, focus="a[n=1]")).startswith("By gap, a[n=1] has rank 3 of 3")
+
+
+def test_the_best_setting_is_the_one_that_the_ranking_puts_first():
+    # The first setting wins narrowly on two of three problems that are one sample.
+    path = Graph.from_edges(6, range(5), range(1, 6))
+    narrow = {"a[n=1]": [HALVES], "a[n=2]": [HALVES + f" {HALVES}" * 8 + f" {PAIRS}"], "b": [WHOLE]}
+    wide = {"a[n=1]": [WHOLE], "a[n=2]": [HALVES], "b": [PAIRS]}
+    twins = [problem(narrow, network(label=label)) for label in "gh"]
+    found = results(
+        *twins,
+        problem(wide, network(label="i")),
+        problem(wide, network(path, label="j")),
+        focus="a",
+    )
+    assert found.focus == found.ranking.ranks["algorithm"][0] == "a[n=2]"
+    assert "a[n=2], the best of its 2 settings, has rank 1 of 3 over" in said(found)
+    assert "a[n=2], one of its 2 settings," in problem_findings(found.problems[0])[0].text
 
 
 def test_the_focus_leads_and_ranks_follow_a_metric_that_is_better_low():

@@ -29,9 +29,9 @@ def _settings(problem: ProblemResults) -> list[str]:
     ]
 
 
-def _who(label: str, problem: ProblemResults) -> str:
+def _who(label: str, problem: ProblemResults, best: bool = True) -> str:
     count = len({problem.entrants[each] for each in _settings(problem)})
-    return label + f", the best of its {count:,} settings," * (count > 1)
+    return label + f", {'the best' if best else 'one'} of its {count:,} settings," * (count > 1)
 
 
 def _place(ahead: int, among: int, level: bool) -> str:
@@ -58,8 +58,11 @@ def on_one(problem: ProblemResults) -> Iterator[str]:
     ahead = sum(problem.shortfall(row) < own for row in rivals)
     level = any(problem.shortfall(row) == own for row in rivals)
     values = [figure(column, getattr(row, column)) for row in (mine, rival)]
+    # It was picked over all the problems, and another setting may do better on this one.
+    others = (row for row in problem.rows if row.algorithm in own_settings)
+    beaten = any(problem.shortfall(row) < own for row in others)
     yield (
-        f"By {problem.rank_title}, {_who(mine.algorithm, problem)} "
+        f"By {problem.rank_title}, {_who(mine.algorithm, problem, not beaten)} "
         f"{_place(ahead, len(rivals) + 1, level)}: {values[0]}, against {values[1]} for "
         f"{rival.algorithm}, the best of the others."
     )
