@@ -45,7 +45,6 @@ def _from_1(connection: sqlite3.Connection) -> None:
         for network in networks.values():
             network["graph"]["sides"], network["integer_nodes"] = None, False
             network |= _label_in_parts(network) | {"overlapping": None}
-            network["survey"] = any(n.startswith("Read as a survey") for n in network["notices"])
         for problem in plan["problems"]:
             resolution, network = problem.pop("resolution"), networks[problem["network"]]
             problem |= {"objective": _modularity(resolution), "near": None, "sweep": None}

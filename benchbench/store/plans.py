@@ -164,7 +164,9 @@ def _network(store: Store, record: dict[str, Any]) -> Network:
     }
     index = list(map(int, record["names"])) if record["integer_nodes"] else None
     plain = {key: record[key] for key in _NETWORK}
-    return Network(graph=graph, index=index, survey=record.get("survey", False), **truths, **plain)
+    # Stores from before this key tell it only in words.
+    survey = record.get("survey", any(n.startswith("Read as a survey") for n in record["notices"]))
+    return Network(graph=graph, index=index, survey=survey, **truths, **plain)
 
 
 def _is_integers(index: Any) -> bool:
