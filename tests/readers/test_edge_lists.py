@@ -132,3 +132,10 @@ def test_list_marks_and_curly_quotes_are_no_part_of_names(files, line):
 )
 def test_what_comments_and_numbered_headings_say(files, text, graph):
     assert files.spelt(files.read(text)) == graph
+
+
+@pytest.mark.parametrize(("weight", "said"), [("2", False), ("2,5", True), ("2,500", True)])
+def test_decimal_commas_are_mentioned_only_where_there_are_some(files, weight, said):
+    network = files.read(f"source;target;weight\na;b;1\nb;c;{weight}\n")
+    assert network.graph.weights.tolist() == [1, 2.5 if said else 2]
+    assert ("Commas in weights are decimal marks." in network.notices) == said

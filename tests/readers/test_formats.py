@@ -309,3 +309,8 @@ def test_numbered_graphs_need_no_options(files):
         assert (network.truth is not None) == beside.exists()
         if beside.exists():
             assert files.groups(network) == dict(np.loadtxt(beside, str, delimiter=",")[1:])
+
+
+def test_only_a_lone_exclamation_mark_ends_a_list_in_dl(files):
+    text = "dl n=3 format=edgelist1 labels embedded data:\n! a\na b\n!\n"
+    assert files.spelt(files.read(text, "g.dl")) == "!>a a>b"

@@ -54,11 +54,11 @@ class Numbers:
         return np.array(list(map(self._one, cells, lines)), np.float64)
 
     def _decimal_mark(self, cells: Sequence[str], lines: Sequence[int]) -> str | None:
-        unclear = None
+        unclear, marked = None, False
         for at, cell in enumerate(cells):
             if not (("." in cell or "," in cell) and is_number(_SPACER.sub("", cell))):
                 continue
-            marks = re.findall("[.,]", cell)
+            marks, marked = re.findall("[.,]", cell), True
             if len(marks) > 1:
                 return _OTHER[marks[0]]
             if not _GROUPED[marks[0]].fullmatch(cell):
@@ -70,7 +70,7 @@ class Numbers:
                 f"{self._place(lines[unclear])}: the weight {cells[unclear]!r} may have decimals "
                 "or thousands; set `decimal` to the decimal mark, '.' or ','"
             )
-        return self._usual
+        return self._usual if marked else None
 
     def _one(self, cell: str, line: int) -> float:
         decimal = self.decimal or "."

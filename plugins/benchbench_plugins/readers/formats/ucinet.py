@@ -89,7 +89,8 @@ def ucinet(
     chosen = choose_matrix(titles if len(titles) == count else range(1, count + 1), matrix)
     cells = Cells.of_text(_spaced(text[start.end() :]), after=line_at(text, start.end()) - 1)
     last, marks = cells.lines.max(initial=1), cells.coded([0]).each(lambda word, _: word == "!")
-    cells.keep(marks == 0)  # A line with ! ends a matrix.
+    marks &= cells.widths == 1  # A line with only ! ends a matrix.
+    cells.keep(marks == 0)
 
     apart = form.endswith("2") or down.size != across.size
     if "list" in form:
