@@ -107,3 +107,10 @@ def test_a_misspelling_stops_a_run_before_it_starts(bench, workdir):
     assert (done.status, done.out) == (2, "")
     assert "did you mean 'spins'?" in done.err
     assert not (workdir / "results").exists()
+
+
+def test_a_method_for_acyclic_graphs_declines_others():
+    for graph in (graph_of("ab bc"), graph_of("ab bc ca", directed=True)):
+        with pytest.raises(Skip, match="no cycle"):
+            cdlib(graph, "siblinarity_antichain")
+    assert labels(graph_of("ac bc ad bd", directed=True), "siblinarity_antichain")[:2] == [0, 0]

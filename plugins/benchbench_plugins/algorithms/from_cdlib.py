@@ -46,6 +46,8 @@ def cdlib(
     communities from complex networks.
     """
     function, arguments = _function(method), _arguments(method, k, options, seed, resolution)
+    if method == "siblinarity_antichain" and not graph.igraph.is_dag():
+        raise Skip(f"CDlib's {method} takes only a directed graph with no cycle")
     seed_igraph(seed)
     np.random.seed(seed)
     if "graph_tool" in sys.modules:
