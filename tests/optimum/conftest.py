@@ -5,7 +5,7 @@ import pytest
 
 from benchbench import canonical
 from benchbench_plugins.local_search.leiden import Leiden
-from benchbench_plugins.optimum import _by_score, _incumbent, _search, _solver
+from benchbench_plugins.optimum import _by_score, _incumbent, _search, _semidefinite, _solver
 from benchbench_plugins.optimum._relaxation import Relaxation
 
 
@@ -37,3 +37,10 @@ def ticking(monkeypatch):
 def always_semidefinite(monkeypatch):
     monkeypatch.setattr(_search, "_FIRST_ROUNDS", _search.Patience(1, 0, most=1))
     monkeypatch.setattr(_search.Search, "_needs_cone", lambda *_: True)
+
+
+@pytest.fixture
+def always_shrinking(monkeypatch, always_semidefinite):
+    """Try to shrink after every round."""
+    for name, value in {"_SHRINKING_GAP": 1e9, "_NARROWER": 1e9, "_MARGIN_NODES": 6}.items():
+        monkeypatch.setattr(_semidefinite, name, value)

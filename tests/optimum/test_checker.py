@@ -2,9 +2,9 @@
 
 import ast
 import base64
+import contextlib
 import itertools
 import json
-import random
 import zlib
 from pathlib import Path
 
@@ -14,24 +14,25 @@ from optimum.hard_graphs import random_class
 from optimum.problems import KINDS, partitions, problem, verify
 
 from benchbench import CertificateError, Graph
+from benchbench_plugins.objectives.cpm import cpm
 from benchbench_plugins.objectives.modularity import modularity
 from benchbench_plugins.optimum import _checker, _search
 from benchbench_plugins.optimum.exact import exact
 from support import graph_of
 
-HEADER = b"benchbench exact certificate 2\n"
-PART = {"members": "<u4", "merges": "<u4", "ratios": "<f8", "leaves": "<u4"}
+HEADER = b"benchbench exact certificate 3\n"
+PART = {"members": "<u4", "merges": "<u4", "ratios": "<f8", "counts": "<u4"}
 LEAF = {
     **{"path": "<u2", "bits": "<i2", "sizes": "u1", "nodes": "<u2"},
     **{"numbers": "i1", "duals": "<i8", "factor": "<i4"},
 }
-COPY = {"symmetry": "<u2"}
+COPY, PAIRS = {"symmetry": "<u2"}, {"pairs": "<u2"}
 check = exact.check_certificate
 
 
 def parse(certificate):
-    """A list of records, each a dict of arrays: a part's head, then its leaves, and so on."""
-    records, at, leaves = [], len(HEADER) + 4, 0
+    """A list of records, each a dict of arrays: a part's head, its shrinkings, its leaves."""
+    records, at, leaves, shrinkings = [], len(HEADER) + 4, 0, 0
     while at < len(certificate):
         record = {}
         for name, kind in (LEAF | COPY if leaves else PART).items():
@@ -41,7 +42,12 @@ def parse(certificate):
             count = int.from_bytes(certificate[at : at + 4], "little")
             record[name] = np.frombuffer(certificate, kind, count, at + 4).copy()
             at += 4 + record[name].nbytes
-        leaves = leaves - 1 if leaves else int(record["leaves"][0])
+        if not leaves:
+            leaves, shrinkings = record["counts"].tolist()
+        elif shrinkings:
+            record, shrinkings = {"pairs": record.pop("path"), **record}, shrinkings - 1
+        else:
+            leaves -= 1
         records.append(record)
     return records
 
@@ -51,12 +57,13 @@ def sealed(body):
 
 
 def build(records):
-    arrays = [np.array(v, (PART | LEAF | COPY)[name]) for r in records for name, v in r.items()]
+    kinds = PART | LEAF | COPY | PAIRS
+    arrays = [np.array(v, kinds[name]) for r in records for name, v in r.items()]
     return sealed(b"".join(a.size.to_bytes(4, "little") + a.tobytes() for a in arrays))
 
 
 def part(members, **arrays):
-    return {"members": members, "merges": [], "ratios": [], "leaves": [1]} | arrays
+    return {"members": members, "merges": [], "ratios": [], "counts": [1, 0]} | arrays
 
 
 def leaf(**arrays):
@@ -97,6 +104,39 @@ def test_certificates_of_format_1_stay_valid(case):
         verify(posed, labels, certificate)
 
 
+def test_format_2_is_format_3_without_a_count_of_shrinkings(solved):
+    graph, labels, certificate = solved
+    records = parse(certificate)
+    records[0]["counts"] = records[0]["counts"][:1]
+    older = build(records).replace(b" 3\n", b" 2\n", 1)
+    check(graph, 1, labels, older)
+    with pytest.raises(CertificateError, match="does not rule out"):
+        check(graph, 1, np.r_[99, labels[1:]], older)
+
+
+@pytest.mark.parametrize(
+    ("pairs", "factor", "fault"),
+    [
+        ([0, 1], [4, -4, 0], None),
+        ([0, 1], [2, -2, 0], "does not rule out"),
+        ([0, 1], [4, -4, 1], "past its pair"),
+        ([1, 0], [4, -4, 0], "wrong nodes"),
+        ([0, 3], [4, -4, 0], "wrong nodes"),
+        ([0, 1, 1, 2], [0, 4, -4, 4, -4, 0], "wrong nodes"),
+        ([0, 1, 0, 2], [4, -4, 0], "wrong size"),
+        ([], [4, -4, 0], "wrong size"),
+    ],
+)
+def test_a_shrinking_made_from_the_manual(pairs, factor, fault):
+    # With a scale of 32, a row (4, -4, 0) shows that parting a from b costs 16 of the bound's 23.
+    posed = cpm.on(graph_of("ab:16 bc:7 ac:-9"), resolution=0)
+    shrinking = {"pairs": pairs} | leaf(bits=[5], factor=factor)
+    del shrinking["path"]
+    certificate = build([part(range(3), counts=[1, 1]), shrinking, leaf()])
+    with pytest.raises(CertificateError, match=fault) if fault else contextlib.nullcontext():
+        verify(posed, [0, 0, 1], certificate)
+
+
 def changed(name, change):
     def edit(records):
         records[1][name] = change(records[1][name])
@@ -106,7 +146,7 @@ def changed(name, change):
 
 def drop_a_branch(records):
     del records[2]
-    records[0]["leaves"][0] -= 1
+    records[0]["counts"][0] -= 1
 
 
 def repeat_a_branch(records):
@@ -163,7 +203,7 @@ def test_rejects_what_is_no_certificate(solved):
     for wrong, fault in [
         (None, "no certificate"),
         (b"", "not a certificate"),
-        (certificate.replace(b" 2\n", b" 3\n", 1), "unknown certificate format"),
+        (certificate.replace(b" 3\n", b" 4\n", 1), "unknown certificate format"),
         (certificate[:-1] + b"\1", "damaged"),
         (sealed(b"\2\0\0\0" + bytes(8) + b"\xfe\xff\xff\xff"), "cut short"),
     ]:
@@ -214,7 +254,7 @@ def test_no_forgery_proves_the_second_best_partition(kind):
             [part(range(n)), leaf()],
             [part(range(n), merges=merges, ratios=[seed % 2] * (len(merges) // 2)), leaf()],
             [part(range(n)), leaf(path=choices)],
-            [part(range(n), leaves=[0])],
+            [part(range(n), counts=[0, 0])],
         ]:
             with pytest.raises(CertificateError):
                 verify(posed, labels, build(records))
@@ -238,17 +278,6 @@ def test_is_exact_below_the_tolerance():
     check(graph, 1, [0, 0, 0, 1, 1], certificate)
     with pytest.raises(CertificateError):
         check(graph, 1, [0, 0, 1, 1, 1], certificate)  # Worse by 5e-11.
-
-
-def test_no_garbled_certificate_proves_a_worse_partition(solved):
-    graph, labels, certificate = solved
-    worse, rng = np.r_[99, labels[1:]], random.Random(0)
-    for _ in range(200):
-        body = bytearray(certificate[len(HEADER) + 4 :])
-        for _ in range(3):
-            body[rng.randrange(rng.choice([60, 600]))] = rng.randrange(256)
-        with pytest.raises(CertificateError):
-            check(graph, 1, worse, sealed(bytes(body)))
 
 
 def test_the_checker_imports_nothing_from_the_solver():

@@ -141,7 +141,7 @@ def test_classes_are_proven_the_same_way_each_time():
         exact.check_certificate(graph, 1, first.labels, first.certificate)
 
 
-@pytest.mark.parametrize("fixture", ["no_local_search", "splits", "always_semidefinite"])
+@pytest.mark.parametrize("fixture", ["no_local_search", "splits", "always_shrinking"])
 def test_interval_holds_the_optimum_whenever_it_is_stopped(request, fixture):
     one, other = random_class(1, pupils=20), random_class(3, pupils=14)
     ends = [np.r_[getattr(one, end), getattr(other, end) + 20] for end in ("sources", "targets")]

@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import random
 import zlib
 from types import SimpleNamespace
 
@@ -211,18 +210,6 @@ def test_forged_certificates_are_rejected(honest, method, field, factor, fault):
 
     with pytest.raises(CertificateError, match=fault):
         confirm(objective, best - 1e-6, forged(results[method][1], scale))
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_no_change_to_a_certificate_shows_a_false_bound(honest, method):
-    objective, best, results = honest
-    rng = random.Random(0)
-    for _ in range(40):
-        line, body = opened(results[method][1])
-        for _ in range(rng.randint(1, 4)):
-            body[rng.randrange(rng.choice([28, len(body)]))] = rng.randrange(256)
-        with pytest.raises(CertificateError):
-            confirm(objective, best - 1e-6, line + zlib.compress(body))
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -13,6 +13,7 @@ from benchbench_plugins.objectives.cpm import cpm
 from benchbench_plugins.objectives.description_length import description_length
 from benchbench_plugins.objectives.map_equation import map_equation
 from benchbench_plugins.objectives.signed_modularity import signed_modularity
+from benchbench_plugins.optimum import _reduction
 from benchbench_plugins.optimum.exact import exact
 from benchbench_plugins.optimum.ilp import ilp
 from support import graph_of, random_graph, with_signs
@@ -49,6 +50,19 @@ def test_a_poor_start_still_ends_at_the_optimum(request, kind, bound, no_local_s
     for seed in range(400, 430):
         posed = problem(kind, seed)
         assert solved(exact, posed) == enumerated(posed), seed
+
+
+def test_shrinking_loses_no_optimum(always_shrinking, no_local_search, monkeypatch):
+    monkeypatch.setattr(_reduction, "_MOST_PASSES", 0)
+    shrunk = 0
+    for seed, kind in enumerate(KINDS * 30):
+        posed = problem(kind, seed)
+        result = exact(posed.graph, objective=posed)
+        verify(posed, result.labels, result.certificate)
+        best = enumerated(posed)
+        assert posed.score(result.labels) == pytest.approx(best, abs=posed.slack(best), rel=0)
+        shrunk += any("pairs" in record for record in parse(result.certificate))
+    assert shrunk >= 10
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -71,15 +71,18 @@ def _write_out(
     values: Ints,
     limits: Floats,
 ) -> int:
-    filled = 0
+    filled, one = np.uint64(0), np.uint64(1)  # Unsigned places need no test for a negative one.
     for row in range(len(limits)):
-        for a in range(start[row], start[row + 1]):
-            limits[row] += numbers[a] * (numbers[a] - 1) // 2
-            for b in range(a + 1, start[row + 1]):
-                cell = min(nodes[a], nodes[b]) * size + max(nodes[a], nodes[b])
-                columns[filled], values[filled] = cell, -numbers[a] * numbers[b]
-                column_of[cell] = 1
-                filled += 1
+        end, twice_limit = np.uint64(start[row + 1]), 0
+        for a in range(np.uint64(start[row]), end):
+            node, number = nodes[a], numbers[a]
+            twice_limit += number * (number - 1)
+            for b in range(a + one, end):
+                pair = np.uint32(min(node, nodes[b]) * size + max(node, nodes[b]))
+                columns[filled], values[filled] = pair, -number * numbers[b]
+                column_of[pair] = 1
+                filled += one
+        limits[row] = twice_limit / 2
     count = 0
     for i in range(size):
         for cell in range(i * size + i + 1, i * size + size):

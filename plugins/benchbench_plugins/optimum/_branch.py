@@ -21,16 +21,19 @@ class Table(NamedTuple):
 
 
 class Branch:
-    """`merged` gives each node of the root its node here. `apart` has the cells held at 0."""
+    """`merged` gives each node of the root its node here. `apart` has the cells held at 0.
 
-    def __init__(self, root: Gains, path: Path, merged: Ints, apart: Ints) -> None:
-        self.root, self.path, self.merged, self.apart = root, path, merged, apart
+    `names` gives each node of the root its number in the certificate, after any shrinking.
+    """
+
+    def __init__(self, root: Gains, names: Ints, path: Path, merged: Ints, apart: Ints) -> None:
+        self.root, self.names, self.path, self.merged, self.apart = root, names, path, merged, apart
         self.strengths = np.bincount(merged, root.strengths)
         self.size = len(self.strengths)
 
     @classmethod
-    def whole(cls, gains: Gains) -> "Branch":
-        return cls(gains, (), np.arange(gains.size), np.zeros(0, np.int64))
+    def whole(cls, gains: Gains, merged: Ints) -> "Branch":
+        return cls(gains, merged, (), merged, np.zeros(0, np.int64))
 
     @cached_property
     def table(self) -> Table:
@@ -41,8 +44,8 @@ class Branch:
 
     @cached_property
     def lowest(self) -> Ints:
-        """The root's name for each node here."""
-        return np.unique(self.merged, return_index=True)[1]
+        """The certificate's name for each node here."""
+        return self.names[np.unique(self.merged, return_index=True)[1]]
 
     def rest(self) -> None:
         """Let go of the table, which is large, until it is next needed."""
@@ -50,14 +53,15 @@ class Branch:
 
     def with_apart(self, i: int, j: int) -> "Branch":
         apart = np.append(self.apart, i * self.size + j)
-        return Branch(self.root, self.path_with(i, j, 0), self.merged, apart)
+        return Branch(self.root, self.names, self.path_with(i, j, 0), self.merged, apart)
 
     def with_together(self, i: int, j: int) -> tuple["Branch", Ints]:
         """The branch in which j > i is a part of i, and each node's number in it."""
         numbers = np.arange(self.size) - (np.arange(self.size) > j)
         numbers[j] = i
         apart = np.unique(renumbered(self.apart, numbers))
-        return Branch(self.root, self.path_with(i, j, 1), numbers[self.merged], apart), numbers
+        path = self.path_with(i, j, 1)
+        return Branch(self.root, self.names, path, numbers[self.merged], apart), numbers
 
     def bound(self, multipliers: Multipliers, program: Program | None = None) -> float:
         """Valid for any factor and any duals that are not negative; the checker says why."""

@@ -148,11 +148,11 @@ class Components:
                 self._take_answer(self._jobs.popleft())
 
     def _take_answer(self, job: _Job) -> None:
-        reduction, (leaves, bound) = job.reduction, job.search.finish()
-        records = write_part(job.members, reduction.pairs, reduction.ratios, leaves)
+        reduction, (tree, bound) = job.reduction, job.search.finish()
+        records = write_part(job.members, reduction.pairs, reduction.ratios, tree)
         fits = self._proof_bytes + sum(map(len, records)) <= 3 * MOST_PROOF_BYTES
         self.gave_up |= not (fits and job.search.proven)
-        if fits and leaves:
+        if fits and tree:
             self._proof += records
             self._proof_bytes += sum(map(len, records))
             self._bound -= job.narrowed(self._problem.at_most(bound))

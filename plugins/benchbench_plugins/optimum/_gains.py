@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from benchbench import Floats, Ints, PairSum, Product
+from benchbench import Floats, Ints, PairSum, Product, connected
 
 TOLERANCE = 1e-9
 """How close to the best value a proof comes where it cannot be exact, as a share of the scale."""
@@ -195,18 +195,6 @@ class Problem:
         """The objective's value `gap` past a partition's, to the last digit if the gap is 0."""
         pair_sum = self.gains.pair_sum
         return float(pair_sum.values(pair_sum.sums(labels[None])[0] + gap))
-
-
-def connected(size: int, firsts: Ints, seconds: Ints) -> Ints:
-    """Label the components that the given pairs form, in the order of their first nodes."""
-    root = np.arange(size)
-    while len(firsts):
-        np.minimum.at(root, np.maximum(firsts, seconds), np.minimum(firsts, seconds))
-        while ((above := root[root]) != root).any():
-            root = above
-        firsts, seconds = root[firsts], root[seconds]
-        firsts, seconds = firsts[firsts != seconds], seconds[firsts != seconds]
-    return numbered(root)
 
 
 def numbered(lowest: Ints) -> Ints:

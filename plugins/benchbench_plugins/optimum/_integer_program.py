@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pulp
 
-from benchbench import Ints, PairSum, Result, Skip, canonical, progress
+from benchbench import Ints, PairSum, Result, Skip, canonical, connected, progress
 
-from ._gains import TOLERANCE, Gains, Problem, connected
+from ._gains import TOLERANCE, Gains, Problem
 
 MOST_ROWS = 300_000
 _OVERTIME = 3.0

@@ -35,7 +35,8 @@ def reduce(gains: Gains) -> Generator[None, None, Reduction]:
     by_node = gains.lefts.copy(), gains.rights.copy(), gains.strengths.copy()
     for _ in range(_MOST_PASSES):
         rows = _rows(*ends, gains.links, lowest)
-        found = _merge(*rows, *by_node, lowest, rounding, pairs[count:], ratios[count:])
+        room = np.zeros((3, gains.lefts.shape[1])), np.zeros(size), np.zeros((2, size), np.int64)
+        found = _merge(*rows, *by_node, lowest, rounding, pairs[count:], ratios[count:], *room)
         if not found:
             break
         count += found
@@ -45,23 +46,38 @@ def reduce(gains: Gains) -> Generator[None, None, Reduction]:
     return Reduction(smaller, merged, pairs[:count], ratios[:count])
 
 
-@kernel()
 def _rows(firsts: Ints, seconds: Ints, links: Floats, lowest: Ints) -> tuple[Ints, Ints, Floats]:
     """Where each merged node's neighbours start, the neighbours, and the links to them."""
+    start, place_of = np.zeros((2, len(lowest) + 2), np.int64)
+    rows = start, np.empty(2 * len(links), np.int64), np.empty(2 * len(links))
+    _fill_rows(firsts, seconds, links, lowest, *rows, place_of)
+    return rows
+
+
+# Kernels are handed their arrays, since each kind of allocation takes long to compile.
+@kernel()
+def _fill_rows(
+    firsts: Ints,
+    seconds: Ints,
+    links: Floats,
+    lowest: Ints,
+    start: Ints,
+    ends: Ints,
+    values: Floats,
+    place_of: Ints,
+) -> None:
     size = len(lowest)
-    start = np.zeros(size + 2, np.int64)
     for link in range(len(links)):
         start[lowest[firsts[link]] + 2] += 1
         start[lowest[seconds[link]] + 2] += 1
     for node in range(size):
         start[node + 2] += start[node + 1]
-    ends, values = np.empty(2 * len(links), np.int64), np.empty(2 * len(links))
     for link in range(len(links)):
         i, j = lowest[firsts[link]], lowest[seconds[link]]
         for node, other in ((i, j), (j, i)):
             ends[start[node + 1]], values[start[node + 1]] = other, links[link]
             start[node + 1] += 1
-    place_of, filled = np.zeros(size, np.int64), 0  # Places count from 1 here.
+    filled = 0  # In `place_of`, places count from 1.
     for node in range(size):
         first, start[node] = start[node], filled
         for place in range(first, start[node + 1]):
@@ -72,7 +88,6 @@ def _rows(firsts: Ints, seconds: Ints, links: Floats, lowest: Ints) -> tuple[Int
                 ends[filled], values[filled], place_of[other] = other, values[place], filled + 1
                 filled += 1
     start[size] = filled
-    return start, ends, values
 
 
 @kernel()
@@ -87,6 +102,9 @@ def _merge(
     rounding: float,
     pairs: Ints,
     ratios: Floats,
+    by_column: Floats,
+    own: Floats,
+    marks: Ints,
 ) -> int:
     """List merges, update the arrays by node, and return the count.
 
@@ -94,12 +112,11 @@ def _merge(
     only lowers the sum at stake. At a ratio of 0, v may have grown too.
     """
     size, width = lefts.shape
-    totals, rest, apart = np.zeros(width), np.zeros(width), np.zeros(width)
+    totals, rest, apart = by_column[0], by_column[1], by_column[2]
     for node in range(size):
         for column in range(width):
             totals[column] += abs(rights[node, column])
-    own, seen = np.zeros(size), np.zeros(size, np.int64)
-    touched = np.zeros(size, np.bool_)
+    seen, touched = marks[0], marks[1]
     count = visit = 0
     for u in range(size):
         if touched[u] or lowest[u] != u:
@@ -139,7 +156,7 @@ def _merge(
             for column in range(width):  # No more than this is at stake at the unlinked nodes.
                 spare -= abs(apart[column]) * max(rest[column], 0.0)
             if spare > 0:
-                touched[u] = touched[v] = True
+                touched[u] = touched[v] = 1
                 while lowest[v] != v:
                     lowest[v] = lowest[lowest[v]]
                     v = lowest[v]

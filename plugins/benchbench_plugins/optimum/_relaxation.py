@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,6 +22,9 @@ _OVERSHOOT = 1.3
 """The proximal centre moves a little past each answer, which saves about a fifth of the rounds."""
 _MOST_NONZEROS = 20_000_000
 """Past this many, no rows are added, which bounds the memory and the length of a round."""
+
+Shrunk = Generator[None, None, tuple[bytes, float] | None]
+"""Turns that end in the record of a shrinking, if there is one, and the bound that it proves."""
 
 
 class Patience(NamedTuple):
@@ -53,7 +56,7 @@ class Relaxation:
     _SWEEPS, _STEP, _FLOOR = 20, 0.8, 0.1
 
     def __init__(self, gains: Gains) -> None:
-        self.branch, self._weight = Branch.whole(gains), gains.weight
+        self.branch, self._weight = Branch.whole(gains, np.arange(gains.size)), gains.weight
         self._random = np.random.default_rng(0)
         self._rows, table = Rows.none(), self.branch.table
         self._cells, self._x = table.positive, np.ones(len(table.positive))
@@ -97,7 +100,7 @@ class Relaxation:
     def leaf(self, scale: float, unless_below: float = -math.inf) -> tuple[bytes, float]:
         """The record that proves `bound`, and what it proves once rounded, if that matters."""
         branch, multipliers = self._proof
-        names = branch.lowest, len(branch.merged)
+        names = branch.lowest, int(branch.names.max()) + 1
         record, rounded = write_leaf(self.branch.path, multipliers, *names, scale)
         if self.bound < unless_below:
             return record, self.bound
@@ -105,6 +108,11 @@ class Relaxation:
         if branch is not self.branch:
             branch.rest()
         return record, bound
+
+    def shrink(self, floor: float, scale: float) -> Shrunk:
+        """The linear bound has too little to spare on any one pair."""
+        yield from ()
+        return None
 
     def children(self) -> list[Self]:
         """Split on an undecided pair; no children if every pair is held."""
@@ -127,10 +135,10 @@ class Relaxation:
         i, j = np.divmod(self._cells, branch.size)
         masses = branch.strengths.copy()
         for one, other in ((i, j), (j, i)):
-            masses += np.bincount(one, x**4 * branch.strengths[other], branch.size)
-        masses *= branch.strengths
+            masses += np.bincount(one, x**3 * branch.strengths[other], branch.size)
+        sizes = masses * branch.strengths**0.3
         # Putting a pair together decides more than putting it apart, so doubt peaks above a half.
-        scores = (x**1.3 * (1 - x) + 1e-6) * masses[i] * masses[j]
+        scores = (x**2.5 * (1 - x) + 1e-6) * sizes[i] * sizes[j]
         return scores * np.where(branch.table.gains[self._cells] > 0, 1, self._UNLINKED_PRIORITY)
 
     def _merge(self, numbers: Ints, shares: Floats) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchbench import Ints
 
-from ._certificate import Path, write_copy
+from ._certificate import Path, write_copy, write_tree
 from ._gains import Gains
 from ._incumbent import Incumbent
 from ._relaxation import Patience, Relaxation
@@ -41,6 +41,9 @@ class Search:
         self._open: list[tuple[float, Path, Relaxation]] = []
         """A heap of branches, by their negated bounds."""
         self._leaves: list[tuple[Path, bytes]] = []
+        self._shrinkings: list[bytes] = []
+        self._ceiling = math.inf
+        """Their lowest bound. Merging drops some rows, so the root's own may rise for a while."""
         self._symmetries: Ints = np.zeros((0, gains.size), np.int64)
         self._closed = 0.0
         self._proof_bytes = self._improvements = 0
@@ -52,7 +55,8 @@ class Search:
     @property
     def bound(self) -> float:
         waiting = -self._open[0][0] if self._open else 0
-        return max(self._branch.bound if self._branch else 0, self._closed, waiting)
+        highest = max(self._branch.bound if self._branch else 0, self._closed, waiting)
+        return min(highest, self._ceiling)
 
     def finish(self) -> tuple[list[bytes], float]:
         """The records of all the branches, open ones too, and the bound that they prove."""
@@ -63,7 +67,8 @@ class Search:
             record, proven = branch.leaf(self._scale, unless_below=bound - rounding)
             leaves.append((branch.branch.path, record))
             bound = max(bound, proven)
-        return [record for _, record in sorted(leaves)], bound
+        tree = write_tree(self._shrinkings, [record for _, record in sorted(leaves)])
+        return tree, min(bound, self._ceiling)
 
     def run(self) -> Iterator[None]:
         """Search in short turns until the optimum is proven, or the proof is too large to keep."""
@@ -88,7 +93,8 @@ class Search:
         self._open, self._leaves, self._closed, self._proof_bytes = [], [], 0.0, 0
         cone = Semidefinite(root, self.best.labels)
         if not (yield from self._tighten(cone, cone.ROOT_PATIENCE)):
-            self._symmetries = symmetries(self._gains)
+            if not self._shrinkings:
+                self._symmetries = symmetries(self._gains)
             yield from self._explore(cone.or_linear() if size < _SMALL else cone, math.inf)
 
     def _needs_cone(self, root: Relaxation) -> bool:
@@ -145,14 +151,23 @@ class Search:
             stalled = patience.is_spent(bounds, gap)
             if gap >= self._allowance and (stalled or len(bounds) % 4 == 0):
                 yield from self._improve_best(branch)
-            closed = self._close(branch)
-            if closed or stalled:
-                return closed
+            if self._close(branch):
+                return True
+            if shrunk := (yield from branch.shrink(self.best.value, self._scale)):
+                self._shrinkings.append(shrunk[0])
+                self._proof_bytes += len(shrunk[0])
+                self._ceiling = min(self._ceiling, shrunk[1])
+                bounds.clear()
+            elif stalled:
+                return False
 
     def _improve_best(self, branch: Relaxation) -> Iterator[None]:
         """Spend a small share of the rounds' work on the lower bound."""
+        self._improvements += 1
+        if self._improvements % (1 + len(self._leaves) // 8 + len(self._open) // 8):
+            return  # The larger the tree, the less likely that anything better is left.
         yield
-        x, self._improvements = branch.matrix(), self._improvements + 1
+        x = branch.matrix()
         for _ in range(1 + min(branch.work // (100 * (len(self._gains.links) or 1)), 50)):
             self.best.round(x, branch.branch.merged)
             if self._improvements > 2 and not (branch.branch.path and self.best.stalled):

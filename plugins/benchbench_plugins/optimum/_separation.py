@@ -17,6 +17,7 @@ from ._rows import Rows
 # finds both the best value and its node.
 _NODE = 2**13 - 1
 _ONE = 2**26
+_LANES = 32
 _HEAVIEST = 24
 """The most that a row's numbers add up to, without their signs."""
 _SIZE_PENALTY = np.sqrt(np.arange(_HEAVIEST**2 + 1) / 3)
@@ -53,8 +54,9 @@ def add_violated(
     parents = _draw(np.sqrt(rows.duals), row_walks, random)
     walks = len(pairs) + len(parents)
     grown = rows.with_room(walks, walks * _HEAVIEST)
-    keys = np.empty(x.shape, np.int32)
-    np.multiply(x, _ONE >> 13, out=keys, casting="unsafe")
+    # Frozen spare nodes fill the last vector of each loop.
+    keys = np.zeros((size, -size // _LANES * -_LANES), np.int32)
+    np.multiply(x, _ONE >> 13, out=keys[:, :size], casting="unsafe")
     keys <<= 13
     count = _walk_all(
         *grown[:3],
@@ -65,6 +67,7 @@ def add_violated(
         random.permutation(size).astype(np.int32),
         random.integers(2**62, size=size),
         np.zeros(2 << len(grown.duals).bit_length(), np.int64),
+        np.zeros((6, keys.shape[1] + _HEAVIEST + effort.pair_steps + effort.row_steps), np.int32),
         effort.least_violation * _ONE * _SIZE_PENALTY,
         effort.pair_steps,
         effort.row_steps,
@@ -92,6 +95,7 @@ def _walk_all(
     shuffled: Ints,
     salts: Ints,
     seen: Ints,
+    room: Ints,
     needed: Floats,
     pair_steps: int,
     row_steps: int,
@@ -101,18 +105,17 @@ def _walk_all(
 
     `needed[s]` is the violation that a row needs if its numbers' squares add up to s.
     """
-    size = len(keys)
+    size, width = keys.shape
     for row in range(count):
         _is_new(start, nodes, numbers, row, salts, seen)
-    rank, pull = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    number, frozen = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    longest = _HEAVIEST + pair_steps + row_steps
-    moved, signs = np.zeros(longest, np.int32), np.zeros(longest, np.int32)
+    rank, pull, number, frozen, moved, signs = room[0], room[1], room[2], room[3], room[4], room[5]
     for place in range(size):
         rank[shuffled[place]] = place  # Breaks ties at random.
+    for spare in range(size, width):
+        frozen[spare] = 1
     for walk in range(len(pairs) + len(parents)):
         if walk < len(pairs):
-            moved[0], moved[1] = divmod(pairs[walk], size)
+            moved[0], moved[1] = pairs[walk] // size, pairs[walk] % size
             signs[0], signs[1], frozen[moved[0]], frozen[moved[1]] = -1, 1, 1, 1
             given, last = 2, 2 + pair_steps
         else:
@@ -125,7 +128,7 @@ def _walk_all(
 
         slack = squares = weight = made = best_made = 0
         best_score = 1.0
-        for other in range(size):
+        for other in range(width):
             pull[other] = rank[other]
         while True:
             node, sign = moved[made], signs[made]
@@ -141,7 +144,7 @@ def _walk_all(
             if made == last:
                 break
             lowest = highest = neutral = np.int32(_ONE // 2)
-            for other in range(size):
+            for other in range(width):
                 value = np.int32(pull[other] + sign * keys[node, other])
                 pull[other] = value
                 value = neutral if frozen[other] else value
@@ -159,7 +162,8 @@ def _walk_all(
                 number[moved[move]] -= signs[move]
         end = first = start[count]
         for sign in (-1, 1):
-            for node in moved[:best_made]:
+            for move in range(best_made):
+                node = moved[move]
                 if number[node] * sign > 0:
                     nodes[end], numbers[end], number[node] = node, number[node], 0
                     end += 1

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from benchbench import Ints, PairSum, Result, interrupted, progress
+from benchbench_plugins.local_search.leiden import Leiden
 
 from . import _components
 from ._gains import Problem
@@ -26,6 +27,7 @@ def solve(
     second = _SecondBound(pair_sum, patient, threaded=cores > 1)
     if largest > _components.MOST_NODES:
         second.warm_up()
+    Leiden(pair_sum).compile()
     began = reported = time.monotonic()
     deadline, gaps = began + time_limit, _Gaps(began)
     components = _components.Components(problem, deadline, known)

@@ -70,7 +70,8 @@ def _verify(
         return check_by_enumeration(objective, labels, certificate)
     else:
         terms, sign, resolution = objective.terms, objective.goal.sign, objective.resolution
-    if bound is not None and certificate.startswith(b"benchbench large bound "):
+    large = isinstance(certificate, bytes) and certificate.startswith(b"benchbench large bound ")
+    if large and bound is not None:
         from ._large import checker
 
         return checker.check(graph, terms, sign, bound, certificate)

@@ -11,9 +11,47 @@ from .reader import Array, Reader, require
 _MOST_NODES = 2**13
 
 
-def tree_bound(reader: Reader, n_leaves: int, gains: Gains, scale: Fraction) -> Fraction:
-    """The highest bound of leaves that fold up, sibling with sibling, into the root."""
+def search_bound(
+    reader: Reader, n_leaves: int, n_shrinkings: int, gains: Gains, scale: Fraction
+) -> Fraction:
+    """A bound on the partitions that each shrinking leaves out, and on those that are left."""
     require(gains.size <= _MOST_NODES, "a part is larger than the format allows")
+    fixed, bounds = Fraction(0), []
+    for _ in range(n_shrinkings):
+        lowest, bound, cost = _shrinking(reader, gains, scale)
+        bounds.append((fixed + bound, cost))
+        fixed, gains = fixed + gains.value(lowest), gains.merged(lowest)
+    left = fixed + _tree_bound(reader, n_leaves, gains, scale)
+    for bound, cost in reversed(bounds):
+        left = min(bound, max(bound - cost, left))
+    return left
+
+
+def _shrinking(reader: Reader, gains: Gains, scale: Fraction) -> tuple[Array, Fraction, Fraction]:
+    """Each node's lowest once some pairs are merged, a bound, and what parting one takes off it.
+
+    Take the first pair that a partition parts. With the earlier pairs merged, a row of the factor
+    is 0 at all other nodes. So its two numbers are two groups' totals, whose squares the bound
+    has taken to be 0.
+    """
+    pairs, bits = reader.take("<u2", width=2), int(reader.take("<i2", size=1)[0])
+    lowest = np.arange(gains.size)
+    bound, factor = _bound(reader, np.zeros((0, 3), int), lowest, gains, scale, bits)
+    require(0 < len(pairs) <= len(factor), "an array has a wrong size")
+    squares = []
+    for (i, j), row in zip(pairs.tolist(), factor[::-1], strict=False):
+        valid = i < j < gains.size and lowest[i] == i and lowest[j] == j
+        require(valid, "a shrinking has wrong nodes")
+        totals = np.zeros(gains.size, np.int64)
+        np.add.at(totals, lowest, row)
+        require(not np.delete(totals, [i, j]).any(), "a shrinking's row reaches past its pair")
+        squares.append(int(totals[i]) ** 2 + int(totals[j]) ** 2)
+        lowest[lowest == j] = i
+    return lowest, bound, min(squares) * scale / Fraction(2) ** (bits + 1)
+
+
+def _tree_bound(reader: Reader, n_leaves: int, gains: Gains, scale: Fraction) -> Fraction:
+    """The highest bound of leaves that fold up, sibling with sibling, into the root."""
     covered: list[list[list[int]]] = []
     bounds, symmetries = [], set[bytes]()
     for _ in range(n_leaves):
@@ -26,7 +64,7 @@ def tree_bound(reader: Reader, n_leaves: int, gains: Gains, scale: Fraction) -> 
             lowest[lowest == lowest[pair].max()] = lowest[pair].min()
         if len(bits):
             require(len(bits) == 1, "an array has a wrong size")
-            bounds.append(_bound(reader, path, lowest, gains, scale, int(bits[0])))
+            bounds.append(_bound(reader, path, lowest, gains, scale, int(bits[0]))[0])
         else:
             _check_copy(reader.take("<u2", gains.size), path, lowest, gains, symmetries)
         choices = path.tolist()
@@ -59,8 +97,8 @@ def _check_copy(order: Array, path: Array, lowest: Array, gains: Gains, known: s
 
 def _bound(
     reader: Reader, path: Array, lowest: Array, gains: Gains, scale: Fraction, bits: int
-) -> Fraction:
-    """Bound the value of the partitions that make the choices of `path`.
+) -> tuple[Fraction, Array]:
+    """Bound the value of the partitions that make the choices of `path`, and give the factor.
 
     With x[i, j] = 1 where i and j share a group, and on the diagonal, v'xv is the sum of the
     squares of the groups' totals of v. So it is at least 0, and at least sum(v) for whole v. Any
@@ -88,7 +126,7 @@ def _bound(
         added[:, lowest[node]] += added[:, node]
     kept, merged = np.unique(lowest, return_inverse=True)
     if (merged[i] == merged[j])[together == 0].any():
-        return Fraction(0)  # It holds no partition, and single nodes are worth this much anyway.
+        return Fraction(0), factor  # It holds no partition, and single nodes are worth this much.
     fixed = gains.value(merged)
     if len(kept) < n:
         gains, added = gains.merged(merged), added[np.ix_(kept, kept)]
@@ -98,4 +136,4 @@ def _bound(
     per_dual, per_gain = (scale / Fraction(2) ** bits).as_integer_ratio()
     total = np.maximum(gains.of(*pairs) * per_gain + added[pairs] * per_dual, 0).sum()
     twice_constant = added.trace() - duals.astype(object) @ rows.sum(1).astype(object)
-    return Fraction(fixed) + Fraction(2 * total + twice_constant * per_dual, 2 * per_gain)
+    return Fraction(fixed) + Fraction(2 * total + twice_constant * per_dual, 2 * per_gain), factor

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import connected_components
 
 from benchbench import Graph, Objective, Terms
 
-from .branches import tree_bound
+from .branches import search_bound
 from .gains import WholeTerms, decimals
 from .merges import checked_merges
 from .reader import Array, Reader, require
@@ -42,12 +42,13 @@ def check(claim: Claim, certificate: bytes) -> None:
     whole = WholeTerms(graph, claim.terms * claim.sign)
     # Any parts that share no node will do: the pairs in none stay at their share of the ceiling.
     bound, taken = whole.gains.ceiling(), np.zeros(graph.n_nodes, bool)
-    for nodes, pairs, ratios, n_leaves in _parts(reader, graph):
+    for nodes, pairs, ratios, counts in _parts(reader, graph):
         in_order = len(nodes) and (np.diff(nodes) > 0).all() and nodes[-1] < graph.n_nodes
         require(in_order and not taken[nodes].any(), "a part has wrong nodes")
         taken[nodes], part = True, whole.gains.among(nodes)
         merged = checked_merges(part, pairs, ratios)
-        proven = part.value(merged) + tree_bound(reader, n_leaves, part.merged(merged), whole.scale)
+        proven = search_bound(reader, *counts, part.merged(merged), whole.scale)
+        proven += part.value(merged)
         bound -= max(part.ceiling() - proven // whole.step * whole.step, 0)
 
     exact = whole.exact and (reader.format > 1 or _exact_in_format_1(graph, claim.resolution))
@@ -79,8 +80,8 @@ def _partition(labels: Any, graph: Graph) -> Array:
     return np.asarray(labels)
 
 
-def _parts(reader: Reader, graph: Graph) -> Iterator[tuple[Array, Array, Array, int]]:
-    """Each part's nodes, merged pairs, their ratios, and the number of leaves that follow."""
+def _parts(reader: Reader, graph: Graph) -> Iterator[tuple[Array, Array, Array, tuple[int, int]]]:
+    """Each part's nodes, merged pairs, their ratios, and its numbers of leaves and shrinkings."""
     if reader.format == 1:
         edges = np.ones(graph.n_edges), (graph.sources, graph.targets)
         component = connected_components(csr_array(edges, (graph.n_nodes,) * 2), False)[1]
@@ -89,11 +90,12 @@ def _parts(reader: Reader, graph: Graph) -> Iterator[tuple[Array, Array, Array, 
             first, n_leaves = reader.take("<u4", size=2).tolist()
             require(first < graph.n_nodes, "a part has wrong nodes")
             nodes = np.flatnonzero(component == component[first])
-            yield nodes, reader.take("<u2", width=2), reader.take("<f8"), n_leaves
+            yield nodes, reader.take("<u2", width=2), reader.take("<f8"), (n_leaves, 0)
         else:
             nodes = reader.take("<u4").astype(np.int64)
             merges = reader.take("<u4", width=2), reader.take("<f8")
-            yield nodes, *merges, int(reader.take("<u4", size=1)[0])
+            counts = [*reader.take("<u4", size=reader.format - 1).tolist(), 0]
+            yield nodes, *merges, (counts[0], counts[1])
 
 
 def _exact_in_format_1(graph: Graph, resolution: float) -> bool:

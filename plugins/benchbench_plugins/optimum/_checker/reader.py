@@ -25,7 +25,7 @@ class Reader:
         require(len(certificate) <= _MOST_BYTES, "the certificate is larger than 1 GiB")
         require(certificate.startswith(_MAGIC), "this is not a certificate of exact")
         version = certificate[len(_MAGIC) : len(_MAGIC) + 8].partition(b"\n")[0]
-        known = version in (b"1", b"2")
+        known = version in (b"1", b"2", b"3")
         require(known, f"unknown certificate format {version!r}; update benchbench")
         self.format = int(version)
         self._rest = memoryview(certificate)[len(_MAGIC + version) + 1 :]

@@ -6,11 +6,10 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from benchbench import Ints
+from benchbench import Ints, connected
 
 from .._ascent import Program
 from .._branch import Branch, renumbered
-from .._gains import connected
 from .._relaxation import Patience, Relaxation
 from .walk import Prices, Walk
 
@@ -52,7 +51,9 @@ class Region(Relaxation):
         if (numbers[i] == numbers[j]).any():
             return None
         region, apart = copy.copy(self), np.unique(renumbered(branch.apart, numbers))
-        region.branch = Branch(branch.root, branch.path, numbers[branch.merged], apart)
+        region.branch = Branch(
+            branch.root, branch.names, branch.path, numbers[branch.merged], apart
+        )
         region._merge(numbers, branch.strengths / region.branch.strengths[numbers])
         return region
 

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from benchbench import CertificateError, Floats, Graph, Ints, PairSum, Terms, kernel
 
+from .._checker.reader import require
 from .gains import EPSILON, Gains
 from .router import WHOLE, Pass, Router, Trees
 from .spectrum import FINEST, Matrix, confirm
@@ -30,7 +31,7 @@ def check(graph: Graph, terms: Terms, sign: int, claimed: float, certificate: by
 
     `sign` is -1 where lower is better.
     """
-    _require(isinstance(claimed, float | int) and math.isfinite(claimed), "there is no bound")
+    require(isinstance(claimed, float | int) and math.isfinite(claimed), "there is no bound")
     reader, pair_sum = _Reader(certificate, graph.n_nodes), PairSum.of(graph, terms, sign < 0)
     # Any unit of the right sign would do. This one is the certificate's.
     unit = sign * abs(pair_sum.unit * Fraction(pair_sum.magnitude))
@@ -38,41 +39,36 @@ def check(graph: Graph, terms: Terms, sign: int, claimed: float, certificate: by
     with np.errstate(all="ignore"):
         by_flow = reader.kind == b"flow"
         bound = _flow(gains, reader, pair_sum) if by_flow else _semidefinite(gains, reader)
-    _require(math.isfinite(bound), "the certificate's numbers are out of range")
-    _require(
+    require(math.isfinite(bound), "the certificate's numbers are out of range")
+    require(
         Fraction(bound + gains.rounding) <= Fraction(claimed) / unit,
         f"the certificate does not show that no partition is better than {claimed:.9g}",
     )
 
 
-def _require(holds: object, fault: str) -> None:
-    if not holds:
-        raise CertificateError(fault)
-
-
 class _Reader:
     def __init__(self, certificate: bytes, size: int) -> None:
-        _require(isinstance(certificate, bytes), "there is no certificate")
-        _require(certificate.startswith(HEADER), "this is not the certificate of a bound")
+        require(isinstance(certificate, bytes), "there is no certificate")
+        require(certificate.startswith(HEADER), "this is not the certificate of a bound")
         line, _, packed = certificate[len(HEADER) :].partition(b"\n")
         known = line in (b"1 flow", b"1 semidefinite")
-        _require(known, f"unknown certificate format {line[:20]!r}; update benchbench")
+        require(known, f"unknown certificate format {line[:20]!r}; update benchbench")
         self.kind, stream = line[2:], zlib.decompressobj()
         try:
             self._rest = memoryview(stream.decompress(packed, 14 * size + 2 * MOST_CELLS**2))
         except zlib.error:
             raise CertificateError("the certificate is damaged") from None
-        _require(stream.eof and not stream.unused_data, "the certificate has a wrong length")
+        require(stream.eof and not stream.unused_data, "the certificate has a wrong length")
 
     def take(self, kind: str, count: int) -> NDArray[Any]:
         length = count * np.dtype(kind).itemsize
-        _require(length <= len(self._rest), "the certificate is too short for this graph")
+        require(length <= len(self._rest), "the certificate is too short for this graph")
         items, self._rest = np.frombuffer(self._rest[:length], kind), self._rest[length:]
-        _require(np.isfinite(items).all(), "the certificate's numbers are out of range")
+        require(np.isfinite(items).all(), "the certificate's numbers are out of range")
         return items.astype(np.float64 if items.dtype.kind == "f" else np.int64)
 
     def finish(self) -> None:
-        _require(not self._rest, "the certificate is too long for this graph")
+        require(not self._rest, "the certificate is too long for this graph")
 
 
 def _flow(gains: Gains, reader: _Reader, pair_sum: PairSum) -> float:
@@ -85,8 +81,8 @@ def _flow(gains: Gains, reader: _Reader, pair_sum: PairSum) -> float:
     labels, passes = reader.take("<u4", size), reader.take("<f8", 5 * count).reshape(count, 5)
     reader.finish()
     in_range = (passes >= 0).all() and (passes <= [16, MOST_TREES * size, 1, math.inf, 1]).all()
-    _require(in_range and count <= MOST_PASSES, "a pass is out of range")
-    _require(math.fsum(passes[:, 4]) <= 1, "the passes send more than the pairs lose")
+    require(in_range and count <= MOST_PASSES, "a pass is out of range")
+    require(math.fsum(passes[:, 4]) <= 1, "the passes send more than the pairs lose")
 
     bound, losses = gains.constant, []
     for times, left, right in gains.products:
@@ -98,9 +94,7 @@ def _flow(gains: Gains, reader: _Reader, pair_sum: PairSum) -> float:
             )
     router = Router(pair_sum, labels)
     order, ends = router.order, (router.firsts, router.seconds)
-    _require(
-        np.array_equal(np.sort(order), np.arange(size)), "the trees' nodes are not the graph's"
-    )
+    require(np.array_equal(np.sort(order), np.arange(size)), "the trees' nodes are not the graph's")
     sides = np.ascontiguousarray(np.reshape(losses, (-1, 2, size))[:, :, order])
     dislike = (-gains.links).maximum(0) / 2
     dislike = (dislike + dislike.T).tocsr()[order][:, order]
@@ -110,9 +104,9 @@ def _flow(gains: Gains, reader: _Reader, pair_sum: PairSum) -> float:
         spent = np.zeros(size, np.int64)
         for trees in router.route(Pass(*plan)):
             sent, unsure = _count(trees, ends, sides, foes, weight / WHOLE, spent, loads)
-            _require(sent >= 0, "a path of the flow is broken")
+            require(sent >= 0, "a path of the flow is broken")
             flow, error, grown = flow + sent, error + unsure, grown + len(trees.ends)
-        _require(spent.max() <= WHOLE, "a node sends more than its pairs lose")
+        require(spent.max() <= WHOLE, "a node sends more than its pairs lose")
     loaded = gains.by_pair(loads, order[ends[0]], order[ends[1]])
     worth = loaded.maximum(gains.links.maximum(0)).sum()
     error += (grown + size + len(loads)) * (loads.sum() + worth + flow)
@@ -184,17 +178,17 @@ def _semidefinite(gains: Gains, reader: _Reader) -> float:
     plus the total of `scales` times the top eigenvalue of the scaled gains less the prices.
     """
     size, count = gains.size, int(reader.take("<u4", 1)[0])
-    _require(count <= MOST_CELLS, "the certificate has too many cells")
+    require(count <= MOST_CELLS, "the certificate has too many cells")
     low, high, slack = reader.take("<f8", 3).tolist()
     cells = reader.take("<u2", size)
     weights, scales, prices = reader.take("<f4", 3 * size).reshape(3, size)
     duals = reader.take("<f2", count * (count + 1) // 2)
     reader.finish()
-    _require(cells.max() < count, "a node has a wrong cell")
-    _require(min(weights.min(), duals.min()) >= 0, "a multiplier is negative")
-    _require(scales.min() > 0, "a node has a wrong scale")
+    require(cells.max() < count, "a node has a wrong cell")
+    require(min(weights.min(), duals.min()) >= 0, "a multiplier is negative")
+    require(scales.min() > 0, "a node has a wrong scale")
     in_range = -1e9 < low < high - 1e-9 < 1e9 and FINEST * (high - low) / 2 <= slack < 1e9
-    _require(in_range, "the eigenvalues' interval is out of range")
+    require(in_range, "the eigenvalues' interval is out of range")
 
     columns = [csr_array((weights, (np.arange(size), cells)), (size, count))]
     core = np.zeros((count + 2 * len(gains.products),) * 2)
@@ -209,6 +203,6 @@ def _semidefinite(gains: Gains, reader: _Reader) -> float:
     sparse = shrink @ (gains.links + gains.links.T - diags_array(prices)) @ shrink
     matrix = Matrix(sparse.tocsr(), (shrink @ hstack(columns)).tocsr(), core + np.triu(core, 1).T)
     confirmed = any(confirm(matrix, matrix.error(roots), low, high, slack))
-    _require(confirmed, "the matrix has an eigenvalue outside the certificate's interval")
+    require(confirmed, "the matrix has an eigenvalue outside the certificate's interval")
     parts = np.r_[prices, (high + slack) * scales] / 2
     return float(gains.constant - diagonal + math.fsum(parts) + 4 * EPSILON * np.abs(parts).sum())
