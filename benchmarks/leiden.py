@@ -5,7 +5,7 @@ batch call, which includes building the adjacency lists. The peers get their gra
 igraph is repeated until Q stops rising, as `leiden_igraph` is, and so is leidenalg. NetworKit gets
 ten iterations at most, and there ours does too. The note has both means, and the standard error of
 their difference. Under signed modularity, leidenalg gets the positive and the negative edges as
-two layers. Our Leiden was tuned on the graphs of `TUNED`, and on no others.
+two layers. Our Leiden was tuned on the graphs of `TUNED`, and not on the others here.
 
 It takes about ten minutes. The real graphs need ../shared; GRAPHS=pgp,karate picks some.
 """

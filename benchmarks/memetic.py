@@ -4,7 +4,8 @@ Times are CPU seconds, and ours is the median over three seeds of the time to re
 minute if it does not. Records are published to six decimals, and are compared so. Each peer runs
 once, if it is installed: `pip install vieclus tau-community-detection`. The wheel of vieclus 1.3.1
 does not run on every processor; that of 1.2.0 ran on ours. Its limit is by the wall clock, so it
-needs a quiet machine. Our search was tuned on the six graphs with records, and on no others.
+needs a quiet machine. Our search was tuned on the six graphs with records, and its Leiden on
+power and cora_full too. Neither was tuned on `UNTUNED`.
 
 It needs ../shared and takes about half an hour. GRAPHS=pgp,power picks some graphs,
 GRAPHS=clique_partitioning the signed ones, PEERS=0 leaves out the peers, and LIMIT=2 makes the
@@ -28,7 +29,8 @@ from benchmarks.measure import Row
 from support import SHARED
 
 MINUTE, SEEDS = float(os.environ.get("LIMIT", 60)), 3
-AGAINST_PEERS = "email", "power", "cora_full", "lfr20000", "random10000", "pgp", "as22july06"
+UNTUNED = "email_eu_core", "polblogs", "lfr20000", "random10000"
+AGAINST_PEERS = *UNTUNED, "power", "cora_full", "pgp", "as22july06"
 
 
 def time_to_reach(pair_sum, goal, seed):
