@@ -153,14 +153,18 @@ class ProblemResults:
     @cached_property
     def nodes(self) -> pd.DataFrame:
         """A row per node."""
-        network, consensus = self.network, self.consensus
+        network, consensus, near = self.network, self.consensus, self.scored.near
         unknown = pd.array([None], "Int64").repeat(network.graph.n_nodes)
+
+        def groups(labels: Ints | None) -> Any:
+            return unknown if labels is None else _whole(self._numbered(labels) + 1)
+
         columns = {
             "node": network.names,
             "truth": against_truth.names_by_node(network),
-            "best": unknown if self.best is None else _whole(self.best + 1),
-            "core": self.scored.cores,
-            "consensus": _whole(consensus.labels + 1) if consensus else unknown,
+            "best": groups(self.best),
+            "core": groups(near.cores if near else None),
+            "consensus": groups(consensus.labels if consensus else None),
             "stability": consensus.stability if consensus else np.nan,
         }
         if network.graph.sides is not None:
@@ -262,11 +266,13 @@ class ProblemResults:
         return groups.rename(partition_id or "best")
 
     def _labels(self, row: int) -> Ints:
-        """One partition. In a survey, those in no group come last, so that no number is skipped."""
-        labels = self.scored.labels(np.array([row]))[0]
+        return self._numbered(self.scored.labels(np.array([row]))[0])
+
+    def _numbered(self, labels: Ints) -> Ints:
+        """In a survey, those in no group come last, so that no group's number is skipped."""
         if self.network.survey:
             labels = np.argsort(np.bincount(labels) == 1, kind="stable").argsort()[labels]
-        return np.asarray(labels)
+        return labels
 
     @cached_property
     def _by_node(self) -> _ByNode:
@@ -288,7 +294,8 @@ class ProblemResults:
         columns = {
             "algorithm": np.repeat(np.array(list(ensembles), object), graph.n_nodes),
             "node": self.network.names * len(each),
-            "consensus": np.ravel([consensus.labels for consensus in each]).astype(np.int64) + 1,
+            "consensus": np.ravel([self._numbered(one.labels) for one in each]).astype(np.int64)
+            + 1,
             "stability": np.ravel([consensus.stability for consensus in each]),
             "alone": np.ravel([ensemble.alone for ensemble in ensembles.values()]),
             "misplaced": np.nan

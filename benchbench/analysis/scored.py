@@ -144,13 +144,6 @@ class ScoredProblem:
             "core_margin": near.within if near and near.cores is not None else np.nan,
         }
 
-    @property
-    def cores(self) -> Any:
-        """Each node's core, from 1, as a column; empty where the cores are not proven."""
-        if self.near and self.near.cores is not None:
-            return pd.array(self.near.cores + 1, "Int64")
-        return pd.array([None], "Int64").repeat(self.network.graph.n_nodes)
-
     def within(self, value: float) -> float:
         """The most that a value can fall short of the optimum, as a share of that.
 

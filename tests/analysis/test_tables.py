@@ -201,3 +201,10 @@ def test_instances_are_averaged_along_a_sweep():
 def test_an_anonymized_run_gives_no_labels_for_the_users_index():
     with pytest.raises(InputError, match=r"names\.txt"):
         results(problem({"a": [HALVES]}), secret="s").labels()
+
+
+def test_a_survey_numbers_its_groups_alike_in_every_column():
+    graph = Graph.from_edges(5, [1, 2, 3, 4], [2, 1, 4, 3], directed=True)
+    found = results(problem({"a": ["01122 01122"]}, network(graph, survey=True)))
+    for column in (found.nodes["best"], found.nodes["consensus"], found.placements["consensus"]):
+        assert column.tolist() == [3, 1, 1, 2, 2]
