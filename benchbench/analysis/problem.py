@@ -289,13 +289,13 @@ class ProblemResults:
                 pooled = find_consensus(graph, runs, [start.labels for start in starts])
             in_best = stability(runs, self.best)
         each = own.values()
+        numbered = [self._numbered(consensus.labels) for consensus in each]
         if truth is not None:  # No algorithm can place a node that has no edge.
             truth = np.where(np.isin(np.arange(graph.n_nodes), graph.isolated), -1, truth)
         columns = {
             "algorithm": np.repeat(np.array(list(ensembles), object), graph.n_nodes),
             "node": self.network.names * len(each),
-            "consensus": np.ravel([self._numbered(one.labels) for one in each]).astype(np.int64)
-            + 1,
+            "consensus": np.ravel(numbered).astype(np.int64) + 1,
             "stability": np.ravel([consensus.stability for consensus in each]),
             "alone": np.ravel([ensemble.alone for ensemble in ensembles.values()]),
             "misplaced": np.nan
