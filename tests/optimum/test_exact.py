@@ -2,6 +2,7 @@ import csv
 import itertools
 import tracemalloc
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -123,6 +124,8 @@ def test_semidefinite_bounds_give_the_same_optima(request):
     linear = [proven_q(graph) for graph in graphs]
     request.getfixturevalue("always_semidefinite")
     assert [proven_q(graph) for graph in graphs] == pytest.approx(linear, abs=1e-9)
+    request.getfixturevalue("always_shrinking")
+    assert [proven_q(graph) for graph in graphs[4:]] == pytest.approx(linear[4:], abs=1e-9)
     request.getfixturevalue("splits")
     assert [proven_q(graph) for graph in graphs[:3]] == pytest.approx(linear[:3], abs=1e-9)
 
@@ -181,7 +184,8 @@ def test_gives_up_on_a_proof_too_large_to_keep(monkeypatch, splits):
     monkeypatch.setattr(_search, "MOST_PROOF_BYTES", 0)
     result = exact(graph)
     assert not result.proven
-    assert result.upper_bound >= optimum
+    assert optimum <= result.upper_bound < optimum + 0.3
+    exact.check_certificate(graph, 1, result.labels, result.certificate, bound=result.upper_bound)
 
 
 def test_searches_depth_first_when_short_of_memory(monkeypatch, splits):
@@ -261,11 +265,26 @@ def test_only_an_impatient_solve_ends_at_a_stall(ticking, monkeypatch):
         assert bool(ended) == (patient is not False)
 
 
+def test_starts_no_turn_that_would_end_past_the_limit(monkeypatch):
+    def slow(_):
+        while True:
+            now[0] += 3
+            yield
+
+    now = [0]
+    monkeypatch.setattr(_solver, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(_search.Search, "run", slow)
+    exact(random_class(0), time_limit=100)
+    assert now == [99]
+
+
 def test_hands_in_its_best_at_an_interruption(monkeypatch):
     graph = random_class(0)
-    monkeypatch.setattr(_solver, "interrupted", iter([False] * 50 + [True]).__next__)
+    optimum, looks = proven_q(graph), itertools.count()
+    monkeypatch.setattr(_solver, "interrupted", lambda: next(looks) >= 50)
     result = exact(graph)
     assert not result.proven
+    assert optimum - 0.01 < modularity(graph, result.labels) <= optimum < result.upper_bound < 0.5
     exact.check_certificate(graph, 1, result.labels, result.certificate, bound=result.upper_bound)
 
 

@@ -138,6 +138,16 @@ def test_without_patience_it_ends_certified_once_it_has_stalled(graph, clock):
     assert solver.sum == pytest.approx(solver.estimate, rel=0.01)
 
 
+@pytest.mark.parametrize(("seconds", "stalled"), [(1, False), (20, True)])
+def test_a_method_that_has_run_for_long_must_gain_more(seconds, stalled):
+    method = Flow(modularity.on(planted(0)).pair_sum, np.arange(50) // 10)
+    method.spent = seconds
+    for work, gap in enumerate([0.2, 0.1, 0.06, 0.05], 1):
+        assert not method.stalled
+        method.note(work, method.found + gap)
+    assert method.stalled == stalled
+
+
 def test_a_stored_flow_unpacks_into_the_same_trees():
     """If this fails, the router has changed, and the certificates that users hold are void."""
     n = np.arange(60)

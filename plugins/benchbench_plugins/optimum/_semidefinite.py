@@ -109,9 +109,8 @@ class Semidefinite(Dense):
         # Finer violations count only once few new rows are found, as many would slow the rounds.
         if self._least > 0.005 or np.count_nonzero(self._rows.duals) > 0.97 * len(self._rows.duals):
             self._least = max(0.9 * self._least, 0.0005)
-        return Effort(
-            self._least, pair_walks=20, pair_steps=6, row_walks=40, row_steps=8, uphill=0.4
-        )
+        least = self._least
+        return Effort(least, pair_walks=20, pair_steps=6, row_walks=40, row_steps=8, uphill=0.4)
 
     def _merge(self, numbers: Ints, shares: Floats) -> None:
         super()._merge(numbers, shares)

@@ -21,6 +21,8 @@ _LEAK = 0.03
 
 def find_shrinking(branch: Branch, multipliers: Multipliers, gap: float) -> Shrinking | None:
     """Pairs whose parting costs more than the gap, if they are an eighth of the nodes or more."""
+    if gap <= 0:
+        return None
     (rows, factor), size = multipliers, branch.size
     program, network = Program(rows, size, np.arange(size**2)), factor.astype(float) @ factor.T
     # A pair's positive reduced gain is a wire of its own, which leaves the bound as it is.

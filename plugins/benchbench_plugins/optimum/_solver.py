@@ -13,6 +13,8 @@ from . import _components
 from ._gains import Problem
 
 _SECONDS_PER_REPORT = 0.25
+_MOST_UNUSED = 0.05
+"""The share of the limit that the search may leave unused, so as not to pass it."""
 _LARGE, _WIDE_GAP, _HEAD_START = 1500, 0.02, 1.0
 """Past so many nodes, a gap of this share of the scale after so many seconds calls for help."""
 _LEAST_SECONDS, _LEAST_GAIN, _NARROW_GAP = 8.0, 0.1, 1e-3
@@ -32,12 +34,15 @@ def solve(
     deadline, gaps = began + time_limit, _Gaps(began)
     components = _components.Components(problem, deadline, known)
     known_value = -np.inf if known is None else problem.gains.value(known)
+    resumed, longest = began, 0.0
     try:
         for _ in components.run():
             now = time.monotonic()
-            if now >= deadline or interrupted():
+            longest = min(max(longest, now - resumed), _MOST_UNUSED * time_limit)
+            if now + longest >= deadline or interrupted():  # Another turn might end too late.
+                second.run_out()
                 break
-            second.keep_up(now, share=1 if components.gave_up else 1 / 3)
+            resumed = second.keep_up(now, share=1 if components.gave_up else 1 / 3)
             if now - reported < _SECONDS_PER_REPORT:
                 continue
             reported, (value, bound) = now, components.interval()
@@ -50,7 +55,11 @@ def solve(
             ends = sorted(map(problem.stated, (value, max(value, bound))))
             progress("{} is between {:.6f} and {:.6f}".format(symbol, *ends))
             hopeless = components.gave_up or bound - value > _NARROW_GAP * problem.scale
-            if gaps.stall_at(now, bound - value) and hopeless and not (patient or second.busy):
+            if (
+                gaps.stall_at(now, value, bound, second.bound)
+                and hopeless
+                and not (patient or second.busy)
+            ):
                 break
     finally:
         second.stop()
@@ -72,14 +81,18 @@ class _Gaps:
     def __init__(self, began: float) -> None:
         self._began = began
         self._times: list[float] = []
-        self._gaps: list[float] = []
+        self._ends: list[tuple[float, float]] = []
 
-    def stall_at(self, now: float, gap: float) -> bool:
-        """Note the gap, and say whether it has stopped closing."""
+    def stall_at(self, now: float, value: float, bound: float, second: float) -> bool:
+        """Note both ends, and say whether they have stopped closing.
+
+        What the `second` bound has gained does not count, since it says itself when it has stalled.
+        """
         self._times.append(now)
-        self._gaps.append(gap)
-        halfway = self._gaps[max(bisect(self._times, (self._began + now) / 2) - 1, 0)]
-        return now - self._began >= _LEAST_SECONDS and gap >= (1 - _LEAST_GAIN) * halfway
+        self._ends.append((value, bound))
+        low, high = self._ends[max(bisect(self._times, (self._began + now) / 2) - 1, 0)]
+        stalled = bound - value >= (1 - _LEAST_GAIN) * (min(high, second) - low)
+        return stalled and now - self._began >= _LEAST_SECONDS
 
 
 class _SecondBound:
@@ -114,14 +127,24 @@ class _SecondBound:
             self._thread = pool.submit(self._work)
             pool.shutdown(wait=False)
 
-    def keep_up(self, now: float, share: float) -> None:
-        """Without a core of its own, work until it has had `share` times the search's seconds."""
+    def keep_up(self, now: float, share: float) -> float:
+        """Without a core of its own, work until it has had `share` times the search's seconds.
+
+        Returns the time by then.
+        """
         if self.busy and not self._threaded:
             until, began = now + share * (now - self._began - self._spent) - self._spent, now
             while self.busy and now < until and not interrupted():
                 self._take_turn()
                 now = time.monotonic()
             self._spent += now - began
+        return now
+
+    def run_out(self) -> None:
+        """Work on to the deadline, by which it plans to have certified what it has."""
+        if self._thread:
+            self._thread.result()
+        self._work()
 
     def stop(self) -> None:
         self.busy = False
@@ -133,7 +156,7 @@ class _SecondBound:
         return Result(labels, bound, False, self._large.certificate)
 
     def _work(self) -> None:
-        while self.busy:
+        while self.busy and not interrupted():
             self._take_turn()
 
     def _take_turn(self) -> None:

@@ -13,6 +13,7 @@ from benchbench import Ints, PairSum
 from .checker import HEADER
 
 _EPSILON = float(np.finfo(float).eps)
+_LONG_SECONDS = 10.0
 
 
 class Method(ABC):
@@ -43,11 +44,16 @@ class Method(ABC):
         return 0.0
 
     def note(self, work: int, estimate: float) -> None:
-        """It has stalled if the last half of its work closed under a fifth of the gap."""
+        """It has stalled if the last half of its work closed under a fifth of the gap.
+
+        Once it has run for long, each new estimate must close a third.
+        """
         self.estimate = min(self.estimate, estimate)
         earlier = [value for then, value in self._history if 2 * then <= work]
         gap = max(self.estimate - self.found, 1e-4)
         self.stalled = len(earlier) > 1 and earlier[-1] - self.estimate < gap / 5
+        if self.spent > _LONG_SECONDS and self._history:
+            self.stalled |= self._history[-1][1] - self.estimate < gap / 3
         self._history.append((work, self.estimate))
 
     def rounding(self, additions: float = 0) -> float:
