@@ -135,10 +135,10 @@ class Relaxation:
         i, j = np.divmod(self._cells, branch.size)
         masses = branch.strengths.copy()
         for one, other in ((i, j), (j, i)):
-            masses += np.bincount(one, x**3 * branch.strengths[other], branch.size)
-        sizes = masses * branch.strengths**0.3
+            masses += np.bincount(one, x**4 * branch.strengths[other], branch.size)
+        masses *= branch.strengths
         # Putting a pair together decides more than putting it apart, so doubt peaks above a half.
-        scores = (x**2.5 * (1 - x) + 1e-6) * sizes[i] * sizes[j]
+        scores = (x**1.3 * (1 - x) + 1e-6) * masses[i] * masses[j]
         return scores * np.where(branch.table.gains[self._cells] > 0, 1, self._UNLINKED_PRIORITY)
 
     def _merge(self, numbers: Ints, shares: Floats) -> None:

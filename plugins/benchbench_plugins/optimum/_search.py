@@ -164,8 +164,8 @@ class Search:
     def _improve_best(self, branch: Relaxation) -> Iterator[None]:
         """Spend a small share of the rounds' work on the lower bound."""
         self._improvements += 1
-        if self._improvements % (1 + len(self._leaves) // 8 + len(self._open) // 8):
-            return  # The larger the tree, the less likely that anything better is left.
+        if self._improvements % min(1 + (len(self._leaves) + len(self._open)) // 16, 4):
+            return  # In a large tree, it is unlikely that anything better is left.
         yield
         x = branch.matrix()
         for _ in range(1 + min(branch.work // (100 * (len(self._gains.links) or 1)), 50)):

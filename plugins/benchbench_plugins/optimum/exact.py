@@ -1,6 +1,7 @@
 """The optimum by branch and bound, with a certificate that a separate checker can verify."""
 
 from fractions import Fraction
+from itertools import chain
 
 from benchbench import (
     Graph,
@@ -17,7 +18,15 @@ from benchbench import (
 
 
 def _compile() -> None:
-    exact(Graph.from_edges(6, range(6), [1, 2, 3, 4, 5, 0]), time_limit=float("inf"))
+    from ._gains import Gains
+    from ._reduction import reduce
+    from ._relaxation import Relaxation
+
+    ring = Graph.from_edges(6, range(6), [1, 2, 3, 4, 5, 0])
+    gains = Gains(modularity_sum(ring))
+    # Its own kernels come first, since another worker may be compiling the local search's.
+    list(chain(reduce(gains), Relaxation(gains).tighten()))
+    exact(ring, time_limit=float("inf"))
 
 
 @algorithm(exact=True, weighted=True, directed=True, signed=True, warm_up=_compile)
