@@ -25,8 +25,11 @@ class Timed:
         return f"{self.megabytes:,.0f} MB"
 
 
-def python(*arguments, folder, one_core=False, **environment):
-    """Run Python with these arguments in a folder, as a user's shell would."""
+def python(*arguments, folder, one_core=False, weighed=True, **environment):
+    """Run Python with these arguments in a folder, as a user's shell would.
+
+    Watching its memory takes some of a core, so a short command is not `weighed`.
+    """
     inherited = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     began = time.perf_counter()
     process = psutil.Popen(
@@ -41,7 +44,7 @@ def python(*arguments, folder, one_core=False, **environment):
     sizes, ended = [0], threading.Event()
 
     def watch():
-        while not ended.wait(0.1):
+        while weighed and not ended.wait(0.1):
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 sizes.append(sum(each.memory_info().rss for each in family))

@@ -12,10 +12,12 @@ from functools import partial
 import networkx as nx
 
 import benchbench
-from benchmarks._processes import bench, python, quickest
+from benchmarks import _processes
+from benchmarks._processes import quickest
 from benchmarks.measure import Row, best_time
 from support import ROOT
 
+bench, python = (partial(run, weighed=False) for run in (_processes.bench, _processes.python))
 KARATE = ROOT / "configs/karate.yaml"
 FROM_PYTHON = f"import benchbench; benchbench.run({str(KARATE)!r}, fresh=True).trials"
 WARM = {
