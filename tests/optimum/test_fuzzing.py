@@ -127,6 +127,20 @@ def test_format_1(case):
     assert_no_false_claim(posed, certificate, [garbled], labels=labels, bound=just_below)
 
 
+@pytest.mark.parametrize(
+    "case",
+    json.loads(Path(__file__).with_name("later_formats.json").read_text()),
+    ids=lambda case: case["holds"],
+)
+def test_a_kept_certificate_of_each_later_format_proves_what_it_did_and_no_more(case):
+    plugin = {"modularity": modularity, "cpm": cpm}[case["objective"]]
+    posed = plugin.on(Graph.from_edges(*case["graph"]), resolution=case["resolution"])
+    labels, certificate = np.array(case["labels"]), base64.b64decode(case["certificate"])
+    verify(posed, labels, certificate, bound=case["bound"])
+    with pytest.raises(CertificateError):
+        verify(posed, labels, certificate, bound=(case["bound"] or posed.score(labels)) - 1e-3)
+
+
 def test_enumeration():
     posed = map_equation.on(Graph.from_edges(6, range(5), range(1, 6)))
     certificate = exact(posed.graph, objective=posed).certificate
