@@ -2,7 +2,7 @@
 
 Seven small graphs with little structure get 30 s of CPU time on one core, and seven real graphs
 ten minutes. Every certificate is checked off the clock, whether of a proof or of a bound. It needs
-../shared, and takes about 40 minutes.
+../shared, and takes about 20 minutes.
 """
 
 import math
