@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchbench.errors import InputError, describe
-from benchbench.plugin.kinds import Report
 from benchbench.plugin.registry import Registry
 from benchbench.store.database import Store, open_store
 from benchbench.store.outputs import Content, Outputs
 from benchbench.workflows.compare import run_of
 from benchbench.workflows.discovery import registry_for_folder
-from benchbench.workflows.publish import stored_results
+from benchbench.workflows.publish import reports_for, stored_results
 from benchbench.workflows.rebuild import Plugins
 from benchbench.workflows.stages import report_broken
 from benchbench.workflows.terminal import Terminal
@@ -64,9 +63,7 @@ def _outputs(store: Store, output: Path | None) -> tuple[Outputs, str]:
 
 def _files(registry: Registry, results: Any, faults: dict[str, str]) -> dict[str, Content]:
     files: dict[str, Content] = {}
-    for report in registry.all(Report):
-        if report.target != "paper" or report.unavailable:
-            continue
+    for report in reports_for(registry, "paper"):
         try:
             content = report(results)
             made = dict(({report.file: content} if report.file else content) if content else {})

@@ -42,7 +42,7 @@ class Published:
 def check_outputs(store: Store, registry: Registry) -> None:
     """Refuse, before any trial runs, a folder where someone's file is in the way."""
     outputs, writers = Outputs(store), dict.fromkeys((MANIFEST, ERRORS), "benchbench itself")
-    for report in _reports(registry, "run"):
+    for report in reports_for(registry, "run"):
         if report.file in writers:
             raise InputError(
                 f"the report {report.name} would replace {report.file}, which "
@@ -75,7 +75,8 @@ def _metrics(registry: Registry) -> list[Metric]:
     return [metric for metric in registry.all(Metric) if not metric.unavailable]
 
 
-def _reports(registry: Registry, target: str) -> list[Report]:
+def reports_for(registry: Registry, target: str) -> list[Report]:
+    """The reports of this target that can run here."""
     return [each for each in registry.all(Report) if each.target == target and not each.unavailable]
 
 
@@ -93,7 +94,7 @@ def publish(
         results = stored_results(plan, manifest, store, registry, terminal, faults)
         progress("Writing the reports")
         published, outputs = Published(results, faults=faults), Outputs(store)
-        for report in _reports(registry, "run"):
+        for report in reports_for(registry, "run"):
             _write(report, published, outputs)
     if log := "".join(_error_log(plan, store, results)):
         outputs.write(ERRORS, log)
@@ -166,7 +167,7 @@ def stored_results(
         metrics=[*metrics, *stored],
         secret=secret,
         own_metrics=[metric.name for metric in (*own, *stored)],
-        displays=_reports(registry, "notebook"),
+        displays=reports_for(registry, "notebook"),
     )
 
 
